@@ -1,0 +1,1 @@
+//! The SSA form of udonc, with its analyses and passes.

@@ -1,0 +1,1 @@
+//! Names, types, traits, patterns and lints of .ud.

@@ -1,0 +1,1 @@
+//! Spans, diagnostics, lexer, parser and syntax tree of .ud.

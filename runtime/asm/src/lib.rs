@@ -1,0 +1,1 @@
+//! The Udon assembler and disassembler.

@@ -1,0 +1,1 @@
+//! Udon programs as Odin streams and Unity assets.

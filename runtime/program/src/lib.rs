@@ -1,0 +1,1 @@
+//! The Udon program model: opcodes, values, types and extern names.

@@ -1,0 +1,1 @@
+//! The reference Udon interpreter and its externs.

@@ -1,0 +1,1 @@
+//! A simulated VRChat world for Udon programs.

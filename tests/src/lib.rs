@@ -1,0 +1,1 @@
+//! The test harness and benchmarks of udonc.
