@@ -1,1 +1,13 @@
-//! Spans, diagnostics, lexer, parser and syntax tree of .ud.
+//! Spans, diagnostics, lexer, parser and syntax tree of `.ud`.
+//!
+//! Parsing never fails: it gives a tree, with holes where the text made no sense, and diagnostics.
+
+pub mod ast;
+mod diagnostic;
+mod parser;
+mod source;
+
+pub use diagnostic::{Diagnostic, Fix, Label, Severity};
+pub use parser::{Bodies, parse};
+pub use smol_str::SmolStr;
+pub use source::{FileId, LineColumn, SourceFile, SourceMap, Span};
