@@ -1,1 +1,26 @@
 //! The Udon program model: opcodes, values, types and extern names.
+
+mod array;
+mod code;
+mod known;
+mod memory;
+mod node;
+mod program;
+mod signature;
+mod string;
+mod ty;
+mod value;
+
+pub use array::{Array, Elements};
+pub use code::{DecodeError, HALT_ADDRESS, Instruction, Opcode, decode};
+pub use known::TypeKind;
+pub use memory::{Charge, live_bytes};
+pub use node::{Entry, Node, Payload};
+pub use program::{
+    Heap, Interpolation, NetworkEvent, NetworkParameter, Program, Slot, Symbol, SymbolTable,
+    SyncMetadata, SyncProperty, UnityObject,
+};
+pub use signature::{Parameter, Returns, Signature, SignatureType};
+pub use string::Str;
+pub use ty::{NamedType, Type};
+pub use value::{EnumValue, HostObject, Scalar, Value};

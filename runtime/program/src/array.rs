@@ -1,0 +1,200 @@
+//! .NET arrays: shared, mutable, of fixed length and element type.
+//!
+//! An array of primitives is always [`Elements::Packed`], and no other array is.
+
+use std::cell::{Ref, RefCell, RefMut};
+use std::fmt;
+use std::rc::Rc;
+
+use crate::{Charge, Type, Value};
+
+/// A handle to an array. It compares by identity.
+#[derive(Clone)]
+pub struct Array(Rc<Storage>);
+
+struct Storage {
+    ty: Type,
+    len: usize,
+    elements: RefCell<Elements>,
+    _charge: Charge,
+}
+
+/// The contents of an array.
+#[derive(Clone, Debug)]
+pub enum Elements {
+    /// Primitives, little-endian, as in an Odin primitive array.
+    Packed(Box<[u8]>),
+    Values(Box<[Value]>),
+}
+
+impl Array {
+    /// An array of `len` default values.
+    pub fn new(element: &Type, len: usize) -> Array {
+        let elements = match element.primitive_size() {
+            Some(size) => Elements::Packed(vec![0; len * size].into()),
+            None => Elements::Values(vec![Value::default_of(element); len].into()),
+        };
+        Array::with_elements(element.array_of(), len, elements)
+    }
+
+    /// An array of `values`, each of which must be of type `element`.
+    pub fn from_values(element: &Type, values: impl IntoIterator<Item = Value>) -> Array {
+        let values: Vec<_> = values.into_iter().collect();
+        let array = Array::new(element, values.len());
+        for (index, value) in values.into_iter().enumerate() {
+            assert!(array.set(index, value), "an element is not a {element}");
+        }
+        array
+    }
+
+    /// An array of primitives. `None` unless `bytes` holds a whole number of `element`s.
+    pub fn from_bytes(element: &Type, bytes: &[u8]) -> Option<Array> {
+        let size = element.primitive_size().filter(|&size| bytes.len().is_multiple_of(size))?;
+        let elements = Elements::Packed(bytes.into());
+        Some(Array::with_elements(element.array_of(), bytes.len() / size, elements))
+    }
+
+    /// A new array with the same elements.
+    pub fn shallow_copy(&self) -> Array {
+        Array::with_elements(self.ty().clone(), self.len(), self.elements().clone())
+    }
+
+    fn with_elements(ty: Type, len: usize, elements: Elements) -> Array {
+        let bytes = match &elements {
+            Elements::Packed(bytes) => bytes.len(),
+            Elements::Values(values) => size_of_val(&**values),
+        };
+        let elements = RefCell::new(elements);
+        Array(Rc::new(Storage { ty, len, elements, _charge: Charge::new(bytes) }))
+    }
+
+    /// The type of the array itself.
+    #[inline]
+    pub fn ty(&self) -> &Type {
+        &self.0.ty
+    }
+
+    #[inline]
+    pub fn element_type(&self) -> &Type {
+        self.0.ty.element().expect("an array has an array type")
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.0.len
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The same for two handles exactly when they are one array.
+    pub fn identity(&self) -> usize {
+        Rc::as_ptr(&self.0).addr()
+    }
+
+    pub fn get(&self, index: usize) -> Option<Value> {
+        match &*self.elements() {
+            Elements::Values(values) => values.get(index).cloned(),
+            Elements::Packed(bytes) => {
+                let size = self.element_type().primitive_size()?;
+                let mut bits = [0; 8];
+                bits[..size].copy_from_slice(bytes.chunks_exact(size).nth(index)?);
+                Value::from_bits(self.element_type(), u64::from_le_bytes(bits))
+            }
+        }
+    }
+
+    /// Stores `value`, unless the index is out of range or a packed array cannot hold it.
+    /// Whether any other array may hold it is for the caller to check.
+    #[must_use]
+    pub fn set(&self, index: usize, value: Value) -> bool {
+        if index >= self.len() {
+            return false;
+        }
+        match &mut *self.elements_mut() {
+            Elements::Values(values) => values[index] = value,
+            Elements::Packed(bytes) => {
+                let bits = value.bits().filter(|_| value.ty() == *self.element_type());
+                let Some(bits) = bits else { return false };
+                let size = bytes.len() / self.len();
+                bytes[index * size..][..size].copy_from_slice(&bits.to_le_bytes()[..size]);
+            }
+        }
+        true
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = Value> + '_ {
+        (0..self.len()).filter_map(|index| self.get(index))
+    }
+
+    #[inline]
+    pub fn elements(&self) -> Ref<'_, Elements> {
+        self.0.elements.borrow()
+    }
+
+    /// The caller must keep the length and the variant.
+    #[inline]
+    pub fn elements_mut(&self) -> RefMut<'_, Elements> {
+        self.0.elements.borrow_mut()
+    }
+}
+
+impl PartialEq for Array {
+    fn eq(&self, other: &Array) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Array {}
+
+/// Leaves out the elements, which may include the array itself.
+impl fmt::Debug for Array {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}[{}]", self.element_type(), self.len())
+    }
+}
+
+impl Storage {
+    fn take_values(&mut self) -> Vec<Value> {
+        match self.elements.get_mut() {
+            Elements::Values(values) => std::mem::take(values).into_vec(),
+            Elements::Packed(_) => Vec::new(),
+        }
+    }
+}
+
+/// A program can chain a million `object[]`s, so dropping them must not recurse.
+impl Drop for Storage {
+    fn drop(&mut self) {
+        let mut pending = self.take_values();
+        while let Some(value) = pending.pop() {
+            if let Value::Array(array) = value
+                && let Some(mut storage) = Rc::into_inner(array.0)
+            {
+                pending.append(&mut storage.take_values());
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::live_bytes;
+
+    #[test]
+    fn packed_arrays_hold_only_their_element_type() {
+        let array = Array::from_values(&Type::Int16, [Value::Int16(-2), Value::Int16(3)]);
+        assert!(!array.set(0, Value::UInt16(1)) && !array.set(2, Value::Int16(1)));
+        assert_eq!(array.iter().collect::<Vec<_>>(), [Value::Int16(-2), Value::Int16(3)]);
+    }
+
+    #[test]
+    fn a_long_chain_is_freed_without_recursion() {
+        let before = live_bytes();
+        let link = |next, _| Value::Array(Array::from_values(&Type::Object, [next]));
+        drop((0..100_000).fold(Value::Null, link));
+        assert_eq!(live_bytes(), before);
+    }
+}

@@ -1,0 +1,105 @@
+//! Extern signatures, and the names that they mangle to.
+
+use std::fmt;
+
+use crate::Type;
+
+/// All that an extern's name says. It does not say whether the extern takes an instance.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Signature {
+    pub owner: Type,
+    /// Such as `ToString`, `ctor`, `get_x` or `op_Addition`.
+    pub name: String,
+    pub parameters: Vec<Parameter>,
+    pub returns: Returns,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Parameter {
+    pub ty: SignatureType,
+    /// `ref` or `out`.
+    pub by_ref: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Returns {
+    Value(SignatureType),
+    Void,
+    /// The setter of a field, whose name ends with its parameter.
+    Omitted,
+}
+
+/// A type, or one of the four ways in which an extern mentions its generic parameter.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum SignatureType {
+    Concrete(Type),
+    T,
+    TArray,
+    ListT,
+    IEnumerableT,
+}
+
+impl Signature {
+    /// A method that is not generic and takes its parameters by value.
+    pub fn method(owner: Type, name: &str, parameters: &[Type], result: Option<Type>) -> Signature {
+        let by_value = |ty: &Type| Parameter { ty: ty.clone().into(), by_ref: false };
+        Signature {
+            owner,
+            name: name.to_owned(),
+            parameters: parameters.iter().map(by_value).collect(),
+            returns: result.map_or(Returns::Void, |ty| Returns::Value(ty.into())),
+        }
+    }
+
+    /// Whether a call passes a `System.Type` after the declared parameters.
+    pub fn is_generic(&self) -> bool {
+        let result = if let Returns::Value(ty) = &self.returns { Some(ty) } else { None };
+        let mut types = self.parameters.iter().map(|parameter| &parameter.ty).chain(result);
+        types.any(|ty| !matches!(ty, SignatureType::Concrete(_)))
+    }
+
+    /// The extern's name: `SystemInt32.__ToString__SystemString`.
+    pub fn mangled(&self) -> String {
+        let mut name = format!("{}.__{}", self.owner.mangled(), self.name);
+        // Only a constructor keeps the separator of an empty parameter list.
+        if !self.parameters.is_empty() || self.name == "ctor" {
+            let parameters: Vec<_> = self.parameters.iter().map(Parameter::mangled).collect();
+            name = format!("{name}__{}", parameters.join("_"));
+        }
+        match &self.returns {
+            Returns::Value(ty) => format!("{name}__{}", ty.mangled()),
+            Returns::Void => name + "__SystemVoid",
+            Returns::Omitted => name,
+        }
+    }
+}
+
+impl fmt::Display for Signature {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.mangled())
+    }
+}
+
+impl Parameter {
+    fn mangled(&self) -> String {
+        self.ty.mangled() + if self.by_ref { "Ref" } else { "" }
+    }
+}
+
+impl SignatureType {
+    pub fn mangled(&self) -> String {
+        match self {
+            SignatureType::Concrete(ty) => ty.mangled(),
+            SignatureType::T => "T".to_owned(),
+            SignatureType::TArray => "TArray".to_owned(),
+            SignatureType::ListT => "ListT".to_owned(),
+            SignatureType::IEnumerableT => "IEnumerableT".to_owned(),
+        }
+    }
+}
+
+impl From<Type> for SignatureType {
+    fn from(ty: Type) -> SignatureType {
+        SignatureType::Concrete(ty)
+    }
+}
