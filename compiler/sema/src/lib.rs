@@ -1,1 +1,5 @@
-//! Names, types, traits, patterns and lints of .ud.
+//! Names, types, traits, patterns and lints of `.ud`.
+
+pub mod items;
+pub mod ty;
+pub mod typed;
