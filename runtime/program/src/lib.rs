@@ -2,6 +2,7 @@
 
 mod array;
 mod code;
+mod effects;
 mod known;
 mod memory;
 mod node;
@@ -13,6 +14,7 @@ mod value;
 
 pub use array::{Array, Elements};
 pub use code::{DecodeError, HALT_ADDRESS, Instruction, Opcode, decode};
+pub use effects::{Effects, Failure, Reach};
 pub use known::TypeKind;
 pub use memory::{Charge, live_bytes};
 pub use node::{Entry, Node, Payload};
