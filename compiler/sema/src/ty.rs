@@ -138,7 +138,8 @@ impl TyKind {
 
 impl PartialEq for Ty {
     fn eq(&self, other: &Ty) -> bool {
-        Rc::ptr_eq(&self.0, &other.0) || (self.0.hash == other.0.hash && self.0.kind == other.0.kind)
+        Rc::ptr_eq(&self.0, &other.0)
+            || (self.0.hash == other.0.hash && self.0.kind == other.0.kind)
     }
 }
 

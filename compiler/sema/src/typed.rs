@@ -66,26 +66,49 @@ pub enum ExprKind {
     /// A place.
     Field(FieldId),
     /// A place: a member of a struct or tuple.
-    Member { base: ExprId, index: u32 },
+    Member {
+        base: ExprId,
+        index: u32,
+    },
     /// A place: an element of an array, slice or `Vec`, by an `i32`, `usize` or `isize`.
-    Element { base: ExprId, index: ExprId },
+    Element {
+        base: ExprId,
+        index: ExprId,
+    },
     /// A place: the part of a slice that a range of any kind selects.
-    Subslice { base: ExprId, range: ExprId },
+    Subslice {
+        base: ExprId,
+        range: ExprId,
+    },
     /// A place: `base[index]` through `Index`, or through `IndexMut` where it is changed.
-    Indexed { base: ExprId, index: ExprId },
+    Indexed {
+        base: ExprId,
+        index: ExprId,
+    },
     /// A place: an array or `Vec` seen as a slice.
     AsSlice(ExprId),
     /// A place: the one that a `&mut` names.
     Deref(ExprId),
     /// A place: a property of a host value. Setting that of a struct also changes `base`.
-    Property { base: ExprId, getter: FnId, setter: Option<FnId> },
+    Property {
+        base: ExprId,
+        getter: FnId,
+        setter: Option<FnId>,
+    },
 
     /// `&mut place`.
     Borrow(ExprId),
     /// Evaluates the value, then the place.
-    Assign { place: ExprId, value: ExprId },
+    Assign {
+        place: ExprId,
+        value: ExprId,
+    },
     /// `place op= value` on scalars. Evaluates the value, then the place.
-    Update { op: BinaryOp, place: ExprId, value: ExprId },
+    Update {
+        op: BinaryOp,
+        place: ExprId,
+        value: ExprId,
+    },
 
     /// On a scalar.
     Unary(UnaryOp, ExprId),
@@ -103,25 +126,58 @@ pub enum ExprKind {
 
     Tuple(Vec<ExprId>),
     /// A struct or variant. `members` are in the order written, and `base` gives the others.
-    Construct { variant: u32, members: Vec<(u32, ExprId)>, base: Option<ExprId> },
+    Construct {
+        variant: u32,
+        members: Vec<(u32, ExprId)>,
+        base: Option<ExprId>,
+    },
     Array(Vec<ExprId>),
     /// `[value; count]`.
-    Repeat { value: ExprId, count: ExprId },
+    Repeat {
+        value: ExprId,
+        count: ExprId,
+    },
 
-    Call { callee: FnId, generics: Generics, args: Vec<ExprId> },
+    Call {
+        callee: FnId,
+        generics: Generics,
+        args: Vec<ExprId>,
+    },
     /// Calls the closure or function in the place `callee`, through any number of `&mut`.
-    CallValue { callee: ExprId, args: Vec<ExprId> },
+    CallValue {
+        callee: ExprId,
+        args: Vec<ExprId>,
+    },
 
     Block(Block),
     /// `condition` may hold a `Let`, alone or under `And`.
-    If { condition: ExprId, then: ExprId, otherwise: Option<ExprId> },
+    If {
+        condition: ExprId,
+        then: ExprId,
+        otherwise: Option<ExprId>,
+    },
     /// Whether the place `value` matches. The bindings hold where it is true.
-    Let { pat: PatId, value: ExprId },
+    Let {
+        pat: PatId,
+        value: ExprId,
+    },
     /// `subject` is a place.
-    Match { subject: ExprId, arms: Vec<Arm>, source: MatchSource },
-    Loop { label: Label, body: ExprId },
-    Break { label: Label, value: Option<ExprId> },
-    Continue { label: Label },
+    Match {
+        subject: ExprId,
+        arms: Vec<Arm>,
+        source: MatchSource,
+    },
+    Loop {
+        label: Label,
+        body: ExprId,
+    },
+    Break {
+        label: Label,
+        value: Option<ExprId>,
+    },
+    Continue {
+        label: Label,
+    },
     /// Leaves the innermost closure, or else the function.
     Return(Option<ExprId>),
 }
@@ -182,7 +238,11 @@ pub struct Block {
 #[derive(Clone, Debug)]
 pub enum Stmt {
     /// `value` is a place. `otherwise` is the block of a `let else`.
-    Let { pat: PatId, value: Option<ExprId>, otherwise: Option<ExprId> },
+    Let {
+        pat: PatId,
+        value: Option<ExprId>,
+        otherwise: Option<ExprId>,
+    },
     Expr(ExprId),
 }
 
@@ -216,15 +276,29 @@ pub struct Pat {
 pub enum PatKind {
     Wild,
     /// The alternatives of an `Or` bind the same locals.
-    Bind { local: LocalId, mode: BindMode, sub: Option<PatId> },
+    Bind {
+        local: LocalId,
+        mode: BindMode,
+        sub: Option<PatId>,
+    },
     /// A literal, or the value of a constant.
     Literal(Literal),
     /// Inclusive at both ends.
-    Range { low: Option<Literal>, high: Option<Literal> },
+    Range {
+        low: Option<Literal>,
+        high: Option<Literal>,
+    },
     /// A tuple, a struct or a variant. Members that are left out match anything.
-    Members { variant: u32, members: Vec<(u32, PatId)> },
+    Members {
+        variant: u32,
+        members: Vec<(u32, PatId)>,
+    },
     /// An array or slice. `rest` stands for `..`, and is matched against a slice.
-    Sequence { prefix: Vec<PatId>, rest: Option<PatId>, suffix: Vec<PatId> },
+    Sequence {
+        prefix: Vec<PatId>,
+        rest: Option<PatId>,
+        suffix: Vec<PatId>,
+    },
     /// Looks through a `&mut`.
     Deref(PatId),
     Or(Vec<PatId>),
@@ -258,7 +332,9 @@ impl Expr {
             | Binary(_, first, second)
             | And(first, second)
             | Or(first, second)
-            | Repeat { value: first, count: second } => [*first, *second].into_iter().for_each(visit),
+            | Repeat { value: first, count: second } => {
+                [*first, *second].into_iter().for_each(visit)
+            }
             Concat(items) | Tuple(items) | Array(items) | Call { args: items, .. } => {
                 items.iter().copied().for_each(visit);
             }
