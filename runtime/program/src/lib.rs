@@ -5,6 +5,7 @@ mod code;
 mod effects;
 mod known;
 mod memory;
+mod network;
 mod node;
 mod program;
 mod signature;
