@@ -65,12 +65,23 @@ pub struct Inst {
 #[derive(Clone, Debug, Default)]
 pub enum Terminator {
     Jump(Target),
-    Branch { condition: ValueId, then: Target, otherwise: Target },
+    Branch {
+        condition: ValueId,
+        then: Target,
+        otherwise: Target,
+    },
     /// On an `Int32`. The cases are distinct, and in no order.
-    Switch { value: ValueId, cases: Vec<(i32, Target)>, default: Target },
+    Switch {
+        value: ValueId,
+        cases: Vec<(i32, Target)>,
+        default: Target,
+    },
     Return(Values),
     /// Stops the behaviour for good, as an exception does.
-    Halt { reason: HaltReason, location: LocationId },
+    Halt {
+        reason: HaltReason,
+        location: LocationId,
+    },
     /// Control never gets here.
     #[default]
     Unreachable,

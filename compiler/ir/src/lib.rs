@@ -2,10 +2,20 @@
 //!
 //! The IR is monomorphic and flat: every value is one heap slot's worth, with a .NET type.
 
+mod analysis;
+mod edit;
+mod effects;
 mod function;
+mod integer;
 mod module;
 mod op;
+mod passes;
+mod print;
+mod signature;
+mod tidy;
+mod verify;
 
+pub use analysis::{CallGraph, Cfg, Loop, LoopId, Loops};
 pub use function::{
     Block, BlockId, Function, HaltReason, Inline, Inst, Target, Terminator, ValueData, ValueId,
     ValueKind, Values,
@@ -15,3 +25,6 @@ pub use module::{
     Visibility,
 };
 pub use op::{BinaryOp, Bounds, Comparison, Op, Ownership};
+pub use passes::optimise;
+pub use tidy::tidy;
+pub use verify::{VerifyError, verify, verify_function};

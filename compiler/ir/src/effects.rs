@@ -1,0 +1,77 @@
+//! What an instruction may do besides giving its results.
+
+use udonc_program::{Effects, Failure, Reach, Type};
+
+use crate::integer::{Range, integer};
+use crate::{BinaryOp, Bounds, Function, Inst, Module, Op, Ownership, Pass};
+
+impl Module {
+    /// Globals and array elements count as the world, and making an array counts as reading it,
+    /// because no two are the same. A call may do anything.
+    pub fn effects(&self, function: &Function, inst: &Inst) -> Effects {
+        let (reach, failure) = match inst.op {
+            Op::Binary(BinaryOp::Div | BinaryOp::Rem) => (Reach::Pure, division(function, inst)),
+            Op::Neg | Op::Not | Op::Binary(_) | Op::Compare(_) | Op::Concat | Op::Retype => {
+                (Reach::Pure, Failure::Never)
+            }
+            Op::Convert => (Reach::Pure, conversion(function, inst)),
+            Op::ArrayLength => (Reach::Pure, Failure::Guarded),
+            Op::ArrayNew => match function.constant(inst.args[0]).and_then(integer) {
+                Some(0..) => (Reach::Reads, Failure::Never),
+                _ => (Reach::Reads, Failure::Possible),
+            },
+            Op::ArrayGet(bounds) => (Reach::Reads, access(bounds)),
+            Op::ArraySet(bounds) => (Reach::Writes, access(bounds)),
+            Op::ArrayCopy => (Reach::Writes, Failure::Guarded),
+            Op::ArrayClone | Op::Ownership(Ownership::Own | Ownership::Claim) => {
+                (Reach::Reads, Failure::Guarded)
+            }
+            Op::Load(_) => (Reach::Reads, Failure::Never),
+            Op::Store(_) | Op::Opaque | Op::Ownership(Ownership::Touch(_)) => {
+                (Reach::Writes, Failure::Never)
+            }
+            Op::Call(_) => return Effects::UNKNOWN,
+            Op::Extern(id) => {
+                let declared = &self[id];
+                let mut values = inst.args.iter().chain(&inst.results);
+                let least = if declared.params.contains(&Pass::Filled) {
+                    Reach::Writes
+                } else if values.any(|&value| function.ty(value).element().is_some()) {
+                    Reach::Reads
+                } else {
+                    Reach::Pure
+                };
+                (declared.effects.reach.max(least), declared.effects.failure)
+            }
+        };
+        Effects { reach, failure }
+    }
+
+    /// Whether the instruction may be dropped when its results are unused.
+    pub fn is_removable(&self, function: &Function, inst: &Inst) -> bool {
+        let effects = self.effects(function, inst);
+        effects.reach <= Reach::Reads && effects.failure != Failure::Possible
+    }
+}
+
+fn access(bounds: Bounds) -> Failure {
+    match bounds {
+        Bounds::Checked => Failure::Possible,
+        Bounds::Known => Failure::Guarded,
+    }
+}
+
+fn division(function: &Function, inst: &Inst) -> Failure {
+    let divisor = inst.args[1];
+    let is_safe = matches!(function.ty(divisor), Type::Single | Type::Double)
+        || function.constant(divisor).and_then(integer).is_some_and(|n| n != 0 && n != -1);
+    if is_safe { Failure::Never } else { Failure::Possible }
+}
+
+fn conversion(function: &Function, inst: &Inst) -> Failure {
+    let from = Range::of_type(function.ty(inst.args[0]));
+    match Range::of_type(function.ty(inst.results[0])) {
+        Some(to) if !from.is_some_and(|from| to.includes(from)) => Failure::Guarded,
+        _ => Failure::Never,
+    }
+}
