@@ -69,11 +69,6 @@ pub struct EnumValue {
 pub trait HostObject: Any + fmt::Debug {
     fn ty(&self) -> Type;
 
-    /// Whether the object's class is `ty`, derives from it or implements it.
-    fn is_instance_of(&self, ty: &Type) -> bool {
-        self.ty() == *ty
-    }
-
     /// What `ToString` gives.
     fn text(&self) -> Str {
         self.ty().full_name().into()

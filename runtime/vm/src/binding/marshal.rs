@@ -1,0 +1,231 @@
+//! The Rust types that stand for .NET types in an extern's function.
+//!
+//! A reference type refuses null unless it is wrapped in `Option`.
+
+use std::marker::PhantomData;
+use std::ops::Deref;
+
+use udonc_program::{Array, Scalar, Str, Type, Value};
+
+use crate::ancestry::is_instance;
+use crate::limits;
+
+pub trait Typed: Sized + 'static {
+    fn ty() -> Type;
+}
+
+pub trait Input: Typed {
+    /// `None` unless `value` is an instance of `declared`, which is [`Typed::ty`].
+    fn from_value(value: &Value, declared: &Type) -> Option<Self>;
+
+    /// What null reads as, if it is allowed.
+    fn from_null() -> Option<Self> {
+        None
+    }
+}
+
+pub trait Output: Typed {
+    fn into_value(self) -> Value;
+}
+
+macro_rules! scalars {
+    ($($rust:ty),*) => {$(
+        impl Typed for $rust {
+            fn ty() -> Type {
+                <$rust>::TYPE
+            }
+        }
+
+        impl Input for $rust {
+            #[inline]
+            fn from_value(value: &Value, _: &Type) -> Option<$rust> {
+                <$rust>::of(value)
+            }
+
+            fn from_null() -> Option<$rust> {
+                Some(<$rust>::default())
+            }
+        }
+
+        impl Output for $rust {
+            #[inline]
+            fn into_value(self) -> Value {
+                self.into()
+            }
+        }
+    )*};
+}
+
+scalars!(bool, i8, u8, i16, u16, i32, u32, i64, u64, f32, f64);
+
+/// Implements the three traits for a type that one variant of `Value` holds.
+macro_rules! variant {
+    ($rust:ty, $ty:expr, $null:expr, $held:pat => $read:expr, $own:pat => $write:expr) => {
+        impl Typed for $rust {
+            fn ty() -> Type {
+                $ty
+            }
+        }
+
+        impl Input for $rust {
+            #[inline]
+            fn from_value(value: &Value, _: &Type) -> Option<$rust> {
+                if let $held = value { Some($read) } else { None }
+            }
+
+            fn from_null() -> Option<$rust> {
+                $null
+            }
+        }
+
+        impl Output for $rust {
+            #[inline]
+            fn into_value(self) -> Value {
+                let $own = self;
+                $write
+            }
+        }
+    };
+}
+
+/// A UTF-16 code unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Char(pub u16);
+
+variant!(Char, Type::Char, Some(Char(0)), Value::Char(c) => Char(*c), Char(c) => Value::Char(c));
+variant!(Type, Type::SystemType, None, Value::Type(ty) => ty.clone(), ty => Value::Type(ty));
+variant!(Str, Type::String, None, Value::String(text) => text.clone(), text => {
+    limits::spend(text.len());
+    Value::String(text)
+});
+variant!(
+    Array, Type::named("System.Array", "mscorlib"), None,
+    Value::Array(array) => array.clone(), array => Value::Array(array)
+);
+
+/// `object`, null included.
+impl Typed for Value {
+    fn ty() -> Type {
+        Type::Object
+    }
+}
+
+impl Input for Value {
+    fn from_value(value: &Value, _: &Type) -> Option<Value> {
+        Some(value.clone())
+    }
+}
+
+impl Output for Value {
+    fn into_value(self) -> Value {
+        self
+    }
+}
+
+impl<T: Typed> Typed for Option<T> {
+    fn ty() -> Type {
+        T::ty()
+    }
+}
+
+impl<T: Input> Input for Option<T> {
+    fn from_value(value: &Value, declared: &Type) -> Option<Option<T>> {
+        T::from_value(value, declared).map(Some)
+    }
+
+    fn from_null() -> Option<Option<T>> {
+        Some(None)
+    }
+}
+
+impl<T: Output> Output for Option<T> {
+    fn into_value(self) -> Value {
+        self.map_or(Value::Null, T::into_value)
+    }
+}
+
+/// A `T[]`. It dereferences to the array.
+pub struct ArrayOf<T>(Array, PhantomData<fn() -> T>);
+
+impl<T: Input> ArrayOf<T> {
+    /// The elements in `range`, which must be within bounds. Only `Option` or `Value` keeps nulls.
+    pub fn slice(&self, range: std::ops::Range<usize>) -> Vec<T> {
+        limits::spend(range.len());
+        let ty = T::ty();
+        let read = |value: Value| match value.bits().and_then(|bits| Value::from_bits(&ty, bits)) {
+            Some(reinterpreted) => T::from_value(&reinterpreted, &ty),
+            None => T::from_value(&value, &ty).or_else(T::from_null),
+        };
+        range.filter_map(|index| self.0.get(index).and_then(read)).collect()
+    }
+
+    pub fn to_vec(&self) -> Vec<T> {
+        self.slice(0..self.len())
+    }
+}
+
+impl<T> Deref for ArrayOf<T> {
+    type Target = Array;
+
+    fn deref(&self) -> &Array {
+        &self.0
+    }
+}
+
+impl<T: Output> FromIterator<T> for ArrayOf<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> ArrayOf<T> {
+        let items = Vec::from_iter(items);
+        limits::spend(items.len());
+        let array = Array::new(&T::ty(), items.len());
+        for (index, item) in items.into_iter().enumerate() {
+            assert!(array.set(index, item.into_value()), "an output has its declared type");
+        }
+        ArrayOf(array, PhantomData)
+    }
+}
+
+impl<T: Typed> Typed for ArrayOf<T> {
+    fn ty() -> Type {
+        T::ty().array_of()
+    }
+}
+
+impl<T: Typed> Input for ArrayOf<T> {
+    fn from_value(value: &Value, declared: &Type) -> Option<ArrayOf<T>> {
+        let array = Array::from_value(value, declared).filter(|_| is_instance(value, declared));
+        array.map(|array| ArrayOf(array, PhantomData))
+    }
+}
+
+impl<T: Typed> Output for ArrayOf<T> {
+    fn into_value(self) -> Value {
+        Value::Array(self.0)
+    }
+}
+
+/// Declares a newtype of `i32` that stands for an enum of `mscorlib`.
+macro_rules! enumeration {
+    ($name:ident = $path:literal) => {
+        #[derive(Clone, Copy, PartialEq, Eq)]
+        pub(crate) struct $name(pub i32);
+
+        impl $crate::binding::Typed for $name {
+            fn ty() -> udonc_program::Type {
+                udonc_program::Type::named($path, "mscorlib")
+            }
+        }
+
+        impl $crate::binding::Input for $name {
+            fn from_value(value: &udonc_program::Value, ty: &udonc_program::Type) -> Option<$name> {
+                let udonc_program::Value::Enum(value) = value else { return None };
+                (value.ty == *ty).then_some($name(value.bits as i32))
+            }
+
+            fn from_null() -> Option<$name> {
+                Some($name(0))
+            }
+        }
+    };
+}
+
+pub(crate) use enumeration;

@@ -1,0 +1,329 @@
+//! Binds Rust functions to extern names.
+//!
+//! An extern's name and stack layout are derived from the types of its function, so the two cannot
+//! disagree. A call reads all its inputs, then writes its `out` parameters, then its result.
+
+mod function;
+mod marshal;
+
+use std::fmt;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use udonc_program::{Parameter, Returns, Signature, Slot, Type, Value};
+
+use crate::fault::{FaultKind, Result};
+use crate::heap::{Heap, mismatch};
+pub use function::{Function, Out, Outputs};
+pub(crate) use marshal::enumeration;
+pub use marshal::{ArrayOf, Char, Input, Output, Typed};
+
+const EXTERN_COST: u64 = 12;
+/// What the security filter adds for each value that is declared `object`.
+const OBJECT_COST: u64 = 5;
+
+type Body<C> = Box<dyn Fn(&mut C, &mut Frame<'_>) -> Result<()> + Send + Sync>;
+
+/// A set of externs that work in a context `C`.
+pub struct Externs<C = ()> {
+    by_name: FxHashMap<String, Extern<C>>,
+}
+
+impl<C> Default for Externs<C> {
+    fn default() -> Externs<C> {
+        Externs { by_name: FxHashMap::default() }
+    }
+}
+
+impl<C> Externs<C> {
+    pub fn get(&self, name: &str) -> Option<&Extern<C>> {
+        self.by_name.get(name)
+    }
+
+    /// Every extern, in the order of their names.
+    pub fn prototypes(&self) -> Vec<&Prototype> {
+        let mut prototypes: Vec<_> = self.by_name.values().map(Extern::prototype).collect();
+        prototypes.sort_by_key(|prototype| prototype.name());
+        prototypes
+    }
+
+    /// Starts adding the members of a type.
+    pub fn class(&mut self, owner: Type) -> Class<'_, C> {
+        Class { externs: self, owner }
+    }
+}
+
+pub struct Extern<C = ()> {
+    prototype: Prototype,
+    body: Body<C>,
+}
+
+impl Extern {
+    /// Calls the extern without a program.
+    ///
+    /// `inputs` are the instance and the parameters, without those that are `out`. The values that
+    /// come back are the struct that a setter changed, the `out` parameters, and the result, as far
+    /// as the extern has them.
+    pub fn call(&self, inputs: &[Value]) -> Result<Vec<Value>> {
+        self.call_in(&mut (), inputs)
+    }
+}
+
+impl<C> Extern<C> {
+    pub fn prototype(&self) -> &Prototype {
+        &self.prototype
+    }
+
+    pub(crate) fn call_in(&self, context: &mut C, inputs: &[Value]) -> Result<Vec<Value>> {
+        let Prototype { name, shape, .. } = &self.prototype;
+        if inputs.len() != shape.inputs {
+            let message = format!("`{name}` takes {} values, not {}", shape.inputs, inputs.len());
+            return Err(FaultKind::Argument.because(message));
+        }
+        let addresses: Vec<u32> = (0..shape.types.len() as u32).collect();
+        let mut heap = Heap::empty(addresses.len() as u32);
+        for (&address, value) in addresses.iter().zip(inputs) {
+            heap.set(address, Slot { ty: Type::Object, value: value.unboxed().clone() })?;
+        }
+        self.invoke(context, &mut heap, &addresses)?;
+        shape.outputs().map(|index| Ok(heap.slot(addresses[index])?.value.clone())).collect()
+    }
+
+    #[inline]
+    pub(crate) fn invoke(&self, context: &mut C, heap: &mut Heap, addresses: &[u32]) -> Result<()> {
+        (self.body)(context, &mut Frame { heap, addresses, shape: &self.prototype.shape })
+    }
+}
+
+impl<C> fmt::Debug for Extern<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.prototype.name)
+    }
+}
+
+/// An extern's name, and what it takes from the stack.
+#[derive(Debug)]
+pub struct Prototype {
+    name: String,
+    shape: Shape,
+    cost: u64,
+}
+
+impl Prototype {
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The declared type of each stack entry: instance, parameters, result.
+    pub fn types(&self) -> &[Type] {
+        &self.shape.types
+    }
+
+    /// The number of stack entries.
+    #[inline]
+    pub fn arity(&self) -> usize {
+        self.shape.types.len()
+    }
+
+    /// How many of the entries are read. They come first.
+    pub fn input_count(&self) -> usize {
+        self.shape.inputs
+    }
+
+    /// The cost of a call, without its PUSHes.
+    #[inline]
+    pub fn cost(&self) -> u64 {
+        self.cost
+    }
+
+    pub(crate) fn read_inputs(&self, heap: &Heap, addresses: &[u32]) -> Result<Vec<Value>> {
+        let inputs = addresses.iter().zip(self.types()).take(self.shape.inputs);
+        inputs.map(|(&address, ty)| heap.read(address, ty)).collect()
+    }
+
+    pub(crate) fn write_outputs(
+        &self,
+        heap: &mut Heap,
+        addresses: &[u32],
+        outputs: Vec<Value>,
+    ) -> Result<()> {
+        let mut outputs = self.shape.outputs().zip(outputs);
+        outputs.try_for_each(|(index, value)| {
+            heap.write(addresses[index], &self.types()[index], value)
+        })
+    }
+}
+
+/// The stack entries of an extern: inputs, then `out` parameters, then the result.
+#[derive(Debug, Default)]
+pub struct Shape {
+    types: Vec<Type>,
+    inputs: usize,
+    has_result: bool,
+    role: Role,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Role {
+    #[default]
+    Static,
+    Method,
+    /// A method that writes its struct instance back.
+    Setter,
+    /// The same for a field, whose extern has no result type in its name.
+    FieldSetter,
+}
+
+impl Shape {
+    pub(crate) fn new(inputs: &[Type], result: Option<Type>) -> Shape {
+        Shape {
+            inputs: inputs.len(),
+            has_result: result.is_some(),
+            types: inputs.iter().cloned().chain(result).collect(),
+            role: Role::Static,
+        }
+    }
+
+    fn outputs(&self) -> impl Iterator<Item = usize> {
+        let instance = matches!(self.role, Role::Setter | Role::FieldSetter).then_some(0);
+        instance.into_iter().chain(self.inputs..self.types.len())
+    }
+
+    fn signature(&self, owner: &Type, name: &str) -> Signature {
+        let declared = self.types.len() - usize::from(self.has_result);
+        let parameters = (usize::from(self.role != Role::Static)..declared).map(|index| {
+            Parameter { ty: self.types[index].clone().into(), by_ref: index >= self.inputs }
+        });
+        let returns = match self.types.get(declared) {
+            Some(result) => Returns::Value(result.clone().into()),
+            None if self.role == Role::FieldSetter => Returns::Omitted,
+            None => Returns::Void,
+        };
+        Signature {
+            owner: owner.clone(),
+            name: name.into(),
+            parameters: parameters.collect(),
+            returns,
+        }
+    }
+}
+
+/// The heap slots of one call.
+pub struct Frame<'a> {
+    heap: &'a mut Heap,
+    addresses: &'a [u32],
+    shape: &'a Shape,
+}
+
+impl Frame<'_> {
+    /// The value of an entry, unchecked, and the type that it is declared with.
+    #[inline]
+    pub(crate) fn entry(&self, index: usize) -> Result<(&Value, &Type)> {
+        Ok((&self.heap.slot(self.addresses[index])?.value, &self.shape.types[index]))
+    }
+
+    #[inline]
+    pub(crate) fn read<T: Input>(&self, index: usize) -> Result<T> {
+        let (value, ty) = self.entry(index)?;
+        let read = T::from_value(value, ty)
+            .or_else(|| if value.is_null() { T::from_null() } else { None });
+        read.ok_or_else(|| self.refusal(index, value))
+    }
+
+    #[inline]
+    pub(crate) fn write(&mut self, index: usize, value: Value) -> Result<()> {
+        self.heap.write(self.addresses[index], &self.shape.types[index], value)
+    }
+
+    /// Why `value` will not do for an entry.
+    #[cold]
+    pub(crate) fn refusal(&self, index: usize, value: &Value) -> crate::Fault {
+        let ty = &self.shape.types[index];
+        if !value.is_null() {
+            mismatch(value, ty)
+        } else if index == 0 && self.shape.role != Role::Static {
+            FaultKind::NullReference.because(format!("a member of `{ty}` was used on null"))
+        } else {
+            FaultKind::ArgumentNull.because(format!("an argument of type `{ty}` is null"))
+        }
+    }
+}
+
+/// Adds the members of one type.
+pub struct Class<'a, C = ()> {
+    externs: &'a mut Externs<C>,
+    owner: Type,
+}
+
+impl<C: 'static> Class<'_, C> {
+    pub fn owner(&self) -> Type {
+        self.owner.clone()
+    }
+
+    /// A static method, an operator or a constructor.
+    pub fn function<M>(&mut self, name: &str, function: impl Function<C, M>) {
+        let (shape, body) = function.bind();
+        self.insert(name, Role::Static, shape, body);
+    }
+
+    /// A member whose first input is its instance.
+    pub fn method<M>(&mut self, name: &str, function: impl Function<C, M>) {
+        let (shape, body) = function.bind();
+        self.insert(name, Role::Method, shape, body);
+    }
+
+    /// A static property that never changes.
+    pub fn constant<T: Output + Copy + Send + Sync>(&mut self, name: &str, value: T) {
+        self.function(&format!("get_{name}"), move || value);
+    }
+
+    /// A member whose types are known only as data. `body` gets inputs of those types, and an
+    /// instance that is not null.
+    pub(crate) fn dynamic(
+        &mut self,
+        name: &str,
+        role: Role,
+        inputs: &[Type],
+        result: Type,
+        body: impl Fn(&[Value]) -> Result<Value> + Send + Sync + 'static,
+    ) {
+        let shape = Shape::new(inputs, Some(result));
+        self.insert(name, role, shape, dynamic_body(Box::new(body)));
+    }
+
+    /// A member that reads and writes its slots by itself.
+    pub(crate) fn raw(
+        &mut self,
+        name: &str,
+        role: Role,
+        shape: Shape,
+        body: impl Fn(&mut Frame<'_>) -> Result<()> + Send + Sync + 'static,
+    ) {
+        self.insert(name, role, shape, Box::new(move |_, frame| body(frame)));
+    }
+
+    fn insert(&mut self, name: &str, role: Role, shape: Shape, body: Body<C>) {
+        let shape = Shape { role, ..shape };
+        let name = shape.signature(&self.owner, name).mangled();
+        let objects = shape.types.iter().filter(|&ty| *ty == Type::Object).count() as u64;
+        let prototype =
+            Prototype { name: name.clone(), shape, cost: EXTERN_COST + OBJECT_COST * objects };
+        let earlier = self.externs.by_name.insert(name, Extern { prototype, body });
+        assert!(earlier.is_none(), "{earlier:?} is defined twice");
+    }
+}
+
+type DynamicBody = Box<dyn Fn(&[Value]) -> Result<Value> + Send + Sync>;
+
+fn dynamic_body<C>(body: DynamicBody) -> Body<C> {
+    Box::new(move |_, frame| {
+        let mut inputs = SmallVec::<[Value; 4]>::new();
+        for index in 0..frame.shape.inputs {
+            inputs.push(frame.heap.read(frame.addresses[index], &frame.shape.types[index])?);
+        }
+        if frame.shape.role != Role::Static && inputs[0].is_null() {
+            return Err(frame.refusal(0, &inputs[0]));
+        }
+        frame.write(inputs.len(), body(&inputs)?)
+    })
+}

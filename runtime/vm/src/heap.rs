@@ -1,0 +1,157 @@
+//! A behaviour's heap, with VRChat's rules for reading, writing and copying slots.
+//!
+//! No value in it is a [`Value::Boxed`].
+
+use rustc_hash::FxHashMap;
+use udonc_program::{self as program, Array, Elements, Slot, Type, Value};
+
+use crate::ancestry::is_instance;
+use crate::fault::{Fault, FaultKind, Result};
+
+const FAST_COPY_COST: u64 = 5;
+const SLOW_COPY_COST: u64 = 17;
+/// VRChat makes the new cell by reflection.
+const RETYPING_SLOW_COPY_COST: u64 = 160;
+const RETYPING_COST: u64 = 2;
+
+#[derive(Debug)]
+pub struct Heap {
+    /// Reaches only as far as the last slot that is set.
+    slots: Vec<Option<Slot>>,
+    capacity: u32,
+    /// The cost of the copies, and of the writes that changed a slot's type.
+    pub(crate) cost: u64,
+}
+
+impl Heap {
+    pub(crate) fn empty(capacity: u32) -> Heap {
+        Heap { slots: Vec::new(), capacity: capacity.min(program::Heap::MAX_CAPACITY), cost: 0 }
+    }
+
+    /// A private copy of a program's heap.
+    pub(crate) fn load(stored: &program::Heap) -> Result<Heap> {
+        let mut heap = Heap::empty(stored.capacity);
+        let mut copier = Copier::default();
+        for (&address, slot) in &stored.slots {
+            heap.set(address, Slot { ty: slot.ty.clone(), value: copier.copy(&slot.value) })?;
+        }
+        copier.finish();
+        Ok(heap)
+    }
+
+    #[inline]
+    pub fn slot(&self, address: u32) -> Result<&Slot> {
+        match self.slots.get(address as usize) {
+            Some(Some(slot)) => Ok(slot),
+            _ => Err(self.missing(address)),
+        }
+    }
+
+    /// Reads a slot as an extern with a parameter of type `ty` does.
+    pub fn read(&self, address: u32, ty: &Type) -> Result<Value> {
+        let slot = self.slot(address)?;
+        match &slot.value {
+            Value::Null => Ok(Value::default_of(ty)),
+            value if slot.ty == *ty || is_instance(value, ty) => Ok(value.clone()),
+            value => Err(mismatch(value, ty)),
+        }
+    }
+
+    /// Replaces a slot from outside the program, at no cost.
+    pub fn set(&mut self, address: u32, slot: Slot) -> Result<()> {
+        if address >= self.capacity {
+            return Err(self.missing(address));
+        }
+        if self.slots.len() <= address as usize {
+            self.slots.resize(address as usize + 1, None);
+        }
+        self.slots[address as usize] = Some(slot);
+        Ok(())
+    }
+
+    /// Writes an extern's result, which gives the slot its declared type.
+    #[inline]
+    pub(crate) fn write(&mut self, address: u32, ty: &Type, value: Value) -> Result<()> {
+        match self.slots.get_mut(address as usize) {
+            Some(Some(slot)) if slot.ty == *ty => {
+                slot.value = value;
+                Ok(())
+            }
+            _ => self.retype(address, ty, value, RETYPING_COST),
+        }
+    }
+
+    /// COPY: the target takes the source's slot type as well as its value.
+    #[inline]
+    pub(crate) fn copy(&mut self, from: u32, to: u32) -> Result<()> {
+        let is_fast = self.slot(from)?.ty.copies_fast();
+        let cost = if is_fast { FAST_COPY_COST } else { SLOW_COPY_COST };
+        match self.slots.get_disjoint_mut([from as usize, to as usize]) {
+            Ok([Some(source), Some(target)]) if source.ty == target.ty => {
+                target.value = source.value.clone();
+            }
+            _ if from == to => {}
+            _ => {
+                let Slot { ty, value } = self.slot(from)?.clone();
+                let cost = if is_fast { cost + RETYPING_COST } else { RETYPING_SLOW_COPY_COST };
+                return self.retype(to, &ty, value, cost);
+            }
+        }
+        self.cost += cost;
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn retype(&mut self, address: u32, ty: &Type, value: Value, cost: u64) -> Result<()> {
+        self.cost += cost;
+        self.set(address, Slot { ty: ty.clone(), value })
+    }
+
+    #[cold]
+    fn missing(&self, address: u32) -> Fault {
+        if address < self.capacity {
+            return FaultKind::NullReference.because(format!("heap slot {address} is not set"));
+        }
+        let message = format!("address {address} is outside the heap of {} slots", self.capacity);
+        FaultKind::IndexOutOfRange.because(message)
+    }
+}
+
+#[cold]
+pub(crate) fn mismatch(value: &Value, ty: &Type) -> Fault {
+    FaultKind::HeapTypeMismatch.because(format!("cannot read a `{}` as a `{ty}`", value.ty()))
+}
+
+/// Copies stored values deeply, keeping the sharing between them.
+#[derive(Default)]
+struct Copier {
+    copies: FxHashMap<usize, Array>,
+    /// Copies whose elements are still the originals.
+    pending: Vec<Array>,
+}
+
+impl Copier {
+    fn copy(&mut self, value: &Value) -> Value {
+        match value.unboxed() {
+            Value::Array(array) => {
+                let copy = self.copies.entry(array.identity()).or_insert_with(|| {
+                    let copy = array.shallow_copy();
+                    self.pending.push(copy.clone());
+                    copy
+                });
+                Value::Array(copy.clone())
+            }
+            // Outside Unity the object is missing, and a missing object reads as null.
+            Value::UnityObject(_) => Value::Null,
+            value => value.clone(),
+        }
+    }
+
+    fn finish(mut self) {
+        while let Some(array) = self.pending.pop() {
+            if let Elements::Values(values) = &mut *array.elements_mut() {
+                values.iter_mut().for_each(|value| *value = self.copy(value));
+            }
+        }
+    }
+}
