@@ -1,9 +1,9 @@
 //! What an instruction may do besides giving its results.
 
-use udonc_program::{Effects, Failure, Reach, Type};
+use udonc_program::{Effects, Failure, Reach, Type, TypeKind};
 
 use crate::integer::{Range, integer};
-use crate::{BinaryOp, Bounds, Function, Inst, Module, Op, Ownership, Pass};
+use crate::{BinaryOp, Bounds, Function, Inst, Module, Op, Ownership, Pass, ValueId};
 
 impl Module {
     /// Globals and array elements count as the world, and making an array counts as reading it,
@@ -41,7 +41,14 @@ impl Module {
                 } else {
                     Reach::Pure
                 };
-                (declared.effects.reach.max(least), declared.effects.failure)
+                // A reference may be undefined, and so null, on a path that does not get here.
+                let may_be_null = |&arg: &ValueId| function.ty(arg).kind() == TypeKind::Reference;
+                let guard = if inst.args.iter().any(may_be_null) {
+                    Failure::Guarded
+                } else {
+                    Failure::Never
+                };
+                (declared.effects.reach.max(least), declared.effects.failure.max(guard))
             }
         };
         Effects { reach, failure }

@@ -5,8 +5,10 @@
 mod analysis;
 mod edit;
 mod effects;
+mod evaluate;
 mod function;
 mod integer;
+mod interpreter;
 mod module;
 mod op;
 mod passes;
@@ -20,6 +22,7 @@ pub use function::{
     Block, BlockId, Function, HaltReason, Inline, Inst, Target, Terminator, ValueData, ValueId,
     ValueKind, Values,
 };
+pub use interpreter::{Interpreter, Stop};
 pub use module::{
     Entry, Extern, ExternId, FuncId, Global, GlobalId, Location, LocationId, Module, Pass,
     Visibility,
