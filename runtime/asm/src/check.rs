@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::hash::Hash;
 
-use udonc_program::{Heap, Slot, Type, TypeKind, Value};
+use udonc_program::{Heap, Slot, Type, Value};
 
 use crate::assemble::Layout;
 use crate::{Assembly, Init, Item, LabelId, Name, Operand, SlotId, Variable};
@@ -173,8 +173,7 @@ fn initial_value_fault(variable: &Variable) -> Option<String> {
         Init::Addresses(_) => (&variable.ty, Type::UInt32.array_of()),
     };
     // What derives from a class is not known in general, so only exact types are compared.
-    let is_exact = ty.kind() != TypeKind::Reference || *ty == Type::String;
-    (is_exact && held != *ty).then(|| format!("is a `{ty}` and cannot hold a `{held}`"))
+    (ty.is_exact() && held != *ty).then(|| format!("is a `{ty}` and cannot hold a `{held}`"))
 }
 
 /// The items that equal an earlier one, with their positions.

@@ -6,6 +6,7 @@ use std::cell::{Ref, RefCell, RefMut};
 use std::fmt;
 use std::rc::Rc;
 
+use crate::node::release;
 use crate::{Charge, Type, Value};
 
 /// A handle to an array. It compares by identity.
@@ -57,6 +58,11 @@ impl Array {
     /// A new array with the same elements.
     pub fn shallow_copy(&self) -> Array {
         Array::with_elements(self.ty().clone(), self.len(), self.elements().clone())
+    }
+
+    /// The elements, if this is the last handle to the array.
+    pub(crate) fn into_sole_values(self) -> Vec<Value> {
+        Rc::into_inner(self.0).map_or_else(Vec::new, |mut storage| storage.take_values())
     }
 
     fn with_elements(ty: Type, len: usize, elements: Elements) -> Array {
@@ -167,14 +173,7 @@ impl Storage {
 /// A program can chain a million `object[]`s, so dropping them must not recurse.
 impl Drop for Storage {
     fn drop(&mut self) {
-        let mut pending = self.take_values();
-        while let Some(value) = pending.pop() {
-            if let Value::Array(array) = value
-                && let Some(mut storage) = Rc::into_inner(array.0)
-            {
-                pending.append(&mut storage.take_values());
-            }
-        }
+        release(self.take_values());
     }
 }
 

@@ -22,4 +22,9 @@ impl Type {
             _ => TypeKind::Struct,
         }
     }
+
+    /// Whether a position of this type can hold no value of another: a value type or `string`.
+    pub fn is_exact(&self) -> bool {
+        self.kind() != TypeKind::Reference || *self == Type::String
+    }
 }

@@ -3,6 +3,7 @@
 mod array;
 mod code;
 mod effects;
+pub mod hex;
 mod known;
 mod memory;
 mod network;

@@ -180,12 +180,42 @@ impl Value {
         }
     }
 
+    /// The address of whatever a stored program writes once and then refers back to.
+    pub fn stored_identity(&self) -> Option<usize> {
+        match self {
+            Value::Url(url) => Some(url.identity()),
+            _ => self.identity(),
+        }
+    }
+
+    /// Whether it needs no box to stand where an `object` is stored. A string does need one.
+    pub fn is_object(&self) -> bool {
+        matches!(self, Value::Null | Value::UnityObject(_) | Value::Type(_) | Value::This(_))
+            || self.stored_identity().is_some()
+    }
+
     /// The components of a vector, quaternion or colour.
     pub fn components(&self) -> Option<&[f32]> {
         match self {
             Value::Vector2(parts) => Some(parts),
             Value::Vector3(parts) => Some(parts),
             Value::Vector4(parts) | Value::Quaternion(parts) | Value::Color(parts) => Some(parts),
+            _ => None,
+        }
+    }
+
+    /// The vector, quaternion or colour of type `ty`, if `parts` are exactly its components.
+    pub fn from_components(ty: &Type, parts: &[Value]) -> Option<Value> {
+        fn all<T: Scalar, const N: usize>(parts: &[Value]) -> Option<[T; N]> {
+            parts.iter().map(T::of).collect::<Option<Vec<_>>>()?.try_into().ok()
+        }
+        match ty {
+            Type::Vector2 => all(parts).map(Value::Vector2),
+            Type::Vector3 => all(parts).map(Value::Vector3),
+            Type::Vector4 => all(parts).map(Value::Vector4),
+            Type::Quaternion => all(parts).map(Value::Quaternion),
+            Type::Color => all(parts).map(Value::Color),
+            Type::Color32 => all(parts).map(Value::Color32),
             _ => None,
         }
     }

@@ -1,0 +1,34 @@
+//! The gzip layer of an asset.
+
+use std::io::{Read, Write};
+
+use flate2::bufread::GzDecoder;
+use flate2::{Compression, GzBuilder};
+
+use crate::error::{Error, Location, Result};
+
+pub(crate) const MAGIC: [u8; 2] = [0x1F, 0x8B];
+
+/// Some forty times the stream of a large real program.
+const MAX_INFLATED_MIB: u64 = 128;
+
+/// Compresses with a header that tells nothing of the time or the machine.
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = GzBuilder::new().write(Vec::new(), Compression::default());
+    encoder.write_all(bytes).and_then(|()| encoder.finish()).expect("writing to memory succeeds")
+}
+
+pub fn gunzip(bytes: &[u8]) -> Result<Vec<u8>> {
+    let limit = MAX_INFLATED_MIB << 20;
+    let mut decoder = GzDecoder::new(bytes);
+    let mut inflated = Vec::new();
+    let message = match decoder.by_ref().take(limit).read_to_end(&mut inflated) {
+        Ok(length) if (length as u64) < limit => return Ok(inflated),
+        Ok(_) => format!("the gzip data expands to {MAX_INFLATED_MIB} MiB or more"),
+        Err(error) if error.kind() == std::io::ErrorKind::UnexpectedEof => {
+            "the gzip data is cut short".to_owned()
+        }
+        Err(error) => format!("the gzip data is damaged: {error}"),
+    };
+    Err(Error::at(Location::Gzip(bytes.len() - decoder.get_ref().len()), message))
+}
