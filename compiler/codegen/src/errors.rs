@@ -1,0 +1,117 @@
+//! Mistakes that show only once generic code has its types.
+
+use udonc_syntax::{Diagnostic, SmolStr, Span};
+
+use crate::layout::LayoutError;
+use crate::limits;
+
+pub(crate) enum Problem {
+    Layout(LayoutError),
+    WanderingReference,
+    /// A recursive function would have to be inlined.
+    RecursiveReference(SmolStr),
+    FieldInUse {
+        field: SmolStr,
+        callee: SmolStr,
+    },
+    FieldAcrossReentry {
+        field: SmolStr,
+        callee: SmolStr,
+    },
+    GenericDepth(SmolStr),
+    ProgramTooLarge,
+    TooManyAlternatives,
+    LetGuardWithAlternatives,
+    NoImpl {
+        function: SmolStr,
+        ty: String,
+    },
+    ConstantCycle(SmolStr),
+    NeedsWorld {
+        name: SmolStr,
+        at: Span,
+    },
+    EvaluationHalted {
+        name: SmolStr,
+        at: Span,
+        message: String,
+    },
+    EvaluationTooLong(SmolStr),
+    VariableHostEnum,
+}
+
+impl Problem {
+    pub(crate) fn at(self, span: Span) -> Diagnostic {
+        let error = |code, message: &str| Diagnostic::error(code, span, message);
+        match self {
+            Problem::Layout(LayoutError::TooLarge) => error("E0501", "this type is too large")
+                .with_hint(format!(
+                    "a value may take {} heap slots; keep the bulk of it in an array or a `Vec`",
+                    limits::TYPE_SLOTS
+                )),
+            Problem::Layout(LayoutError::StoredReference) => {
+                error("E0502", "a `&mut` cannot be stored")
+                    .with_label("this keeps one in an array, a collection or a field")
+                    .with_hint("store an index instead; a closure that changes a variable holds a `&mut` too")
+            }
+            Problem::WanderingReference => {
+                error("E0503", "a `&mut` cannot be moved to ever new places in a loop")
+                    .with_hint("walk the structure with a recursive function, or keep an index")
+            }
+            Problem::RecursiveReference(name) => error(
+                "E0504",
+                &format!("`{name}` is recursive, so it can take a `&mut` only as a parameter of its own"),
+            )
+            .with_hint("pass each `&mut` by itself, not in an `Option`, a tuple or an iterator"),
+            Problem::FieldInUse { field, callee } => error(
+                "E0505",
+                &format!("`{field}` is passed as `&mut` to `{callee}`, which also uses it by name"),
+            )
+            .with_hint("use the parameter there, or pass a copy and assign it back"),
+            Problem::FieldAcrossReentry { field, callee } => error(
+                "E0506",
+                &format!("`{field}` is passed as `&mut` to `{callee}`, which is recursive and may run this behaviour again"),
+            )
+            .with_hint("use the field by name there, or pass a copy and assign it back"),
+            Problem::GenericDepth(name) => {
+                error("E0507", &format!("`{name}` calls itself with ever larger types"))
+                    .with_hint("each set of types is compiled separately; pass a closure on as `f`, not wrapped in a new one")
+            }
+            Problem::ProgramTooLarge => error("E0508", "the program is too large")
+                .with_label(format!("it passed {} operations here", limits::PROGRAM_SIZE)),
+            Problem::TooManyAlternatives => {
+                error("E0509", "an arm with a guard has too many combinations of `|`")
+                    .with_hint("move some of the tests into the guard")
+            }
+            Problem::LetGuardWithAlternatives => {
+                error("E0509", "an arm with `|` cannot have a `let` in its guard")
+                    .with_hint("write one arm for each alternative")
+            }
+            Problem::NoImpl { function, ty } => {
+                error("E0510", &format!("`{ty}` does not have `{function}`, which this needs"))
+            }
+            Problem::ConstantCycle(name) => {
+                error("E0511", &format!("the value of `{name}` depends on itself"))
+            }
+            Problem::NeedsWorld { name, at } => {
+                error("E0512", &format!("the value of `{name}` must be known at compile time"))
+                    .with_secondary(at, "this needs the running world")
+                    .with_hint("a private field may be computed when the behaviour starts")
+            }
+            Problem::EvaluationHalted { name, at, message } => {
+                error("E0513", &format!("computing `{name}` fails")).with_secondary(at, message)
+            }
+            Problem::EvaluationTooLong(name) => {
+                error("E0514", &format!("computing `{name}` takes too much time or memory"))
+                    .with_hint(format!(
+                        "compile-time code may run {} steps; look for an endless loop, or fill it in `on start`",
+                        limits::EVALUATION_STEPS
+                    ))
+            }
+            Problem::VariableHostEnum => {
+                error("E0515", "Udon cannot combine values of a host enum at run time")
+                    .with_hint("combine constants, and choose among the results with `if` or `match`")
+            }
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! Runs constants and field initialisers at compile time.
+
+use la_arena::ArenaMap;
+use udonc_ir::{
+    FuncId, Function, GlobalId, Inline, Interpreter, LocationId, Module, Op, Stop, Terminator,
+    Visibility,
+};
+use udonc_program::Value;
+use udonc_syntax::{Diagnostic, SmolStr, SourceMap, Span};
+
+use crate::errors::Problem;
+use crate::limits;
+use crate::usage::Usages;
+
+/// A function without parameters that computes a `const` or `static`.
+pub(crate) struct Constant {
+    pub(crate) function: FuncId,
+    pub(crate) span: Span,
+}
+
+pub(crate) struct Initialiser {
+    pub(crate) field: SmolStr,
+    pub(crate) span: Span,
+    pub(crate) globals: Vec<GlobalId>,
+    /// The function that computes the value, and the one that stores it in the globals.
+    pub(crate) value: FuncId,
+    pub(crate) store: FuncId,
+}
+
+/// Makes each constant's function return its value. Those that others use must come first.
+pub(crate) fn constants(
+    module: &mut Module,
+    constants: &[Constant],
+    sources: &SourceMap,
+) -> Result<(), Box<Diagnostic>> {
+    for constant in constants {
+        let function = &module.functions[constant.function];
+        let values = interpreter(module).call(constant.function, Vec::new()).map_err(|stop| {
+            problem(stop, &function.name, constant.span, module, sources).at(constant.span)
+        })?;
+        module.functions[constant.function] = returning(function, values);
+    }
+    Ok(())
+}
+
+/// Puts in the heap every field's value that can be known, and gives the functions that must store
+/// the others at run time.
+pub(crate) fn fields(
+    module: &mut Module,
+    initialisers: &[Initialiser],
+    usages: &Usages,
+    sources: &SourceMap,
+) -> Result<Vec<FuncId>, Box<Diagnostic>> {
+    let mut known: ArenaMap<GlobalId, Value> = ArenaMap::new();
+    let mut deferred = Vec::new();
+    for initialiser in initialisers {
+        let is_public =
+            |&global: &GlobalId| module.globals[global].visibility != Visibility::Private;
+        let (is_public, usage) =
+            (initialiser.globals.iter().any(is_public), &usages[initialiser.value]);
+        let is_self_contained =
+            !usage.writes_any() && !initialiser.globals.iter().any(|&it| usage.uses(it));
+        let outcome = is_self_contained.then(|| run(module, initialiser, &known));
+        match outcome {
+            Some(Ok(values)) => {
+                for (&global, value) in initialiser.globals.iter().zip(values) {
+                    module.globals[global].initial = value.clone();
+                    if !is_public {
+                        known.insert(global, value);
+                    }
+                }
+            }
+            None | Some(Err(Stop::NeedsWorld(_))) if !is_public => {
+                known = known.into_iter().filter(|(global, _)| !usage.writes(*global)).collect();
+                deferred.push(initialiser.store);
+            }
+            failed => {
+                let (name, span) = (&initialiser.field, initialiser.span);
+                let problem = match failed.and_then(Result::err) {
+                    Some(stop) => problem(stop, name, span, module, sources),
+                    None => Problem::NeedsWorld { name: name.clone(), at: span },
+                };
+                return Err(problem.at(span).into());
+            }
+        }
+    }
+    Ok(deferred)
+}
+
+/// Makes whichever entry comes first run the `deferred` initialisers before anything else.
+pub(crate) fn run_before_entries(module: &mut Module, deferred: &[FuncId], location: LocationId) {
+    use crate::builder::Builder;
+    use crate::rep::Rep;
+
+    if deferred.is_empty() {
+        return;
+    }
+    let is_pending = module.globals.alloc(udonc_ir::Global {
+        name: "__uninitialised".into(),
+        ty: Rep::BOOL.ty(),
+        initial: Value::Boolean(true),
+        visibility: Visibility::Private,
+    });
+    let mut ir = Builder::new("field initialisers".into(), location);
+    ir.function.inline = Inline::Never;
+    let done = ir.literal(false);
+    ir.effect(Op::Store(is_pending), &[done]);
+    deferred.iter().for_each(|&store| ir.effect(Op::Call(store), &[]));
+    ir.terminate(Terminator::Return(Default::default()));
+    let initialise = module.functions.alloc(ir.function);
+
+    for entry in &mut module.entries {
+        let inner = &module.functions[entry.function];
+        let mut ir = Builder::new(inner.name.clone(), location);
+        let rep = |ty: &udonc_program::Type| Rep::plain(ty.clone());
+        let params: Vec<_> =
+            inner.params().iter().map(|&it| ir.param(&rep(inner.ty(it)))).collect();
+        let pending = ir.value(Op::Load(is_pending), &[], &Rep::BOOL);
+        ir.when(pending, |ir| ir.effect(Op::Call(initialise), &[]));
+        let reps: Vec<_> = inner.results.iter().map(rep).collect();
+        let results = ir.inst(Op::Call(entry.function), &params, &reps);
+        ir.terminate(Terminator::Return(results));
+        ir.function.results = inner.results.clone();
+        entry.function = module.functions.alloc(ir.function);
+    }
+}
+
+fn interpreter(module: &Module) -> Interpreter<'_> {
+    Interpreter::new(module).with_steps(limits::EVALUATION_STEPS)
+}
+
+fn run(
+    module: &Module,
+    initialiser: &Initialiser,
+    known: &ArenaMap<GlobalId, Value>,
+) -> Result<Vec<Value>, Stop> {
+    let mut interpreter = interpreter(module);
+    let own = initialiser.globals.iter().map(|&global| (global, &module.globals[global].initial));
+    known
+        .iter()
+        .chain(own)
+        .for_each(|(global, value)| interpreter.set_global(global, value.clone()));
+    interpreter.call(initialiser.store, Vec::new())?;
+    let stored = |&global| interpreter.global(global).expect("it was set above").clone();
+    Ok(initialiser.globals.iter().map(stored).collect())
+}
+
+fn returning(original: &Function, values: Vec<Value>) -> Function {
+    let mut function = Function::new(original.name.clone());
+    let typed = original.results.iter().zip(values);
+    let values = typed.map(|(ty, value)| function.new_constant(ty.clone(), value)).collect();
+    function.blocks[function.entry].terminator = Terminator::Return(values);
+    Function { results: original.results.clone(), inline: Inline::Always, ..function }
+}
+
+fn problem(
+    stop: Stop,
+    name: &SmolStr,
+    item: Span,
+    module: &Module,
+    sources: &SourceMap,
+) -> Problem {
+    let users_span = |location: LocationId| {
+        let chain = std::iter::successors(Some(location), |&it| module[it].inlined_at);
+        chain.map(|it| module[it].span).find(|span| !sources[span.file].is_library).unwrap_or(item)
+    };
+    let name = name.clone();
+    match stop {
+        Stop::NeedsWorld(location) => Problem::NeedsWorld { name, at: users_span(location) },
+        Stop::Halted { location, logged, cause } => {
+            let message = logged.unwrap_or(cause);
+            Problem::EvaluationHalted { name, at: users_span(location), message }
+        }
+        Stop::OutOfBudget => Problem::EvaluationTooLong(name),
+    }
+}

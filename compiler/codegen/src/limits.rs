@@ -1,0 +1,16 @@
+//! Bounds on what a program may ask of the code generator. Each is far above real use.
+
+/// Constructors in one type, written out in full.
+pub(crate) const TYPE_SIZE: u32 = 100_000;
+
+/// Heap slots that one value takes.
+pub(crate) const TYPE_SLOTS: usize = 10_000;
+
+/// Instances of one generic function that are waiting on each other.
+pub(crate) const GENERIC_DEPTH: usize = 64;
+
+/// IR values in the whole program, before it is optimised.
+pub(crate) const PROGRAM_SIZE: usize = 3_000_000;
+
+/// Instructions run for all constants and field initialisers together.
+pub(crate) const EVALUATION_STEPS: u64 = 50_000_000;

@@ -1,0 +1,219 @@
+//! Reading, writing and moving out of places.
+//!
+//! No copy is made here. An array is *owned* before it is changed or stored, and
+//! [`crate::ownership`] later decides which of those need one. Whatever is stored in an array or a
+//! global is stored nowhere else, so owning an array owns everything inside it.
+
+use udonc_ir::{Bounds, Op, Ownership, ValueId};
+
+use super::Lowerer;
+use super::value::{Cell, Part, Parts, Place};
+use crate::builder::Flow;
+use crate::rep::Rep;
+
+/// What to do with an array that may be changed in place.
+type Change<'c, L> = &'c mut dyn FnMut(&mut L, ValueId) -> Flow<Parts>;
+
+impl Lowerer<'_, '_> {
+    pub(super) fn read(&mut self, place: &[Cell]) -> Flow<Parts> {
+        self.read_with(place, Self::read_cell)
+    }
+
+    /// Reads a value that the caller will change and put back, so that it needs no copy.
+    pub(super) fn take(&mut self, place: &[Cell]) -> Flow<Parts> {
+        self.read_with(place, Self::take_cell)
+    }
+
+    pub(super) fn write(&mut self, place: &[Cell], parts: Parts) -> Flow {
+        debug_assert_eq!(place.len(), parts.len(), "the value has the place's layout");
+        let mut tag = None;
+        for (cell, mut part) in checking_once(place).zip(parts) {
+            if cell == Cell::Validity {
+                tag = Some(part.value());
+                continue;
+            }
+            if let Some(is_some) = tag.take() {
+                part = Part::Value(self.nullable(is_some, part.value())?);
+            }
+            self.write_cell(&cell, part)?;
+        }
+        Ok(())
+    }
+
+    /// Checks the place's indexes now rather than when it is used.
+    pub(super) fn settle(&mut self, place: Place) -> Flow<Place> {
+        let Some(cell) = place.iter().find(|cell| cell.is_unchecked()) else { return Ok(place) };
+        self.read_cell(cell)?;
+        Ok(place.iter().map(Cell::checked).collect())
+    }
+
+    pub(super) fn read_value(&mut self, cell: &Cell) -> Flow<ValueId> {
+        Ok(self.read_cell(cell)?.value())
+    }
+
+    /// Gives `change` the array in `cell`, which nothing else can then see.
+    pub(super) fn change(&mut self, cell: &Cell, change: Change<Self>) -> Flow<Parts> {
+        let array = match cell {
+            Cell::Local(local) => {
+                let shared = self.read_local(*local).value();
+                let array = self.ir.own(shared);
+                self.write_local(*local, Part::Value(array));
+                array
+            }
+            Cell::Fixed(part) => self.ir.own(part.value()),
+            Cell::Property { .. } => {
+                let array = self.read_value(cell)?;
+                let array = self.ir.own(array);
+                let result = change(self, array)?;
+                self.write_cell(cell, Part::Value(array))?;
+                return Ok(result);
+            }
+            Cell::Choice { condition, then, otherwise } => {
+                return self.either(*condition, |this, holds| {
+                    this.change(if holds { then } else { otherwise }, change)
+                });
+            }
+            _ => self.claim(cell)?.value(),
+        };
+        self.program.changed.insert(self.ir.rep(array));
+        change(self, array)
+    }
+
+    fn read_with(
+        &mut self,
+        place: &[Cell],
+        read: fn(&mut Self, &Cell) -> Flow<Part>,
+    ) -> Flow<Parts> {
+        let mut parts = Vec::with_capacity(place.len());
+        let mut cells = checking_once(place);
+        while let Some(cell) = cells.next() {
+            if cell == Cell::Validity {
+                let nullable = read(self, &cells.next().expect("a tag has its payload"))?;
+                parts.extend(self.option_of(nullable.value())?);
+            } else {
+                parts.push(read(self, &cell)?);
+            }
+        }
+        Ok(parts)
+    }
+
+    fn read_cell(&mut self, cell: &Cell) -> Flow<Part> {
+        Ok(match cell {
+            Cell::Local(local) => self.read_local(*local),
+            Cell::Fixed(part) => part.clone(),
+            Cell::Global(global) => Part::Value(self.ir.value(
+                Op::Load(*global),
+                &[],
+                &self.program.global_reps[*global],
+            )),
+            Cell::Element { array: parent, .. } | Cell::Boxed { record: parent, .. } => {
+                let parent = self.read_value(parent)?;
+                Part::Value(self.get_from(parent, cell))
+            }
+            Cell::Property { base, getter, .. } => {
+                let base = self.read_value(base)?;
+                Part::Value(self.get_property(*getter, base)?)
+            }
+            Cell::Choice { condition, then, otherwise } => self
+                .either(*condition, |this, holds| {
+                    Ok(vec![this.read_cell(if holds { then } else { otherwise })?])
+                })?
+                .remove(0),
+            Cell::Validity => unreachable!("a tag is read with its payload"),
+        })
+    }
+
+    fn take_cell(&mut self, cell: &Cell) -> Flow<Part> {
+        if let Cell::Choice { condition, then, otherwise } = cell {
+            let mut taken = self.either(*condition, |this, holds| {
+                Ok(vec![this.take_cell(if holds { then } else { otherwise })?])
+            })?;
+            return Ok(taken.remove(0));
+        }
+        let part = self.read_cell(cell)?;
+        let is_stored = matches!(cell, Cell::Global(_) | Cell::Element { .. } | Cell::Boxed { .. });
+        if is_stored && self.ir.is_managed(part.value()) { self.claim(cell) } else { Ok(part) }
+    }
+
+    /// The array stored in a global, an array or a record, once nothing else can see it.
+    fn claim(&mut self, cell: &Cell) -> Flow<Part> {
+        let claim = |this: &mut Self, array| {
+            Part::Value(this.ir.unary(Op::Ownership(Ownership::Claim), array))
+        };
+        match cell {
+            Cell::Global(global) => {
+                self.ir.effect(Op::Ownership(Ownership::Touch(*global)), &[]);
+                let array = self.read_value(cell)?;
+                Ok(claim(self, array))
+            }
+            Cell::Element { array: parent, .. } | Cell::Boxed { record: parent, .. } => {
+                let mut claimed = self.change(parent, &mut |this, parent| {
+                    let array = this.get_from(parent, cell);
+                    Ok(vec![claim(this, array)])
+                })?;
+                Ok(claimed.remove(0))
+            }
+            _ => unreachable!("other cells do not store arrays"),
+        }
+    }
+
+    fn write_cell(&mut self, cell: &Cell, part: Part) -> Flow {
+        match cell {
+            Cell::Local(local) => self.write_local(*local, part),
+            Cell::Fixed(_) | Cell::Validity => {}
+            Cell::Choice { condition, then, otherwise } => {
+                self.either(*condition, |this, holds| {
+                    this.write_cell(if holds { then } else { otherwise }, part.clone())?;
+                    Ok(Vec::new())
+                })?;
+            }
+            _ if self.ir.is_undefined(part.value()) && !cell.is_unchecked() => {}
+            Cell::Global(global) => {
+                let value = self.ir.own(part.value());
+                self.ir.effect(Op::Store(*global), &[value]);
+            }
+            Cell::Element { array: parent, .. } | Cell::Boxed { record: parent, .. } => {
+                let value = self.ir.own(part.value());
+                self.change(parent, &mut |this, parent| {
+                    let (index, bounds, _) = this.position_in(parent, cell);
+                    this.ir.set(parent, index, value, bounds);
+                    Ok(Vec::new())
+                })?;
+            }
+            Cell::Property { base, setter, .. } => {
+                let setter = setter.expect("the checker refuses a write with no setter");
+                let instance = self.read_value(base)?;
+                if let Some(changed) = self.set_property(setter, instance, part.value())? {
+                    self.write_cell(&base.checked(), Part::Value(changed))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn get_from(&mut self, parent: ValueId, cell: &Cell) -> ValueId {
+        let (index, bounds, rep) = self.position_in(parent, cell);
+        self.ir.get(parent, index, bounds, &rep)
+    }
+
+    fn position_in(&mut self, parent: ValueId, cell: &Cell) -> (ValueId, Bounds, Rep) {
+        match cell {
+            Cell::Element { index, bounds, .. } => {
+                (*index, *bounds, self.ir.rep(parent).element().clone())
+            }
+            Cell::Boxed { position, rep, .. } => {
+                (self.ir.literal(*position as i32), Bounds::Known, rep.clone())
+            }
+            _ => unreachable!("other cells are not inside an array"),
+        }
+    }
+}
+
+/// The cells of a place share their indexes, so only the first access has to check them.
+fn checking_once(place: &[Cell]) -> impl Iterator<Item = Cell> {
+    let mut is_checked = false;
+    place.iter().map(move |cell| {
+        let is_first = cell.is_unchecked() && !std::mem::replace(&mut is_checked, true);
+        if is_first || !cell.is_unchecked() { cell.clone() } else { cell.checked() }
+    })
+}

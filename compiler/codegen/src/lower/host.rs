@@ -1,0 +1,247 @@
+//! Calls to the host, and the shapes that values take on the way there and back.
+
+use udonc_ir::{self as ir, Comparison, Extern, Op, Pass, ValueId, Values};
+use udonc_program::{Effects, Failure, Reach, Type, Value};
+use udonc_sema::typed::{BinaryOp, ExprId, ExprKind};
+use udonc_sema::{FnId, FnKind, Function, HostFunction, HostKind, Ty, TyKind};
+
+use super::Lowerer;
+use super::arithmetic::operation;
+use super::value::{Part, Parts, fixed, single};
+use crate::builder::Flow;
+use crate::errors::Problem;
+use crate::rep::Rep;
+
+const IS_VALID: &str = "VRCSDKBaseUtilities.__IsValid__SystemObject__SystemBoolean";
+const ENUM_NUMBER: &str = "SystemConvert.__ToInt32__SystemObject__SystemInt32";
+
+impl Lowerer<'_, '_> {
+    /// An argument with its own type, so that the host is handed an array itself and not a copy.
+    pub(super) fn host_argument(&mut self, mut arg: ExprId) -> Flow<(Parts, Ty)> {
+        while let ExprKind::Upcast(inner) = self.frame().body.exprs[arg].kind {
+            arg = inner;
+        }
+        let mut ty = self.ty(arg);
+        if let ExprKind::Borrow(place) = self.frame().body.exprs[arg].kind
+            && let ExprKind::Upcast(array) = self.frame().body.exprs[place].kind
+        {
+            ty = Ty::new(TyKind::Mut(self.ty(array)));
+        }
+        Ok((self.expr(arg)?, ty))
+    }
+
+    pub(super) fn call_host(
+        &mut self,
+        function: &Function,
+        generics: &[Ty],
+        args: Vec<(Parts, Ty)>,
+    ) -> Flow<Parts> {
+        let host = host_of(function);
+        let (mut passed, mut borrowed) = (Vec::new(), Vec::new());
+        for (arg, ty) in args {
+            let TyKind::Mut(pointee) = ty.kind() else {
+                let is_restored = host.writes_instance && passed.is_empty();
+                passed.push((
+                    if is_restored { Pass::Restored } else { Pass::In },
+                    self.to_host(arg, &ty)?,
+                ));
+                continue;
+            };
+            let place = self.deref(&arg)?;
+            let is_filled = matches!(pointee.kind(), TyKind::Array(..));
+            let value = self.take(&place)?;
+            let value = self.to_host(value, pointee)?;
+            let value = self.ir.own(value);
+            if is_filled {
+                self.program.changed.insert(self.ir.rep(value));
+            }
+            passed.push((if is_filled { Pass::Filled } else { Pass::InOut }, value));
+            borrowed.push((place, pointee.clone(), is_filled.then_some(value)));
+        }
+        if host.takes_type {
+            let ty = self.host_rep(generics.last().expect("the function is generic"))?;
+            passed.push((
+                Pass::In,
+                self.ir.literal(Value::Type(ty.map_or(Type::Object, |it| it.ty()))),
+            ));
+        }
+        let result = self.program.checked.instantiate(&function.result, generics);
+        let rep = self.host_rep(&result)?;
+        let mut results =
+            self.call_extern(&host.signature, &passed, host.effects, rep.as_ref()).into_iter();
+        for (place, ty, filled) in borrowed {
+            let value = filled.or_else(|| results.next()).expect("each `&mut` has a result");
+            let value = self.from_host(value, &ty)?;
+            self.write(&place, value)?;
+        }
+        results.next().map_or(Ok(Vec::new()), |value| self.from_host(value, &result))
+    }
+
+    pub(super) fn get_property(&mut self, getter: FnId, instance: ValueId) -> Flow<ValueId> {
+        let function = self.program.checked.function(getter);
+        let (host, rep) = (host_of(&function), self.host_rep(&function.result)?);
+        let pass = if host.writes_instance { Pass::Restored } else { Pass::In };
+        Ok(self.call_extern(&host.signature, &[(pass, instance)], host.effects, rep.as_ref())[0])
+    }
+
+    /// Gives the changed instance, if it is a struct.
+    pub(super) fn set_property(
+        &mut self,
+        setter: FnId,
+        instance: ValueId,
+        value: ValueId,
+    ) -> Flow<Option<ValueId>> {
+        let function = self.program.checked.function(setter);
+        let is_struct = matches!(function.params[0].ty.kind(), TyKind::Mut(_))
+            || self.host_kind(&function.params[0].ty) == Some(HostKind::Struct);
+        let args = [(if is_struct { Pass::InOut } else { Pass::In }, instance), (Pass::In, value)];
+        let host = host_of(&function);
+        Ok(self.call_extern(&host.signature, &args, host.effects, None).first().copied())
+    }
+
+    pub(super) fn host_kind(&self, ty: &Ty) -> Option<HostKind> {
+        let TyKind::Host(id) = ty.kind() else { return None };
+        Some(self.program.checked.host_type(*id).kind)
+    }
+
+    pub(super) fn call_extern(
+        &mut self,
+        signature: &str,
+        args: &[(Pass, ValueId)],
+        effects: Effects,
+        result: Option<&Rep>,
+    ) -> Values {
+        let (params, values): (Vec<_>, Vec<_>) = args.iter().copied().unzip();
+        let id = self.program.module.intern_extern(Extern {
+            signature: signature.into(),
+            params,
+            effects,
+        });
+        self.reenters |= effects.reach == Reach::Reenters;
+        let replaced = args.iter().filter(|(pass, _)| *pass == Pass::InOut);
+        let reps: Vec<_> =
+            replaced.map(|&(_, value)| self.ir.rep(value)).chain(result.cloned()).collect();
+        self.ir.inst(Op::Extern(id), &values, &reps)
+    }
+
+    pub(super) fn pure_extern(
+        &mut self,
+        signature: &str,
+        args: &[ValueId],
+        result: &Rep,
+    ) -> ValueId {
+        let args: Vec<_> = args.iter().map(|&value| (Pass::In, value)).collect();
+        self.call_extern(signature, &args, Effects::PURE, Some(result))[0]
+    }
+
+    // The host holds every value in one slot.
+
+    /// The payload's type, if this is an `Option`, which the host holds as a value or null.
+    pub(super) fn nullable_payload(&self, ty: &Ty) -> Option<Ty> {
+        let TyKind::Adt(id, generics) = ty.kind() else { return None };
+        (*id == self.program.checked.lang_adt("Option")).then(|| generics[0].clone())
+    }
+
+    /// The slot in which the host holds this type, unless it is `()`.
+    pub(super) fn host_rep(&mut self, ty: &Ty) -> Flow<Option<Rep>> {
+        let held = self.nullable_payload(ty).unwrap_or_else(|| ty.clone());
+        Ok(self.reps(&held)?.into_iter().next())
+    }
+
+    pub(super) fn to_host(&mut self, value: Parts, ty: &Ty) -> Flow<ValueId> {
+        if self.nullable_payload(ty).is_some() {
+            return self.nullable(value[0].value(), value[1].value());
+        }
+        match ty.kind() {
+            TyKind::Slice(element)
+                if !self.whole_lengths.contains(&value[value.len() - 1].value()) =>
+            {
+                Ok(self.call_lang("slice_to_array", std::slice::from_ref(element), vec![value])?[0]
+                    .value())
+            }
+            _ => Ok(value[0].value()),
+        }
+    }
+
+    pub(super) fn from_host(&mut self, value: ValueId, ty: &Ty) -> Flow<Parts> {
+        if self.nullable_payload(ty).is_some() {
+            return self.option_of(value);
+        }
+        match ty.kind() {
+            TyKind::Slice(_) => {
+                self.whole(fixed(single(value))).and_then(|slice| self.read(&slice))
+            }
+            _ => Ok(single(value)),
+        }
+    }
+
+    /// The payload of an `Option`, or null.
+    pub(super) fn nullable(&mut self, is_some: ValueId, payload: ValueId) -> Flow<ValueId> {
+        let rep = self.ir.rep(payload);
+        self.either_value(is_some, |this, is_some| {
+            Ok(if is_some { payload } else { this.ir.constant(&rep, Value::Null) })
+        })
+    }
+
+    /// `None` for null, for an object that has been destroyed, and for a player who has left.
+    pub(super) fn option_of(&mut self, mut nullable: ValueId) -> Flow<Parts> {
+        let effects = Effects { reach: Reach::Reads, failure: Failure::Never };
+        let is_some =
+            self.call_extern(IS_VALID, &[(Pass::In, nullable)], effects, Some(&Rep::BOOL))[0];
+        if self.ir.is_managed(nullable) {
+            let rep = self.ir.rep(nullable);
+            nullable = self.either_value(is_some, |this, it| {
+                Ok(if it { nullable } else { this.ir.placeholder(&rep) })
+            })?;
+        }
+        Ok(vec![Part::Value(is_some), Part::Value(nullable)])
+    }
+
+    // Udon has no operators on enums, and no way to make one from a number.
+
+    pub(super) fn host_enum(&mut self, number: i128, ty: &Ty) -> ValueId {
+        let TyKind::Host(id) = ty.kind() else {
+            unreachable!("no other type has integer literals")
+        };
+        let udon = self.program.checked.host_type(*id).udon.clone();
+        self.ir.literal(Value::enumeration(udon, u64::from(number as u32)))
+    }
+
+    pub(super) fn host_enum_number(&mut self, value: ValueId) -> ValueId {
+        match self.ir.known(value) {
+            Some(Value::Enum(known)) => self.ir.literal(known.bits as i32),
+            _ => self.pure_extern(ENUM_NUMBER, &[value], &Rep::INT),
+        }
+    }
+
+    pub(super) fn host_enum_binary(
+        &mut self,
+        op: BinaryOp,
+        left: ValueId,
+        right: ValueId,
+    ) -> Flow<ValueId> {
+        let ty = self.ir.ty(left);
+        let (left, right) = (self.host_enum_number(left), self.host_enum_number(right));
+        let op: Result<ir::BinaryOp, Comparison> = operation(op);
+        let known = self
+            .ir
+            .known(left)
+            .and_then(Value::bits)
+            .zip(self.ir.known(right).and_then(Value::bits));
+        let bits = match (op, known) {
+            (Err(comparison), _) => return Ok(self.ir.compare(comparison, left, right)),
+            (Ok(ir::BinaryOp::And), Some((left, right))) => left & right,
+            (Ok(ir::BinaryOp::Or), Some((left, right))) => left | right,
+            (Ok(ir::BinaryOp::Xor), Some((left, right))) => left ^ right,
+            _ => return Err(self.fail(Problem::VariableHostEnum)),
+        };
+        Ok(self.ir.literal(Value::enumeration(ty, bits)))
+    }
+}
+
+fn host_of(function: &Function) -> &HostFunction {
+    match &function.kind {
+        FnKind::Host(host) => host,
+        _ => unreachable!("the function is the host's"),
+    }
+}

@@ -1,0 +1,186 @@
+//! Values and places as lowering sees them: one [`Part`] or [`Cell`] per leaf of the layout.
+
+use std::rc::Rc;
+
+use udonc_ir::{Bounds, GlobalId, ValueId};
+use udonc_sema::FnId;
+
+use super::variable::Local;
+use crate::rep::Rep;
+
+pub(super) type Parts = Vec<Part>;
+pub(super) type Place = Vec<Cell>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Part {
+    Value(ValueId),
+    /// A `&mut`. It names no place in a variant that is not there.
+    Reference(Option<Rc<Place>>),
+}
+
+/// Where one leaf lives. The values in it were computed when the place was named.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Cell {
+    Local(Local),
+    Global(GlobalId),
+    /// Never assigned.
+    Fixed(Part),
+    /// With `Bounds::Checked`, the index has yet to be checked.
+    Element {
+        array: Rc<Cell>,
+        index: ValueId,
+        bounds: Bounds,
+    },
+    /// A field of a recursive type's record.
+    Boxed {
+        record: Rc<Cell>,
+        position: u32,
+        rep: Rep,
+    },
+    Property {
+        base: Rc<Cell>,
+        getter: FnId,
+        setter: Option<FnId>,
+    },
+    /// The tag of an `Option` that is held as one nullable slot: that of the next cell.
+    Validity,
+    /// What a `&mut` names depends on the way that control came.
+    Choice {
+        condition: ValueId,
+        then: Rc<Cell>,
+        otherwise: Rc<Cell>,
+    },
+}
+
+/// What a cell is a part of, for telling whether two overlap.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Root {
+    Local(Local),
+    Global(GlobalId),
+}
+
+/// A root, then a record's position or (`None`) some element of an array at each step.
+pub(super) type Path = (Root, Vec<Option<u32>>);
+
+impl Part {
+    pub(super) fn reference(place: Place) -> Part {
+        Part::Reference(Some(Rc::new(place)))
+    }
+
+    pub(super) fn value(&self) -> ValueId {
+        match self {
+            Part::Value(value) => *value,
+            Part::Reference(_) => unreachable!("the layout says that this leaf is a slot"),
+        }
+    }
+
+    fn map_values(&self, map: &mut impl FnMut(ValueId) -> ValueId) -> Part {
+        match self {
+            Part::Value(value) => Part::Value(map(*value)),
+            Part::Reference(None) => Part::Reference(None),
+            Part::Reference(Some(place)) => Part::reference(map_values(place, map)),
+        }
+    }
+}
+
+pub(super) fn single(value: ValueId) -> Parts {
+    vec![Part::Value(value)]
+}
+
+pub(super) fn fixed(parts: Parts) -> Place {
+    parts.into_iter().map(Cell::Fixed).collect()
+}
+
+/// The given leaves of a value or a place.
+pub(super) fn select<T: Clone>(all: &[T], leaves: &[usize]) -> Vec<T> {
+    leaves.iter().map(|&leaf| all[leaf].clone()).collect()
+}
+
+/// Replaces the given leaves of a value or a place.
+pub(super) fn scatter<T>(all: &mut [T], leaves: &[usize], member: Vec<T>) {
+    for (&leaf, item) in leaves.iter().zip(member) {
+        all[leaf] = item;
+    }
+}
+
+/// The same place with each of its run-time values replaced, in a fixed order.
+pub(super) fn map_values(place: &[Cell], map: &mut impl FnMut(ValueId) -> ValueId) -> Place {
+    place.iter().map(|cell| cell.map_values(map)).collect()
+}
+
+impl Cell {
+    pub(super) fn of(value: ValueId) -> Cell {
+        Cell::Fixed(Part::Value(value))
+    }
+
+    /// The same cell, with its indexes taken to be in range.
+    pub(super) fn checked(&self) -> Cell {
+        match self {
+            Cell::Element { array, index, .. } => Cell::Element {
+                array: array.checked().into(),
+                index: *index,
+                bounds: Bounds::Known,
+            },
+            _ => self.map_parents(&mut Cell::checked),
+        }
+    }
+
+    pub(super) fn is_unchecked(&self) -> bool {
+        match self {
+            Cell::Element { bounds: Bounds::Checked, .. } => true,
+            Cell::Element { array: parent, .. }
+            | Cell::Boxed { record: parent, .. }
+            | Cell::Property { base: parent, .. } => parent.is_unchecked(),
+            _ => false,
+        }
+    }
+
+    /// The storage that the cell may be in.
+    pub(super) fn paths(&self) -> Vec<Path> {
+        let below = |parent: &Cell, step| {
+            let mut paths = parent.paths();
+            paths.iter_mut().for_each(|(_, steps)| steps.push(step));
+            paths
+        };
+        match self {
+            Cell::Local(local) => vec![(Root::Local(*local), Vec::new())],
+            Cell::Global(global) => vec![(Root::Global(*global), Vec::new())],
+            Cell::Fixed(_) | Cell::Validity => Vec::new(),
+            Cell::Element { array, .. } => below(array, None),
+            Cell::Boxed { record, position, .. } => below(record, Some(*position)),
+            Cell::Property { base, .. } => base.paths(),
+            Cell::Choice { then, otherwise, .. } => [then.paths(), otherwise.paths()].concat(),
+        }
+    }
+
+    fn map_values(&self, map: &mut impl FnMut(ValueId) -> ValueId) -> Cell {
+        let mut cell = self.map_parents(&mut |parent| parent.map_values(map));
+        match &mut cell {
+            Cell::Fixed(part) => *part = part.map_values(map),
+            Cell::Element { index: value, .. } | Cell::Choice { condition: value, .. } => {
+                *value = map(*value);
+            }
+            _ => {}
+        }
+        cell
+    }
+
+    fn map_parents(&self, map: &mut dyn FnMut(&Cell) -> Cell) -> Cell {
+        let mut cell = self.clone();
+        match &mut cell {
+            Cell::Element { array: parent, .. }
+            | Cell::Boxed { record: parent, .. }
+            | Cell::Property { base: parent, .. } => *parent = map(parent).into(),
+            Cell::Choice { then, otherwise, .. } => {
+                *then = map(then).into();
+                *otherwise = map(otherwise).into();
+            }
+            Cell::Local(_) | Cell::Global(_) | Cell::Fixed(_) | Cell::Validity => {}
+        }
+        cell
+    }
+}
+
+pub(super) fn overlap(a: &Path, b: &Path) -> bool {
+    a.0 == b.0 && a.1.iter().zip(&b.1).all(|(a, b)| a == b)
+}

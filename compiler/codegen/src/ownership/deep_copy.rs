@@ -1,0 +1,144 @@
+//! Turns the decisions into instructions, and writes the functions that copy nested arrays.
+
+use rustc_hash::FxHashMap;
+use udonc_ir::{
+    BinaryOp, Bounds, Comparison, Extern, FuncId, Function, LocationId, Module, Op, Ownership,
+    Pass, Terminator, ValueId, tidy,
+};
+use udonc_program::{Effects, Type, Value};
+
+use super::Kinds;
+use super::resolve::Resolved;
+use crate::builder::Builder;
+use crate::rep::Rep;
+
+const IS_SAME: &str = "SystemObject.__ReferenceEquals__SystemObject_SystemObject__SystemBoolean";
+
+pub(super) struct Copier<'a> {
+    kinds: Kinds<'a>,
+    functions: FxHashMap<Rep, FuncId>,
+}
+
+impl<'a> Copier<'a> {
+    pub(super) fn new(kinds: Kinds<'a>) -> Self {
+        Copier { kinds, functions: FxHashMap::default() }
+    }
+
+    pub(super) fn apply(&mut self, module: &mut Module, resolved: Resolved) -> Function {
+        let Resolved { mut function, managed, copies } = resolved;
+        let mut same_as = FxHashMap::default();
+        for block in function.blocks.values_mut() {
+            block.insts.retain_mut(|inst| match inst.op {
+                Op::Ownership(Ownership::Touch(_)) => false,
+                Op::Ownership(_) if copies.contains(&inst.results[0]) => {
+                    inst.op = self.copy(module, &managed[&inst.results[0]], inst.location);
+                    true
+                }
+                Op::Ownership(_) => {
+                    same_as.insert(inst.results[0], inst.args[0]);
+                    false
+                }
+                _ => true,
+            });
+        }
+        function.for_each_use_mut(|value| *value = original(&mut same_as, *value));
+        tidy(&mut function, module);
+        function
+    }
+
+    /// The operation that copies a value and all that can change in it.
+    fn copy(&mut self, module: &mut Module, rep: &Rep, location: LocationId) -> Op {
+        let contents = self.kinds.contents(rep);
+        if matches!(rep, Rep::Array(_)) && !self.kinds.is_mutable(&contents[0]) {
+            return Op::ArrayClone;
+        }
+        if let Some(&function) = self.functions.get(rep) {
+            return Op::Call(function);
+        }
+        let mut ir = Builder::new("copy".into(), location);
+        let id = module.functions.alloc(ir.function.clone());
+        self.functions.insert(rep.clone(), id);
+        let original = ir.param(rep);
+        let result = ir.variable_with(original);
+        let is_present = is_present(&mut ir, module, original);
+        ir.when(is_present, |ir| {
+            let copy = ir.unary(Op::ArrayClone, original);
+            match rep {
+                Rep::Array(element) => self.copy_elements(ir, module, copy, element),
+                _ => {
+                    for (field, position) in contents.iter().zip(0..) {
+                        let position = ir.literal(position as i32);
+                        self.copy_element(ir, module, copy, position, field);
+                    }
+                }
+            }
+            ir.write(result, copy);
+        });
+        let result = ir.read(result);
+        ir.terminate(Terminator::Return([result].into_iter().collect()));
+        module.functions[id] = Function { results: vec![rep.ty()], ..ir.function };
+        Op::Call(id)
+    }
+
+    fn copy_elements(
+        &mut self,
+        ir: &mut Builder,
+        module: &mut Module,
+        array: ValueId,
+        element: &Rep,
+    ) {
+        let (zero, one, len) = (ir.literal(0), ir.literal(1), ir.length(array));
+        let next = ir.variable_with(zero);
+        ir.repeat_while(
+            |ir| {
+                let index = ir.read(next);
+                ir.compare(Comparison::Lt, index, len)
+            },
+            |ir| {
+                let index = ir.read(next);
+                self.copy_element(ir, module, array, index, element);
+                let index = ir.binary(BinaryOp::Add, index, one);
+                ir.write(next, index);
+            },
+        );
+    }
+
+    /// Spare capacity, and the fields of other variants, are null.
+    fn copy_element(
+        &mut self,
+        ir: &mut Builder,
+        module: &mut Module,
+        array: ValueId,
+        index: ValueId,
+        rep: &Rep,
+    ) {
+        if !rep.is_managed() || !self.kinds.is_mutable(rep) {
+            return;
+        }
+        let (op, element) =
+            (self.copy(module, rep, ir.location), ir.get(array, index, Bounds::Known, rep));
+        let needs_copy =
+            if op == Op::ArrayClone { is_present(ir, module, element) } else { ir.literal(true) };
+        ir.when(needs_copy, |ir| {
+            let copy = ir.unary(op, element);
+            ir.set(array, index, copy, Bounds::Known);
+        });
+    }
+}
+
+fn is_present(ir: &mut Builder, module: &mut Module, value: ValueId) -> ValueId {
+    let is_same =
+        Extern { signature: IS_SAME.into(), params: vec![Pass::In; 2], effects: Effects::PURE };
+    let null = ir.constant(&Rep::plain(Type::Object), Value::Null);
+    let is_null = ir.value(Op::Extern(module.intern_extern(is_same)), &[value, null], &Rep::BOOL);
+    ir.unary(Op::Not, is_null)
+}
+
+/// Follows a chain of removed instructions to its start, shortening it on the way.
+fn original(same_as: &mut FxHashMap<ValueId, ValueId>, value: ValueId) -> ValueId {
+    let chain: Vec<_> =
+        std::iter::successors(Some(value), |value| same_as.get(value).copied()).collect();
+    let (&start, others) = chain.split_last().expect("it has the value itself");
+    same_as.extend(others.iter().map(|&other| (other, start)));
+    start
+}

@@ -1,0 +1,58 @@
+//! What one heap slot holds, in more detail than its .NET type gives.
+
+use std::rc::Rc;
+
+use udonc_program::Type;
+use udonc_sema::Ty;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Rep {
+    /// A scalar, a string or a host value: copying the slot copies all that the language owns.
+    Plain { ty: Type, has_array: bool },
+    /// A .NET array that the language owns.
+    Array(Rc<Rep>),
+    /// An `object[]` that holds the contents of a recursive type.
+    Record(Ty),
+}
+
+impl Rep {
+    pub(crate) const BOOL: Rep = Rep::plain(Type::Boolean);
+    pub(crate) const INT: Rep = Rep::plain(Type::Int32);
+    pub(crate) const STRING: Rep = Rep::plain(Type::String);
+
+    pub(crate) const fn plain(ty: Type) -> Rep {
+        Rep::Plain { ty, has_array: true }
+    }
+
+    pub(crate) fn array_of(&self) -> Rep {
+        Rep::Array(Rc::new(self.clone()))
+    }
+
+    pub(crate) fn ty(&self) -> Type {
+        match self {
+            Rep::Plain { ty, .. } => ty.clone(),
+            Rep::Array(element) => element.stored_as().array_of(),
+            Rep::Record(_) => Type::Object.array_of(),
+        }
+    }
+
+    /// The element type of the .NET array that holds such values.
+    pub(crate) fn stored_as(&self) -> Type {
+        match self {
+            Rep::Plain { ty, has_array: true } => ty.clone(),
+            _ => Type::Object,
+        }
+    }
+
+    /// Whether two slots can share it, so that a write through one would show through the other.
+    pub(crate) fn is_managed(&self) -> bool {
+        !matches!(self, Rep::Plain { .. })
+    }
+
+    pub(crate) fn element(&self) -> &Rep {
+        match self {
+            Rep::Array(element) => element,
+            _ => unreachable!("only arrays are indexed"),
+        }
+    }
+}
