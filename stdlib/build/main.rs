@@ -1,0 +1,40 @@
+//! Lists the library's modules for `lib.rs` to embed.
+
+mod tuples;
+
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+fn main() -> io::Result<()> {
+    let root = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").expect("cargo sets it"));
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets it"));
+
+    let tuple_file = out.join("tuple.ud");
+    fs::write(&tuple_file, tuples::source())?;
+    let mut modules = vec![("std::tuple".to_owned(), tuple_file)];
+    for folder in ["std", "host"] {
+        println!("cargo::rerun-if-changed={folder}");
+        find_modules(&root.join(folder), folder, &mut modules)?;
+    }
+    modules.sort();
+
+    let rows: String = modules
+        .iter()
+        .map(|(module, file)| format!("({module:?}, include_str!({file:?})),\n"))
+        .collect();
+    fs::write(out.join("modules.rs"), format!("&[\n{rows}]"))
+}
+
+fn find_modules(folder: &Path, parent: &str, found: &mut Vec<(String, PathBuf)>) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        let module = format!("{parent}::{name}");
+        if path.is_dir() {
+            find_modules(&path, &module, found)?;
+        } else if path.extension().is_some_and(|extension| extension == "ud") {
+            found.push((module, path));
+        }
+    }
+    Ok(())
+}
