@@ -28,6 +28,32 @@ pub enum Elements {
     Values(Box<[Value]>),
 }
 
+impl Elements {
+    /// Reads the primitive of type `ty` at `index`, which must be within bounds.
+    #[inline]
+    pub fn unpack(bytes: &[u8], ty: &Type, index: usize) -> Value {
+        let bits = match ty.primitive_size() {
+            Some(1) => bytes[index].into(),
+            Some(2) => u16::from_le_bytes(bytes.as_chunks().0[index]).into(),
+            Some(4) => u32::from_le_bytes(bytes.as_chunks().0[index]).into(),
+            _ => u64::from_le_bytes(bytes.as_chunks().0[index]),
+        };
+        Value::from_bits(ty, bits).expect("only primitives are packed")
+    }
+
+    /// Writes the primitive of type `ty` at `index`, which must be within bounds.
+    #[inline]
+    pub fn pack(bytes: &mut [u8], ty: &Type, index: usize, value: &Value) {
+        let bits = value.bits().expect("only primitives are packed");
+        match ty.primitive_size() {
+            Some(1) => bytes[index] = bits as u8,
+            Some(2) => bytes.as_chunks_mut().0[index] = (bits as u16).to_le_bytes(),
+            Some(4) => bytes.as_chunks_mut().0[index] = (bits as u32).to_le_bytes(),
+            _ => bytes.as_chunks_mut().0[index] = bits.to_le_bytes(),
+        }
+    }
+}
+
 impl Array {
     /// An array of `len` default values.
     pub fn new(element: &Type, len: usize) -> Array {
@@ -103,10 +129,7 @@ impl Array {
         match &*self.elements() {
             Elements::Values(values) => values.get(index).cloned(),
             Elements::Packed(bytes) => {
-                let size = self.element_type().primitive_size()?;
-                let mut bits = [0; 8];
-                bits[..size].copy_from_slice(bytes.chunks_exact(size).nth(index)?);
-                Value::from_bits(self.element_type(), u64::from_le_bytes(bits))
+                (index < self.len()).then(|| Elements::unpack(bytes, self.element_type(), index))
             }
         }
     }
@@ -120,14 +143,23 @@ impl Array {
         }
         match &mut *self.elements_mut() {
             Elements::Values(values) => values[index] = value,
-            Elements::Packed(bytes) => {
-                let bits = value.bits().filter(|_| value.ty() == *self.element_type());
-                let Some(bits) = bits else { return false };
-                let size = bytes.len() / self.len();
-                bytes[index * size..][..size].copy_from_slice(&bits.to_le_bytes()[..size]);
+            Elements::Packed(bytes) if value.ty() == *self.element_type() => {
+                Elements::pack(bytes, self.element_type(), index, &value);
             }
+            Elements::Packed(_) => return false,
         }
         true
+    }
+
+    /// Exchanges two elements, which must be within bounds.
+    pub fn swap(&self, a: usize, b: usize) {
+        match &mut *self.elements_mut() {
+            Elements::Values(values) => values.swap(a, b),
+            Elements::Packed(bytes) => {
+                let size = bytes.len() / self.len();
+                (0..size).for_each(|byte| bytes.swap(a * size + byte, b * size + byte));
+            }
+        }
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = Value> + '_ {

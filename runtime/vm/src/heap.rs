@@ -48,7 +48,8 @@ impl Heap {
     }
 
     /// Reads a slot as an extern with a parameter of type `ty` does.
-    pub fn read(&self, address: u32, ty: &Type) -> Result<Value> {
+    #[inline]
+    pub(crate) fn read(&self, address: u32, ty: &Type) -> Result<Value> {
         let slot = self.slot(address)?;
         match &slot.value {
             Value::Null => Ok(Value::default_of(ty)),

@@ -20,11 +20,13 @@ mod fault;
 mod heap;
 mod interpreter;
 mod limits;
+mod text;
 
 pub use ancestry::is_instance;
 pub use binding::{Extern, Externs};
-pub use externs::pure_externs;
+pub use externs::{Quaternion, Vector, Vector3, equals, pure_externs};
 pub use fault::{Fault, FaultKind, Halt};
 pub use heap::Heap;
 pub use interpreter::{Host, Stats, Vm, run};
 pub use limits::DEFAULT_BUDGET;
+pub use text::to_text;

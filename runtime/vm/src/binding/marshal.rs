@@ -61,13 +61,13 @@ scalars!(bool, i8, u8, i16, u16, i32, u32, i64, u64, f32, f64);
 /// Implements the three traits for a type that one variant of `Value` holds.
 macro_rules! variant {
     ($rust:ty, $ty:expr, $null:expr, $held:pat => $read:expr, $own:pat => $write:expr) => {
-        impl Typed for $rust {
+        impl $crate::binding::Typed for $rust {
             fn ty() -> Type {
                 $ty
             }
         }
 
-        impl Input for $rust {
+        impl $crate::binding::Input for $rust {
             #[inline]
             fn from_value(value: &Value, _: &Type) -> Option<$rust> {
                 if let $held = value { Some($read) } else { None }
@@ -78,7 +78,7 @@ macro_rules! variant {
             }
         }
 
-        impl Output for $rust {
+        impl $crate::binding::Output for $rust {
             #[inline]
             fn into_value(self) -> Value {
                 let $own = self;
@@ -228,4 +228,4 @@ macro_rules! enumeration {
     };
 }
 
-pub(crate) use enumeration;
+pub(crate) use {enumeration, variant};

@@ -15,8 +15,8 @@ use udonc_program::{Parameter, Returns, Signature, Slot, Type, Value};
 use crate::fault::{FaultKind, Result};
 use crate::heap::{Heap, mismatch};
 pub use function::{Function, Out, Outputs};
-pub(crate) use marshal::enumeration;
 pub use marshal::{ArrayOf, Char, Input, Output, Typed};
+pub(crate) use marshal::{enumeration, variant};
 
 const EXTERN_COST: u64 = 12;
 /// What the security filter adds for each value that is declared `object`.
@@ -184,6 +184,12 @@ impl Shape {
         }
     }
 
+    /// Adds an `out` parameter, before any others.
+    pub(crate) fn with_out(mut self, ty: Type) -> Shape {
+        self.types.insert(self.inputs, ty);
+        self
+    }
+
     fn outputs(&self) -> impl Iterator<Item = usize> {
         let instance = matches!(self.role, Role::Setter | Role::FieldSetter).then_some(0);
         instance.into_iter().chain(self.inputs..self.types.len())
@@ -228,6 +234,12 @@ impl Frame<'_> {
         let read = T::from_value(value, ty)
             .or_else(|| if value.is_null() { T::from_null() } else { None });
         read.ok_or_else(|| self.refusal(index, value))
+    }
+
+    /// Reads an entry as its declared type.
+    #[inline]
+    pub(crate) fn read_value(&self, index: usize) -> Result<Value> {
+        self.heap.read(self.addresses[index], &self.shape.types[index])
     }
 
     #[inline]
@@ -319,7 +331,7 @@ fn dynamic_body<C>(body: DynamicBody) -> Body<C> {
     Box::new(move |_, frame| {
         let mut inputs = SmallVec::<[Value; 4]>::new();
         for index in 0..frame.shape.inputs {
-            inputs.push(frame.heap.read(frame.addresses[index], &frame.shape.types[index])?);
+            inputs.push(frame.read_value(index)?);
         }
         if frame.shape.role != Role::Static && inputs[0].is_null() {
             return Err(frame.refusal(0, &inputs[0]));

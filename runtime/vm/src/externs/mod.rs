@@ -1,22 +1,41 @@
 //! The externs that need no world, one module to a family.
 
+mod array;
+mod convert;
+mod culture;
 mod math;
 mod mathf;
+mod object;
 mod operators;
+mod primitive;
+mod sort;
+mod typed_array;
+mod unity;
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use udonc_program::Type;
 
-use crate::Externs;
+use crate::fault::{FaultKind, Result};
+use crate::{Externs, limits};
+pub use object::equals;
+pub use unity::{Quaternion, Vector, Vector3};
 
 /// The externs whose effects depend on their arguments alone.
 pub fn pure_externs() -> &'static Externs {
     static EXTERNS: LazyLock<Externs> = LazyLock::new(|| {
         let mut externs = Externs::default();
+        array::add(&mut externs);
+        convert::add(&mut externs);
+        culture::add(&mut externs);
         math::add(&mut externs);
         mathf::add(&mut externs);
+        object::add(&mut externs);
         operators::add(&mut externs);
+        primitive::add(&mut externs);
+        typed_array::add(&mut externs);
+        unity::add(&mut externs);
         externs
     });
     &EXTERNS
@@ -25,4 +44,22 @@ pub fn pure_externs() -> &'static Externs {
 /// A type of the `System` namespace.
 fn system(name: &str) -> Type {
     Type::named(&format!("System.{name}"), "mscorlib")
+}
+
+/// An argument that may not be negative.
+fn count_of(count: i32) -> Result<usize> {
+    usize::try_from(count)
+        .map_err(|_| FaultKind::ArgumentOutOfRange.because(format!("{count} is negative")))
+}
+
+/// The `count` positions from `start` in something of length `len`, which the caller will go through.
+fn span(start: i32, count: i32, len: usize) -> Result<Range<usize>> {
+    match (usize::try_from(start), usize::try_from(count)) {
+        (Ok(start), Ok(count)) if start + count <= len => {
+            limits::spend(count);
+            Ok(start..start + count)
+        }
+        _ => Err(FaultKind::ArgumentOutOfRange
+            .because(format!("{count} items from index {start} do not fit in a length of {len}"))),
+    }
 }

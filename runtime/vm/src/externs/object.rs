@@ -1,0 +1,161 @@
+//! `System.Object`, `System.Type` and `VRCUrl`, and the members that every type inherits.
+
+use std::cmp::Ordering;
+
+use udonc_program::{Str, Type, TypeKind, Value};
+
+use crate::Externs;
+use crate::ancestry::{is_assignable, is_instance};
+use crate::binding::{Class, Role};
+use crate::fault::{FaultKind, Result};
+use crate::text::{collation, integer_of, to_text};
+
+pub(super) fn add(externs: &mut Externs) {
+    let class = &mut externs.class(Type::Object);
+    inherited(class, &Type::Object);
+    class.function("Equals", |a: Value, b: Value| equals(&a, &b));
+    class.function("ReferenceEquals", |a: Value, b: Value| is_same(&a, &b));
+    class.function("op_Equality", |a: Value, b: Value| is_same(&a, &b));
+    class.function("op_Inequality", |a: Value, b: Value| !is_same(&a, &b));
+    class.function("ctor", || Value::host(PlainObject));
+    types(&mut externs.class(Type::SystemType));
+    urls(&mut externs.class(Type::vrc_url()));
+}
+
+#[derive(Debug)]
+struct PlainObject;
+
+impl udonc_program::HostObject for PlainObject {
+    fn ty(&self) -> Type {
+        Type::Object
+    }
+}
+
+/// Adds `Equals`, `GetHashCode`, `GetType` and `ToString`, which read their instance as `this`.
+pub(super) fn inherited(class: &mut Class<'_>, this: &Type) {
+    let alone = std::slice::from_ref(this);
+    equality(class, this, Type::Object);
+    class.dynamic("GetHashCode", Role::Method, alone, Type::Int32, |v| Ok(hash_code(&v[0]).into()));
+    class.dynamic("GetType", Role::Method, alone, Type::SystemType, |v| Ok(Value::Type(v[0].ty())));
+    class.dynamic("ToString", Role::Method, alone, Type::String, |v| {
+        Ok(Value::String(to_text(&v[0])))
+    });
+}
+
+/// Adds the overload of `Equals` that takes an `other`.
+pub(super) fn equality(class: &mut Class<'_>, this: &Type, other: Type) {
+    let inputs = [this.clone(), other];
+    class.dynamic("Equals", Role::Method, &inputs, Type::Boolean, |v| {
+        Ok(equals(&v[0], &v[1]).into())
+    });
+}
+
+fn types(class: &mut Class<'_>) {
+    equality(class, &Type::SystemType, Type::Object);
+    equality(class, &Type::SystemType, Type::SystemType);
+    class.function("op_Equality", |a: Option<Type>, b: Option<Type>| a == b);
+    class.function("op_Inequality", |a: Option<Type>, b: Option<Type>| a != b);
+    for name in ["ToString", "get_FullName"] {
+        class.method(name, |ty: Type| Str::from(ty.full_name()));
+    }
+    class.method("get_Name", |ty: Type| ty.full_name().rsplit(['.', '+']).next().map(Str::from));
+    class.method("get_IsArray", |ty: Type| ty.element().is_some());
+    class.method("get_IsEnum", |ty: Type| ty.kind() == TypeKind::Enum);
+    class.method("get_IsPrimitive", |ty: Type| ty.primitive_size().is_some());
+    class.method("get_IsValueType", |ty: Type| ty.kind() != TypeKind::Reference);
+    class.method("GetElementType", |ty: Type| ty.element().cloned());
+    class.method("IsInstanceOfType", |ty: Type, value: Value| is_instance(&value, &ty));
+    class.method("IsAssignableFrom", |to: Type, from: Option<Type>| {
+        from.is_some_and(|from| is_assignable(&from, &to))
+    });
+}
+
+fn urls(class: &mut Class<'_>) {
+    let url = [class.owner()];
+    inherited(class, &url[0]);
+    equality(class, &url[0], class.owner());
+    class.dynamic("Get", Role::Method, &url, Type::String, |v| Ok(Value::String(to_text(&v[0]))));
+    class
+        .dynamic("get_Empty", Role::Static, &[], class.owner(), |_| Ok(Value::Url(Str::default())));
+    class.dynamic("IsNullOrEmpty", Role::Static, &url, Type::Boolean, |v| {
+        Ok(to_text(&v[0]).is_empty().into())
+    });
+}
+
+/// `Object.Equals(a, b)`.
+pub fn equals(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::Single(_), Value::Single(_)) | (Value::Double(_), Value::Double(_)) => {
+            compare(a, b) == Ok(0)
+        }
+        _ if a.components().is_some() => a.ty() == b.ty() && a.components() == b.components(),
+        _ => a == b,
+    }
+}
+
+/// `ReferenceEquals`. Passing a struct as an `object` boxes it anew, so it is never the same.
+fn is_same(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::String(a), Value::String(b)) | (Value::Url(a), Value::Url(b)) => {
+            a.identity() == b.identity()
+        }
+        (Value::Null | Value::Type(_), _) => a == b,
+        _ => a.identity().is_some() && a == b,
+    }
+}
+
+/// `a.CompareTo(b)`, with null before everything.
+pub(super) fn compare(a: &Value, b: &Value) -> Result<i32> {
+    let floats = |a: f64, b: f64| a.partial_cmp(&b).unwrap_or_else(|| b.is_nan().cmp(&a.is_nan()));
+    let order: Ordering = match (a, b) {
+        (Value::Null, _) | (_, Value::Null) => b.is_null().cmp(&a.is_null()),
+        (Value::Boolean(a), Value::Boolean(b)) => a.cmp(b),
+        (Value::Single(a), Value::Single(b)) => floats((*a).into(), (*b).into()),
+        (Value::Double(a), Value::Double(b)) => floats(*a, *b),
+        (Value::String(a), Value::String(b)) => collation::cultural(a, b, false),
+        _ => match integer_of(a).zip(integer_of(b)).filter(|_| a.ty() == b.ty()) {
+            // The types narrower than `int` give the difference.
+            Some((x, y)) if matches!(a.ty().primitive_size(), Some(1 | 2)) => {
+                return Ok((x - y) as i32);
+            }
+            Some((x, y)) => x.cmp(&y),
+            None => {
+                let message = format!("cannot order a `{}` and a `{}`", a.ty(), b.ty());
+                return Err(FaultKind::Argument.because(message));
+            }
+        },
+    };
+    Ok(order as i32)
+}
+
+/// `GetHashCode`. An object that hashes by identity gives zero, so that runs repeat.
+fn hash_code(value: &Value) -> i32 {
+    let fold = |bits: u64| (bits ^ bits >> 32) as i32;
+    match *value {
+        Value::SByte(x) => i32::from(x) ^ i32::from(x) << 8,
+        Value::Int16(x) => i32::from(x.cast_unsigned()) | i32::from(x) << 16,
+        Value::Char(x) => i32::from(x) | i32::from(x) << 16,
+        // Both zeros hash alike, and so do all NaNs.
+        Value::Single(x) if x == 0.0 || x.is_nan() => x.to_bits().cast_signed() & 0x7F80_0000,
+        Value::Double(x) if x == 0.0 || x.is_nan() => fold(x.to_bits() & 0x7FF0 << 48),
+        Value::Enum(ref member) => fold(member.bits),
+        Value::String(ref text) | Value::Url(ref text) => string_hash(text),
+        _ => match value.components() {
+            Some(parts) => {
+                let [x, y, z, w] = std::array::from_fn(|i| {
+                    parts.get(i).map_or(0, |&part| hash_code(&part.into()))
+                });
+                x ^ y << 2 ^ z >> 2 ^ w >> 1
+            }
+            None => value.bits().map_or(0, fold),
+        },
+    }
+}
+
+fn string_hash(text: &[u16]) -> i32 {
+    let mut halves = [5381_i32; 2];
+    for (index, &unit) in text.iter().take_while(|&&unit| unit != 0).enumerate() {
+        halves[index % 2] = halves[index % 2].wrapping_mul(33) ^ i32::from(unit);
+    }
+    halves[0].wrapping_add(halves[1].wrapping_mul(1_566_083_941))
+}

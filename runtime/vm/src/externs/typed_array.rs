@@ -1,0 +1,106 @@
+//! The array types: `ctor`, `Get` and `Set`, and what they inherit from `System.Array`.
+
+use udonc_program::{Array, Elements, Type, Value};
+
+use super::array;
+use crate::Externs;
+use crate::ancestry::is_instance;
+use crate::binding::{Frame, Role, Shape};
+use crate::fault::{Fault, FaultKind, Result};
+
+const PLAIN_ELEMENTS: [Type; 23] = [
+    Type::Boolean,
+    Type::Char,
+    Type::SByte,
+    Type::Byte,
+    Type::Int16,
+    Type::UInt16,
+    Type::Int32,
+    Type::UInt32,
+    Type::Int64,
+    Type::UInt64,
+    Type::Single,
+    Type::Double,
+    Type::Decimal,
+    Type::Guid,
+    Type::String,
+    Type::Object,
+    Type::SystemType,
+    Type::Vector2,
+    Type::Vector3,
+    Type::Vector4,
+    Type::Quaternion,
+    Type::Color,
+    Type::Color32,
+];
+
+/// The other types that the VM and the simulator have instances of. Not every type has an array
+/// type in Udon.
+const NAMED_ELEMENTS: [(&str, &str); 8] = [
+    ("System.Text.StringBuilder", "mscorlib"),
+    ("UnityEngine.Component", "UnityEngine.CoreModule"),
+    ("UnityEngine.GameObject", "UnityEngine.CoreModule"),
+    ("UnityEngine.Object", "UnityEngine.CoreModule"),
+    ("UnityEngine.Transform", "UnityEngine.CoreModule"),
+    ("VRC.SDKBase.VRCPlayerApi", "VRCSDKBase"),
+    ("VRC.SDKBase.VRCUrl", "VRCSDKBase"),
+    ("VRC.Udon.Common.Interfaces.IUdonEventReceiver", "VRC.Udon.Common"),
+];
+
+pub(super) fn add(externs: &mut Externs) {
+    let named = NAMED_ELEMENTS.map(|(path, assembly)| Type::named(path, assembly));
+    for element in PLAIN_ELEMENTS.into_iter().chain(named) {
+        let this = element.array_of();
+        let class = &mut externs.class(this.clone());
+        array::members(class);
+        let shape = Shape::new(&[this.clone(), Type::Int32], Some(element.clone()));
+        class.raw("Get", Role::Method, shape, get);
+        let shape = Shape::new(&[this.clone(), Type::Int32, element.clone()], None);
+        class.raw("Set", Role::Method, shape, set);
+        let shape = Shape::new(&[Type::Int32], Some(this));
+        class.raw("ctor", Role::Static, shape, move |frame| {
+            let len = usize::try_from(frame.read::<i32>(0)?)
+                .map_err(|_| FaultKind::Overflow.because("an array's length is negative"))?;
+            frame.write(1, Value::Array(array::allocate(&element, len)?))
+        });
+    }
+}
+
+/// The array, its declared element type, and an index that is within bounds.
+#[inline(always)]
+fn place<'a>(frame: &'a Frame<'_>) -> Result<(&'a Array, &'a Type, usize)> {
+    let (value, declared) = frame.entry(0)?;
+    let (Value::Array(array), Type::Array(element)) = (value, declared) else {
+        return Err(frame.refusal(0, value));
+    };
+    if *array.element_type() != **element && !is_instance(value, declared) {
+        return Err(frame.refusal(0, value));
+    }
+    let index: i32 = frame.read(1)?;
+    match usize::try_from(index) {
+        Ok(index) if index < array.len() => Ok((array, element, index)),
+        _ => Err(Fault::index(index, array.len())),
+    }
+}
+
+fn get(frame: &mut Frame<'_>) -> Result<()> {
+    let (array, element, index) = place(frame)?;
+    let value = match &*array.elements() {
+        Elements::Values(values) => values[index].clone(),
+        Elements::Packed(bytes) => Elements::unpack(bytes, element, index),
+    };
+    frame.write(2, value)
+}
+
+fn set(frame: &mut Frame<'_>) -> Result<()> {
+    let (array, element, index) = place(frame)?;
+    let value = frame.read_value(2)?;
+    if array.element_type() != element && element.primitive_size().is_none() {
+        array::check_store(array, &value)?;
+    }
+    match &mut *array.elements_mut() {
+        Elements::Values(values) => values[index] = value,
+        Elements::Packed(bytes) => Elements::pack(bytes, element, index, &value),
+    }
+    Ok(())
+}

@@ -1,0 +1,244 @@
+//! `Vector2`, `Vector3` and `Vector4`, with Unity's order of operations and its tolerances.
+
+use std::ops::{Add, Div, Mul, Neg, Sub};
+
+use udonc_program::{Type, Value};
+
+use super::{constructor, lost_mutator, structure};
+use crate::Externs;
+use crate::binding::{Class, Input, Output, Typed, variant};
+use crate::externs::mathf::{RAD_TO_DEG, clamp, clamp01, lerp, max, min, sign};
+use crate::externs::object;
+
+const EPSILON: f32 = 1e-5;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Vector<const N: usize>(pub [f32; N]);
+
+type Vector2 = Vector<2>;
+pub type Vector3 = Vector<3>;
+pub(super) type Vector4 = Vector<4>;
+
+variant!(Vector2, Type::Vector2, Some(Vector::ZERO), Value::Vector2(v) => Vector(*v), v => Value::Vector2(v.0));
+variant!(Vector3, Type::Vector3, Some(Vector::ZERO), Value::Vector3(v) => Vector(*v), v => Value::Vector3(v.0));
+variant!(Vector4, Type::Vector4, Some(Vector::ZERO), Value::Vector4(v) => Vector(*v), v => Value::Vector4(v.0));
+
+pub(super) fn add(externs: &mut Externs) {
+    let class = &mut common::<2>(externs);
+    directions::<2>(class);
+    class.method("SqrMagnitude", Vector2::sqr_magnitude);
+    class.function("op_Multiply", Vector2::scale);
+    class.function("op_Division", |a: Vector2, b: Vector2| a.zip(b, f32::div));
+    class.function("op_Implicit", Vector2::resized::<3>);
+    class.function("op_Implicit", Vector3::resized::<2>);
+    class.function("Perpendicular", |Vector([x, y]): Vector2| Vector([-y, x]));
+    class.function("SignedAngle", |a: Vector2, b: Vector2| {
+        a.angle(b) * sign(a.0[0] * b.0[1] - a.0[1] * b.0[0])
+    });
+
+    let class = &mut common::<3>(externs);
+    directions::<3>(class);
+    spatial::<3>(class);
+    class.function("Cross", Vector3::cross);
+    class.function("Project", |v: Vector3, onto: Vector3| v.along(onto));
+    class.function("ProjectOnPlane", |v: Vector3, normal: Vector3| v - v.along(normal));
+    class.function("SignedAngle", |a: Vector3, b: Vector3, axis: Vector3| {
+        a.angle(b) * sign(axis.dot(a.cross(b)))
+    });
+
+    let class = &mut common::<4>(externs);
+    spatial::<4>(class);
+    class.method("SqrMagnitude", Vector4::sqr_magnitude);
+    class.function("Project", |v: Vector4, onto: Vector4| onto * (v.dot(onto) / onto.dot(onto)));
+    class.function("op_Implicit", Vector2::resized::<4>);
+    class.function("op_Implicit", Vector3::resized::<4>);
+    class.function("op_Implicit", Vector4::resized::<2>);
+    class.function("op_Implicit", Vector4::resized::<3>);
+}
+
+fn common<const N: usize>(externs: &mut Externs) -> Class<'_>
+where
+    Vector<N>: Input + Output,
+{
+    let this = Vector::<N>::ty();
+    let mut class = externs.class(this.clone());
+    structure(&mut class, &"xyzw"[..N], &Type::Single);
+    object::equality(&mut class, &this, this.clone());
+    lost_mutator(&mut class, "Set", &vec![Type::Single; N]);
+    lost_mutator(&mut class, "Scale", &[this]);
+    lost_mutator(&mut class, "Normalize", &[]);
+    class.constant("kEpsilon", EPSILON);
+    for (name, part) in [
+        ("zero", 0.0),
+        ("one", 1.0),
+        ("positiveInfinity", f32::INFINITY),
+        ("negativeInfinity", f32::NEG_INFINITY),
+    ] {
+        class.constant(name, Vector([part; N]));
+    }
+    class.method("get_magnitude", Vector::<N>::magnitude);
+    class.method("get_sqrMagnitude", Vector::<N>::sqr_magnitude);
+    class.method("get_normalized", Vector::<N>::normalized);
+    class.function("op_Addition", Vector::<N>::add);
+    class.function("op_Subtraction", Vector::<N>::sub);
+    class.function("op_UnaryNegation", Vector::<N>::neg);
+    class.function("op_Multiply", Vector::<N>::mul);
+    class.function("op_Multiply", |factor: f32, v: Vector<N>| v * factor);
+    class.function("op_Division", Vector::<N>::div);
+    class.function("op_Equality", Vector::<N>::is_near);
+    class.function("op_Inequality", |a: Vector<N>, b: Vector<N>| !a.is_near(b));
+    class.function("SqrMagnitude", Vector::<N>::sqr_magnitude);
+    class.function("Dot", Vector::<N>::dot);
+    class.function("Distance", |a: Vector<N>, b: Vector<N>| (a - b).magnitude());
+    class.function("Scale", Vector::<N>::scale);
+    class.function("Min", |a: Vector<N>, b: Vector<N>| a.zip(b, min));
+    class.function("Max", |a: Vector<N>, b: Vector<N>| a.zip(b, max));
+    class.function("Lerp", |a: Vector<N>, b: Vector<N>, t: f32| a.lerp(b, clamp01(t)));
+    class.function("LerpUnclamped", Vector::<N>::lerp);
+    class.function("MoveTowards", Vector::<N>::move_towards);
+    class
+}
+
+/// The members of `Vector2` and `Vector3`.
+fn directions<const N: usize>(class: &mut Class<'_>)
+where
+    Vector<N>: Input + Output,
+{
+    let names = [("right", "left"), ("up", "down"), ("forward", "back")];
+    for (axis, (positive, negative)) in names.into_iter().take(N).enumerate() {
+        class.constant(positive, Vector::<N>::axis(axis));
+        class.constant(negative, Vector::<N>::ZERO - Vector::axis(axis));
+    }
+    class.function("Angle", Vector::<N>::angle);
+    class
+        .function("Reflect", |v: Vector<N>, normal: Vector<N>| normal * (-2.0 * normal.dot(v)) + v);
+    class.function("ClampMagnitude", |v: Vector<N>, limit: f32| {
+        if v.sqr_magnitude() > limit * limit { v / v.magnitude() * limit } else { v }
+    });
+}
+
+/// The members of `Vector3` and `Vector4`.
+fn spatial<const N: usize>(class: &mut Class<'_>)
+where
+    Vector<N>: Input + Output,
+{
+    for count in 2..N {
+        constructor(class, &Type::Single, count);
+    }
+    class.function("Magnitude", Vector::<N>::magnitude);
+    class.function("Normalize", Vector::<N>::normalized);
+}
+
+impl<const N: usize> Vector<N> {
+    pub(super) const ZERO: Vector<N> = Vector([0.0; N]);
+
+    /// The unit vector along an axis.
+    pub fn axis(axis: usize) -> Vector<N> {
+        Vector(std::array::from_fn(|index| f32::from(index == axis)))
+    }
+
+    pub(super) fn resized<const M: usize>(self) -> Vector<M> {
+        Vector(std::array::from_fn(|index| self.0.get(index).copied().unwrap_or(0.0)))
+    }
+
+    fn zip(self, other: Vector<N>, combine: impl Fn(f32, f32) -> f32) -> Vector<N> {
+        Vector(std::array::from_fn(|index| combine(self.0[index], other.0[index])))
+    }
+
+    pub(super) fn scale(self, other: Vector<N>) -> Vector<N> {
+        self.zip(other, f32::mul)
+    }
+
+    pub(super) fn dot(self, other: Vector<N>) -> f32 {
+        self.scale(other).0.into_iter().sum()
+    }
+
+    fn sqr_magnitude(self) -> f32 {
+        self.dot(self)
+    }
+
+    pub(super) fn magnitude(self) -> f32 {
+        self.sqr_magnitude().sqrt()
+    }
+
+    pub(super) fn normalized(self) -> Vector<N> {
+        if self.magnitude() > EPSILON { self / self.magnitude() } else { Vector::ZERO }
+    }
+
+    /// Unity's `==`.
+    pub(super) fn is_near(self, other: Vector<N>) -> bool {
+        (self - other).sqr_magnitude() < EPSILON * EPSILON
+    }
+
+    pub(super) fn lerp(self, other: Vector<N>, t: f32) -> Vector<N> {
+        self.zip(other, |a, b| lerp(a, b, t))
+    }
+
+    fn move_towards(self, target: Vector<N>, step: f32) -> Vector<N> {
+        let offset = target - self;
+        let square = offset.sqr_magnitude();
+        let arrives = square == 0.0 || step >= 0.0 && square <= step * step;
+        if arrives { target } else { self + offset / square.sqrt() * step }
+    }
+
+    /// In degrees.
+    fn angle(self, other: Vector<N>) -> f32 {
+        let lengths = (self.sqr_magnitude() * other.sqr_magnitude()).sqrt();
+        if lengths < 1e-15 {
+            return 0.0;
+        }
+        f64::from(clamp(self.dot(other) / lengths, -1.0, 1.0)).acos() as f32 * RAD_TO_DEG
+    }
+
+    fn along(self, direction: Vector<N>) -> Vector<N> {
+        let square = direction.sqr_magnitude();
+        if square == 0.0 { Vector::ZERO } else { direction * self.dot(direction) / square }
+    }
+}
+
+impl Vector3 {
+    pub(super) fn cross(self, Vector([d, e, f]): Vector3) -> Vector3 {
+        let [a, b, c] = self.0;
+        Vector([b * f - c * e, c * d - a * f, a * e - b * d])
+    }
+}
+
+impl<const N: usize> Add for Vector<N> {
+    type Output = Vector<N>;
+
+    fn add(self, other: Vector<N>) -> Vector<N> {
+        self.zip(other, f32::add)
+    }
+}
+
+impl<const N: usize> Sub for Vector<N> {
+    type Output = Vector<N>;
+
+    fn sub(self, other: Vector<N>) -> Vector<N> {
+        self.zip(other, f32::sub)
+    }
+}
+
+impl<const N: usize> Neg for Vector<N> {
+    type Output = Vector<N>;
+
+    fn neg(self) -> Vector<N> {
+        Vector(self.0.map(f32::neg))
+    }
+}
+
+impl<const N: usize> Mul<f32> for Vector<N> {
+    type Output = Vector<N>;
+
+    fn mul(self, factor: f32) -> Vector<N> {
+        Vector(self.0.map(|part| part * factor))
+    }
+}
+
+impl<const N: usize> Div<f32> for Vector<N> {
+    type Output = Vector<N>;
+
+    fn div(self, divisor: f32) -> Vector<N> {
+        Vector(self.0.map(|part| part / divisor))
+    }
+}
