@@ -32,3 +32,7 @@ fn with_stack<T>(step: impl FnOnce() -> T) -> T {
     const RESERVE: usize = 256 << 10;
     stacker::maybe_grow(RESERVE, 16 * RESERVE, step)
 }
+
+mod emit;
+
+pub use emit::{DebugInfo, EmitError, Emitted, SourceFrame, Target};

@@ -1,0 +1,270 @@
+//! The assembly while it is being made: its slots, labels and code.
+//!
+//! Globals take the first slots. Constants are pooled and never written. A scratch slot holds a
+//! value only within the code of one step.
+
+use la_arena::ArenaMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use udonc_asm::{Assembly, Init, Item, LabelId, Name, Operand, SlotId};
+use udonc_ir::{BinaryOp, CallGraph, GlobalId, HaltReason, LocationId, Module, Op, Visibility};
+use udonc_program::{HALT_ADDRESS, Opcode, Type, Value};
+
+use super::debug::Notes;
+use super::kinds::{Kind, Kinds};
+use super::{EmitError, Target};
+
+/// `(from, to, count)`.
+pub(super) const ARRAY_COPY: &str =
+    "SystemArray.__Copy__SystemArray_SystemArray_SystemInt32__SystemVoid";
+
+#[derive(Default)]
+pub(super) struct Builder {
+    /// Without its code, which is in `lines`.
+    pub(super) assembly: Assembly,
+    pub(super) lines: Vec<Line>,
+    pub(super) notes: Notes,
+    kinds: Vec<Kind>,
+    globals: ArenaMap<GlobalId, SlotId>,
+    shared: FxHashSet<SlotId>,
+    constants: FxHashMap<(Type, Value), SlotId>,
+    addresses: FxHashMap<LabelId, SlotId>,
+    scratch: FxHashMap<Kind, SlotId>,
+    singletons: FxHashMap<&'static str, SlotId>,
+}
+
+pub(super) struct Line {
+    pub(super) item: Item,
+    /// Where an extern came from, and the halt that it stands for.
+    origin: Option<(LocationId, Option<HaltReason>)>,
+}
+
+impl Builder {
+    pub(super) fn new(module: &Module, calls: &CallGraph, kinds: &Kinds) -> Builder {
+        let mut builder = Builder::default();
+        builder.assembly.update_order = module.update_order;
+        let insts = calls.bottom_up().flat_map(|id| module.functions[id].insts());
+        let used: FxHashSet<_> = insts
+            .filter_map(
+                |inst| if let Op::Load(it) | Op::Store(it) = inst.op { Some(it) } else { None },
+            )
+            .collect();
+        for (id, global) in module.globals.iter() {
+            if global.visibility == Visibility::Private && !used.contains(&id) {
+                continue;
+            }
+            let (name, init) = (Name::Symbol(global.name.to_string()), global.initial.clone());
+            let slot = builder.declare(name, kinds.of_global(id), Init::Value(init));
+            builder.globals.insert(id, slot);
+            builder.shared.extend((global.visibility != Visibility::Private).then_some(slot));
+            if global.visibility == Visibility::Exported {
+                builder.assembly.exported_variables.push(slot);
+            }
+        }
+        builder
+    }
+
+    /// Drops the jumps that go nowhere, and leaves one label at each address.
+    pub(super) fn finish(mut self, target: Target) -> Result<(Assembly, Notes), EmitError> {
+        let mut kept: Vec<Line> = Vec::with_capacity(self.lines.len());
+        for line in self.lines {
+            if let Item::Label(label) = line.item
+                && let Some(last) = kept.iter().rposition(|it| !matches!(it.item, Item::Label(_)))
+                && kept[last].item == Item::jump(label)
+            {
+                kept.remove(last);
+            }
+            kept.push(line);
+        }
+        for Line { item, origin } in one_label_per_address(kept, &mut self.assembly) {
+            self.notes.externs.extend(origin.map(|origin| (self.assembly.code.len(), origin)));
+            self.assembly.code.push(item);
+        }
+        let externs: FxHashSet<_> = (self.assembly.code.iter())
+            .filter_map(|item| match item {
+                Item::Instruction(_, Some(Operand::String(name))) => Some(name),
+                _ => None,
+            })
+            .collect();
+        let needed = self.assembly.variables.len() + externs.len();
+        if needed > target.heap_limit() {
+            return Err(EmitError::TooManySlots { needed, target });
+        }
+        Ok((self.assembly, self.notes))
+    }
+
+    pub(super) fn global(&self, global: GlobalId) -> SlotId {
+        self.globals[global]
+    }
+
+    pub(super) fn kind(&self, slot: SlotId) -> &Kind {
+        &self.kinds[slot.index()]
+    }
+
+    /// Whether the host knows the slot by name.
+    pub(super) fn is_shared(&self, slot: SlotId) -> bool {
+        self.shared.contains(&slot)
+    }
+
+    pub(super) fn declare(&mut self, name: Name, kind: Kind, init: Init) -> SlotId {
+        let slot = self.assembly.add_variable(name, kind.ty.clone(), init);
+        self.kinds.push(kind);
+        slot
+    }
+
+    /// A new slot that starts as zero or null.
+    pub(super) fn variable(&mut self, role: &str, kind: Kind) -> SlotId {
+        self.declare(Name::Local(role.to_owned()), kind, Init::Value(Value::Null))
+    }
+
+    pub(super) fn initialised(&mut self, role: &str, ty: Type, value: Value) -> SlotId {
+        self.declare(Name::Local(role.to_owned()), ty.into(), Init::Value(value))
+    }
+
+    /// The program's one slot for a role, made on first use.
+    pub(super) fn once(
+        &mut self,
+        role: &'static str,
+        make: impl FnOnce(&mut Builder) -> SlotId,
+    ) -> SlotId {
+        let slot = self.singletons.get(role).copied().unwrap_or_else(|| make(self));
+        self.singletons.insert(role, slot);
+        slot
+    }
+
+    pub(super) fn scratch(&mut self, kind: Kind) -> SlotId {
+        let known = self.scratch.get(&kind).copied();
+        let slot = known.unwrap_or_else(|| self.variable("scratch", kind.clone()));
+        self.scratch.insert(kind, slot);
+        slot
+    }
+
+    /// `ty` is the slot's type. Null stands for the default value of any.
+    pub(super) fn constant(&mut self, ty: Type, value: Value) -> SlotId {
+        let key = match value {
+            Value::Null => (ty.clone(), Value::default_of(&ty)),
+            Value::This(ref resolved) => (resolved.clone(), value),
+            _ => (ty, value),
+        };
+        if let Some(&slot) = self.constants.get(&key) {
+            return slot;
+        }
+        let name = match &key.1 {
+            // VRChat resolves `this` only in a slot that has a symbol.
+            Value::This(ty) => Name::Symbol(format!("__this_{}", ty.mangled())),
+            _ => Name::Local("const".to_owned()),
+        };
+        let slot = self.declare(name, key.0.clone().into(), Init::Value(key.1.clone()));
+        self.constants.insert(key, slot);
+        slot
+    }
+
+    pub(super) fn int(&mut self, value: i32) -> SlotId {
+        self.constant(Type::Int32, Value::Int32(value))
+    }
+
+    /// A constant that holds a label's address.
+    pub(super) fn address(&mut self, label: LabelId) -> SlotId {
+        let slot = self.addresses.get(&label).copied().unwrap_or_else(|| {
+            self.declare(
+                Name::Local("address".to_owned()),
+                Type::UInt32.into(),
+                Init::Address(label),
+            )
+        });
+        self.addresses.insert(label, slot);
+        slot
+    }
+
+    pub(super) fn label(&mut self, hint: &str) -> LabelId {
+        self.assembly.add_label(Name::Local(hint.to_owned()))
+    }
+
+    pub(super) fn place(&mut self, label: LabelId) {
+        self.extend([Item::Label(label)]);
+    }
+
+    pub(super) fn extend(&mut self, items: impl IntoIterator<Item = Item>) {
+        self.lines.extend(items.into_iter().map(|item| Line { item, origin: None }));
+    }
+
+    pub(super) fn push_address(&mut self, label: LabelId) -> SlotId {
+        let slot = self.address(label);
+        self.extend([Item::push(slot)]);
+        slot
+    }
+
+    pub(super) fn copy(&mut self, from: SlotId, to: SlotId) {
+        self.extend([Item::push(from), Item::push(to), Item::COPY]);
+    }
+
+    pub(super) fn call_extern(&mut self, signature: impl Into<String>, operands: &[SlotId]) {
+        self.extend(operands.iter().copied().map(Item::push).chain([Item::call_extern(signature)]));
+    }
+
+    /// Notes where the last extern came from.
+    pub(super) fn attribute(&mut self, location: LocationId, reason: Option<HaltReason>) {
+        self.lines.last_mut().expect("an extern has been written").origin =
+            Some((location, reason));
+    }
+
+    /// `counter = counter op amount`.
+    pub(super) fn update(&mut self, op: BinaryOp, counter: SlotId, amount: i32) {
+        let amount = self.int(amount);
+        let name = signature(Op::Binary(op), &[&Type::Int32; 2], Some(&Type::Int32));
+        self.call_extern(name, &[counter, amount, counter]);
+    }
+
+    /// The slot that `JUMP_INDIRECT` reads.
+    pub(super) fn jump_slot(&mut self) -> SlotId {
+        self.once("return", |builder| builder.variable("return", Type::UInt32.into()))
+    }
+
+    /// Goes to the address in the slot that is on top of the stack.
+    pub(super) fn ret(&mut self) {
+        let slot = self.jump_slot();
+        self.extend([Item::push(slot), Item::COPY, Item::jump_indirect(slot)]);
+    }
+
+    /// Ends the event, whatever is on the stack.
+    pub(super) fn stop(&mut self) {
+        self.extend([Item::Instruction(Opcode::Jump, Some(Operand::Number(HALT_ADDRESS)))]);
+    }
+}
+
+/// The extern for an operation that has one.
+pub(super) fn signature(op: Op, args: &[&Type], result: Option<&Type>) -> String {
+    op.signature(args, result).expect("the operation is an extern")
+}
+
+/// Keeps only labels that are used or exported, and of those at one address only the first.
+/// VRChat's assembler rejects any more. An export is never second, as code always precedes it.
+fn one_label_per_address(mut lines: Vec<Line>, assembly: &mut Assembly) -> Vec<Line> {
+    let mut leaders: Vec<_> = (0..assembly.labels.len() as u32).map(LabelId).collect();
+    for run in lines.chunk_by(|a, b| matches!((&a.item, &b.item), (Item::Label(_), Item::Label(_))))
+    {
+        for line in run {
+            if let (Item::Label(leader), Item::Label(label)) = (&run[0].item, &line.item) {
+                leaders[label.index()] = *leader;
+            }
+        }
+    }
+    let mut used: FxHashSet<_> = assembly.exported_labels.iter().copied().collect();
+    let mut redirect = |label: &mut LabelId| {
+        *label = leaders[label.index()];
+        used.insert(*label);
+    };
+    for line in &mut lines {
+        if let Item::Instruction(_, Some(Operand::Label(label))) = &mut line.item {
+            redirect(label);
+        }
+    }
+    for variable in &mut assembly.variables {
+        match &mut variable.init {
+            Init::Address(label) => redirect(label),
+            Init::Addresses(labels) => labels.iter_mut().for_each(&mut redirect),
+            _ => {}
+        }
+    }
+    lines.retain(|line| !matches!(line.item, Item::Label(label) if !used.contains(&label)));
+    lines
+}

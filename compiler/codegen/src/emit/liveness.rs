@@ -1,0 +1,193 @@
+//! Where each variable holds a value that is still needed, as ranges of points.
+//!
+//! A global is needed everywhere, except just before a store that nothing can tell from an earlier one.
+
+use la_arena::ArenaMap;
+
+use super::body::{Access, BlockId, Body, Exit, Step, Var};
+
+/// Each step, and each exit, has three: it reads, other code runs, and it writes.
+pub(super) type Point = u32;
+pub(super) type Range = std::ops::Range<Point>;
+
+const RUN: Point = 1;
+const WRITE: Point = 2;
+const POINTS: Point = 3;
+
+/// How many steps before a store its value may be computed straight into the global.
+const STORE_WINDOW: usize = 48;
+
+pub(super) struct Liveness {
+    /// Sorted and apart.
+    pub(super) ranges: ArenaMap<Var, Vec<Range>>,
+    spans: ArenaMap<BlockId, Range>,
+}
+
+/// A variable being read or written. It occupies its slot up to `end`.
+#[derive(Clone, Copy)]
+struct Mention {
+    block: BlockId,
+    point: Point,
+    end: Point,
+}
+
+struct Analysis<'a> {
+    body: &'a Body,
+    spans: &'a ArenaMap<BlockId, Range>,
+    predecessors: ArenaMap<BlockId, Vec<BlockId>>,
+    /// The last variable found to be live at the end of each block.
+    live_out: ArenaMap<BlockId, Var>,
+}
+
+impl Liveness {
+    pub(super) fn new(body: &Body) -> Liveness {
+        let mut end = 0;
+        let spans: ArenaMap<_, _> = (body.order.iter())
+            .map(|&block| {
+                let start = end;
+                end += POINTS * (body.blocks[block].steps.len() as Point + 1);
+                (block, start..end)
+            })
+            .collect();
+        let mut analysis = Analysis::new(body, &spans);
+        let mentions = analysis.mentions();
+        let ranges = (body.vars.iter())
+            .map(|(var, data)| {
+                let (reads, writes) = &mentions[var];
+                let ranges = if data.home.is_global() {
+                    analysis.global(var, writes, end)
+                } else {
+                    analysis.local(var, reads, writes)
+                };
+                (var, ranges)
+            })
+            .collect();
+        Liveness { ranges, spans }
+    }
+
+    /// The point at which a step runs other code. What is live there must outlast that code.
+    pub(super) fn run_point(&self, block: BlockId, step: usize) -> Point {
+        self.spans[block].start + POINTS * step as Point + RUN
+    }
+
+    pub(super) fn write_point(&self, block: BlockId, step: usize) -> Point {
+        self.run_point(block, step) - RUN + WRITE
+    }
+}
+
+/// The part of `sorted` that lies in `range`.
+pub(super) fn within<'a, T>(sorted: &'a [(Point, T)], range: &Range) -> &'a [(Point, T)] {
+    let index = |limit| sorted.partition_point(|&(point, _)| point < limit);
+    &sorted[index(range.start)..index(range.end)]
+}
+
+impl<'a> Analysis<'a> {
+    fn new(body: &'a Body, spans: &'a ArenaMap<BlockId, Range>) -> Analysis<'a> {
+        let mut predecessors: ArenaMap<_, _> = body.order.iter().map(|&it| (it, vec![])).collect();
+        for &block in &body.order {
+            for successor in body.blocks[block].exit.successors() {
+                predecessors[successor].push(block);
+            }
+        }
+        Analysis { body, spans, predecessors, live_out: ArenaMap::new() }
+    }
+
+    /// Each variable's reads and writes, in order.
+    fn mentions(&self) -> ArenaMap<Var, (Vec<Mention>, Vec<Mention>)> {
+        let vars = self.body.vars.iter();
+        let mut mentions: ArenaMap<_, _> = vars.map(|(var, _)| (var, (vec![], vec![]))).collect();
+        for &block in &self.body.order {
+            let mut point = self.spans[block].start;
+            for step in &self.body.blocks[block].steps {
+                let restored = match step {
+                    Step::Extern(call) => call.vars(|access| access == Access::Restore),
+                    _ => Default::default(),
+                };
+                for var in step.reads() {
+                    let end = point + if restored.contains(&var) { POINTS } else { RUN };
+                    mentions[var].0.push(Mention { block, point, end });
+                }
+                for var in step.writes() {
+                    let write = Mention { block, point: point + WRITE, end: point + POINTS };
+                    mentions[var].1.push(write);
+                }
+                point += POINTS;
+            }
+            for var in self.body.exit_reads(block) {
+                mentions[var].0.push(Mention { block, point, end: point + RUN });
+            }
+        }
+        mentions
+    }
+
+    /// Walks back from each read to the writes that reach it.
+    fn local(&mut self, var: Var, reads: &[Mention], writes: &[Mention]) -> Vec<Range> {
+        let mut ranges: Vec<_> = writes.iter().map(|write| write.point..write.end).collect();
+        let mut pending = reads.to_vec();
+        while let Some(Mention { block, point, end }) = pending.pop() {
+            let earlier = &writes[..writes.partition_point(|write| write.point < point)];
+            if let Some(write) = earlier.last().filter(|write| write.block == block) {
+                ranges.push(write.point..end);
+                continue;
+            }
+            ranges.push(self.spans[block].start..end);
+            for &block in &self.predecessors[block] {
+                if self.live_out.insert(block, var) != Some(var) {
+                    let end = self.spans[block].end;
+                    pending.push(Mention { block, point: end, end });
+                }
+            }
+        }
+        joined(ranges)
+    }
+
+    fn global(&self, var: Var, stores: &[Mention], end: Point) -> Vec<Range> {
+        let mut ranges = Vec::new();
+        let mut start = 0;
+        for gap in joined(stores.iter().flat_map(|store| self.unobserved(var, store)).collect()) {
+            ranges.push(start..gap.start);
+            start = gap.end;
+        }
+        ranges.push(start..end);
+        ranges
+    }
+
+    /// The points from which control can only reach `store` with the global unseen.
+    fn unobserved(&self, global: Var, store: &Mention) -> Vec<Range> {
+        let mut gaps = Vec::new();
+        let mut budget = STORE_WINDOW;
+        let mut pending = vec![(store.block, store.point)];
+        'blocks: while let Some((block, end)) = pending.pop() {
+            let (start, steps) = (self.spans[block].start, &self.body.blocks[block].steps);
+            let count = steps.len().min(((end - start) / POINTS) as usize);
+            for (index, step) in steps[..count].iter().enumerate().rev() {
+                let point = start + POINTS * index as Point;
+                budget = budget.saturating_sub(1);
+                if step.writes().contains(&global) {
+                    gaps.push(point + POINTS..end);
+                    continue 'blocks;
+                } else if budget == 0 || step.observes_globals() || step.reads().contains(&global) {
+                    gaps.push(point + WRITE..end);
+                    continue 'blocks;
+                }
+            }
+            gaps.push(start..end);
+            let jumpers = (self.predecessors[block].iter().take(budget))
+                .filter(|&&from| matches!(self.body.blocks[from].exit, Exit::Jump(_)));
+            pending.extend(jumpers.map(|&from| (from, self.spans[from].end)));
+        }
+        gaps
+    }
+}
+
+fn joined(mut ranges: Vec<Range>) -> Vec<Range> {
+    ranges.sort_unstable_by_key(|range| range.start);
+    ranges.dedup_by(|next, kept| {
+        let touches = next.start <= kept.end;
+        if touches {
+            kept.end = kept.end.max(next.end);
+        }
+        touches
+    });
+    ranges
+}

@@ -1,0 +1,117 @@
+//! The back end: from the IR to an assembled program.
+//!
+//! Each function is selected into a [`body::Body`], whose variables then get heap slots, callees
+//! before their callers. Last, the bodies are written out as code. `docs/back-end.md` has the design.
+
+mod body;
+mod builder;
+mod check;
+mod coalesce;
+mod debug;
+mod entries;
+mod frames;
+mod frequency;
+mod kinds;
+mod layout;
+mod liveness;
+mod moves;
+mod recursion;
+mod reentry;
+mod select;
+mod switch;
+mod write;
+
+use std::fmt;
+
+use udonc_asm::{Assembly, assemble};
+use udonc_ir::{CallGraph, Module, tidy};
+use udonc_program::Program;
+
+use self::builder::Builder;
+pub use self::debug::{DebugInfo, SourceFrame};
+use self::frames::Frames;
+use self::kinds::Kinds;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Options {
+    pub(crate) optimise: bool,
+    /// Whether to check the assignment of slots, and panic if it is wrong.
+    pub(crate) verify: bool,
+    pub(crate) target: Target,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Target {
+    /// A serialized program, whose heap can start with any value.
+    #[default]
+    Binary,
+    /// Text for VRChat's own assembler.
+    Text,
+}
+
+#[derive(Clone, Debug)]
+pub struct Emitted {
+    pub assembly: Assembly,
+    pub program: Program,
+    pub debug: DebugInfo,
+}
+
+/// Why a program cannot be built for its target.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum EmitError {
+    TooManySlots { needed: usize, target: Target },
+}
+
+/// The module must hold no ownership notes.
+pub(crate) fn emit(module: &Module, options: Options) -> Result<Emitted, EmitError> {
+    let mut module = module.clone();
+    for id in CallGraph::new(&module).bottom_up() {
+        module.edit(id, |function, module| tidy(function, module));
+    }
+    let nowhere = entries::adapt(&mut module);
+    if options.optimise {
+        recursion::copy_per_depth(&mut module);
+    }
+    let calls = CallGraph::new(&module);
+    let kinds = Kinds::infer(&module, &calls);
+    let mut builder = Builder::new(&module, &calls, &kinds);
+    let frames = Frames::allocate(&module, &calls, &kinds, &mut builder, options.optimise);
+    if options.verify {
+        check::check(&module, &calls, &frames);
+    }
+    write::program(&module, &calls, &frames, &mut builder, nowhere, options.optimise);
+
+    let (assembly, notes) = builder.finish(options.target)?;
+    let assembled = assemble(&assembly).expect("the back end writes well-formed assembly");
+    let debug = DebugInfo::new(&module, notes, &assembled.addresses);
+    Ok(Emitted { assembly, program: assembled.program, debug })
+}
+
+impl Target {
+    fn heap_limit(self) -> usize {
+        use udonc_program::Heap;
+        (match self {
+            Target::Binary => Heap::MAX_CAPACITY,
+            Target::Text => Heap::DEFAULT_CAPACITY,
+        }) as usize
+    }
+}
+
+impl fmt::Display for EmitError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            EmitError::TooManySlots { needed, target } => {
+                let (limit, who) = (
+                    target.heap_limit(),
+                    match target {
+                        Target::Binary => "Udon",
+                        Target::Text => "VRChat's assembler",
+                    },
+                );
+                write!(f, "the program needs {needed} heap slots, but {who} allows only {limit}")
+            }
+        }
+    }
+}
+
+impl std::error::Error for EmitError {}
