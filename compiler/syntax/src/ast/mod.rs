@@ -53,6 +53,11 @@ impl Ast {
         }
     }
 
+    /// Every expression, in no particular order, except those of bodies that are parsed on demand.
+    pub fn exprs(&self) -> impl Iterator<Item = (ExprId, &Expr)> {
+        self.nodes.exprs.iter().map(|(index, expr)| (Id { arena: 0, index }, expr))
+    }
+
     fn deferred_body(&self, index: u32) -> &(Nodes, ExprId) {
         let body = &self.deferred[index as usize];
         body.parsed.get_or_init(|| crate::parser::parse_body(&self.text, body.span, index + 1))
