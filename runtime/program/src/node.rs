@@ -13,7 +13,6 @@ pub struct Node {
     /// A reference node has identity; a struct node has none.
     pub is_reference: bool,
     /// Filled after the node exists, because an entry may refer back to it.
-    /// A struct with no entries is its type's default value.
     pub entries: RefCell<Vec<Entry>>,
 }
 

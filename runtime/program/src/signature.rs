@@ -51,6 +51,34 @@ impl Signature {
         }
     }
 
+    /// Parses an extern's name. Mangling cannot be undone by itself, so `resolve` gives the type
+    /// of a mangled name; [`Type::from_mangled`] does that for the known ones.
+    pub fn parse(text: &str, resolve: impl Fn(&str) -> Option<Type>) -> Option<Signature> {
+        let (owner, method) = text.split_once(".__")?;
+        let parts: Vec<_> = method.splitn(3, "__").collect();
+        let (name, parameters, returns) = match parts[..] {
+            [name, parameter] if name.starts_with("set_") => (name, parameter, None),
+            [name, returns] => (name, "", Some(returns)),
+            [name, parameters, returns] => (name, parameters, Some(returns)),
+            _ => return None,
+        };
+        let signature = Signature {
+            owner: match owner {
+                // The one module that is no type.
+                "VRCInstantiate" => Type::named(owner, "VRC.Udon"),
+                _ => resolve(owner)?,
+            },
+            name: name.to_owned(),
+            parameters: Parameter::parse_list(parameters, &resolve)?,
+            returns: match returns {
+                None => Returns::Omitted,
+                Some("SystemVoid") => Returns::Void,
+                Some(name) => Returns::Value(SignatureType::parse(name, &resolve)?),
+            },
+        };
+        (signature.mangled() == text).then_some(signature)
+    }
+
     /// Whether a call passes a `System.Type` after the declared parameters.
     pub fn is_generic(&self) -> bool {
         let result = if let Returns::Value(ty) = &self.returns { Some(ty) } else { None };
@@ -81,12 +109,36 @@ impl fmt::Display for Signature {
 }
 
 impl Parameter {
+    /// An underscore ends a parameter only after a whole type, as `TMProTMP_Text` has its own.
+    fn parse_list(mut text: &str, resolve: &impl Fn(&str) -> Option<Type>) -> Option<Vec<Self>> {
+        let mut parameters = Vec::new();
+        while !text.is_empty() {
+            let mut ends = text.match_indices('_').map(|(at, _)| at).chain([text.len()]);
+            let (parameter, end) =
+                ends.find_map(|end| Some((Parameter::parse(&text[..end], resolve)?, end)))?;
+            parameters.push(parameter);
+            text = text.get(end + 1..).unwrap_or_default();
+        }
+        Some(parameters)
+    }
+
+    fn parse(name: &str, resolve: &impl Fn(&str) -> Option<Type>) -> Option<Parameter> {
+        let parse = |name, by_ref| Some(Self { ty: SignatureType::parse(name, resolve)?, by_ref });
+        parse(name, false).or_else(|| parse(name.strip_suffix("Ref")?, true))
+    }
+
     fn mangled(&self) -> String {
         self.ty.mangled() + if self.by_ref { "Ref" } else { "" }
     }
 }
 
 impl SignatureType {
+    fn parse(name: &str, resolve: &impl Fn(&str) -> Option<Type>) -> Option<SignatureType> {
+        let generics = [Self::T, Self::TArray, Self::ListT, Self::IEnumerableT];
+        let generic = generics.into_iter().find(|ty| ty.mangled() == name);
+        generic.or_else(|| resolve(name).map(SignatureType::Concrete))
+    }
+
     pub fn mangled(&self) -> String {
         match self {
             SignatureType::Concrete(ty) => ty.mangled(),

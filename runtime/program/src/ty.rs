@@ -79,7 +79,7 @@ static PLAIN: [(Type, &str, &str); 23] = [
 ];
 
 /// Bounds the recursion over a type that came from a file.
-const MAX_NESTING: usize = 64;
+pub(crate) const MAX_NESTING: usize = 64;
 
 impl Type {
     /// The type `Namespace.Outer+Inner` of an assembly, without generic arguments.
@@ -174,6 +174,11 @@ impl Type {
 
     pub fn unity_object() -> Type {
         Type::named("UnityEngine.Object", UNITY)
+    }
+
+    /// The types that have a variant of their own.
+    pub(crate) fn plain() -> impl Iterator<Item = Type> {
+        PLAIN.iter().map(|(ty, ..)| ty.clone())
     }
 
     fn plain_name(&self) -> (&'static str, &'static str) {

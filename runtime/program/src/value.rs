@@ -9,6 +9,7 @@ use std::hash::{Hash, Hasher};
 use std::mem::discriminant;
 use std::rc::Rc;
 
+use crate::known::default_entries;
 use crate::{Array, Node, Str, Type, TypeKind};
 
 /// A .NET value with its run-time type. Cloning shares arrays and other objects.
@@ -90,11 +91,9 @@ impl Value {
             Type::Named(_) => match ty.kind() {
                 TypeKind::Reference => Value::Null,
                 TypeKind::Enum => Value::enumeration(ty.clone(), 0),
-                TypeKind::Struct => Value::Opaque(Rc::new(Node {
-                    ty: Some(ty.clone()),
-                    is_reference: false,
-                    entries: Vec::new().into(),
-                })),
+                TypeKind::Struct => {
+                    Value::Opaque(Rc::new(Node::new(Some(ty.clone()), false, default_entries(ty))))
+                }
             },
             _ => Value::from_bits(ty, 0).unwrap_or(Value::Null),
         }

@@ -21,7 +21,7 @@ impl<'a> Reader<'a> {
         let value = match (integer(&value), declared) {
             _ if value.is_null() => return Ok(Value::default_of(declared)),
             (Some(number), Type::Object) => Value::Int64(number as i64),
-            (Some(number), Type::Named(_)) if declared.kind() != TypeKind::Struct => {
+            (Some(number), _) if declared.may_be_enum() => {
                 Value::enumeration(declared.clone(), number as u64)
             }
             (Some(number), _) => Value::from_bits(declared, number as u64)
@@ -164,7 +164,7 @@ impl<'a> Reader<'a> {
                 let modelled = modelled_struct(ty, entries);
                 boxed(modelled.unwrap_or_else(|| Value::Opaque(Rc::new(opaque()))))
             }
-            Some((None, &Value::UInt64(bits))) if matches!(ty, Type::Named(_)) => {
+            Some((None, &Value::UInt64(bits))) if ty.may_be_enum() => {
                 boxed(Value::enumeration(ty.clone(), bits))
             }
             _ => return Ok(None),
