@@ -1,6 +1,8 @@
 //! The externs that need no world, one module to a family.
 
 mod array;
+mod bytes;
+mod character;
 mod convert;
 mod culture;
 mod math;
@@ -9,6 +11,7 @@ mod object;
 mod operators;
 mod primitive;
 mod sort;
+mod string;
 mod typed_array;
 mod unity;
 
@@ -27,6 +30,8 @@ pub fn pure_externs() -> &'static Externs {
     static EXTERNS: LazyLock<Externs> = LazyLock::new(|| {
         let mut externs = Externs::default();
         array::add(&mut externs);
+        bytes::add(&mut externs);
+        character::add(&mut externs);
         convert::add(&mut externs);
         culture::add(&mut externs);
         math::add(&mut externs);
@@ -34,6 +39,7 @@ pub fn pure_externs() -> &'static Externs {
         object::add(&mut externs);
         operators::add(&mut externs);
         primitive::add(&mut externs);
+        string::add(&mut externs);
         typed_array::add(&mut externs);
         unity::add(&mut externs);
         externs
@@ -52,14 +58,16 @@ fn count_of(count: i32) -> Result<usize> {
         .map_err(|_| FaultKind::ArgumentOutOfRange.because(format!("{count} is negative")))
 }
 
-/// The `count` positions from `start` in something of length `len`, which the caller will go through.
-fn span(start: i32, count: i32, len: usize) -> Result<Range<usize>> {
+/// The `count` positions from `start` in something of length `len`.
+fn bounded(start: i32, count: i32, len: usize) -> Result<Range<usize>> {
     match (usize::try_from(start), usize::try_from(count)) {
-        (Ok(start), Ok(count)) if start + count <= len => {
-            limits::spend(count);
-            Ok(start..start + count)
-        }
+        (Ok(start), Ok(count)) if start + count <= len => Ok(start..start + count),
         _ => Err(FaultKind::ArgumentOutOfRange
             .because(format!("{count} items from index {start} do not fit in a length of {len}"))),
     }
+}
+
+/// The same, for a caller that goes through all of them.
+fn span(start: i32, count: i32, len: usize) -> Result<Range<usize>> {
+    bounded(start, count, len).inspect(|range| limits::spend(range.len()))
 }

@@ -1,6 +1,7 @@
 //! Values as text, and text as values, in the invariant culture and with Mono's digits.
 
 pub(crate) mod collation;
+pub(crate) mod composite;
 mod custom;
 mod digits;
 mod number;
