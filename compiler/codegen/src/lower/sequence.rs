@@ -47,7 +47,7 @@ impl Lowerer<'_, '_> {
                 _ => return self.whole(place.to_vec()),
             },
             _ => {
-                let (len, arrays) = place.split_last().expect("a `Vec` is its arrays and a length");
+                let [arrays @ .., _capacity, len] = place else { unreachable!("it is a `Vec`") };
                 (arrays.iter().map(Cell::checked).collect(), self.read_value(len)?)
             }
         };
