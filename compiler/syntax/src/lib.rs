@@ -3,7 +3,9 @@
 //! Parsing never fails: it gives a tree, with holes where the text made no sense, and diagnostics.
 
 pub mod ast;
+mod codes;
 mod diagnostic;
+mod lexer;
 mod parser;
 mod source;
 

@@ -59,15 +59,23 @@ pub struct SourceFile {
 }
 
 impl SourceFile {
+    /// The line of `offset`, counted from one.
+    pub fn line(&self, offset: u32) -> u32 {
+        self.line_starts().partition_point(|&start| start <= offset as usize) as u32
+    }
+
     pub fn line_column(&self, offset: u32) -> LineColumn {
-        let offset = self.text.floor_char_boundary(offset as usize);
-        let starts = self.line_starts.get_or_init(|| {
+        let line = self.line(offset);
+        let start = self.line_starts()[line as usize - 1];
+        let before = &self.text[start..self.text.floor_char_boundary(offset as usize)];
+        LineColumn { line, column: before.chars().count() as u32 + 1 }
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        self.line_starts.get_or_init(|| {
             let later_lines = self.text.match_indices('\n').map(|(at, _)| at + 1);
             std::iter::once(0).chain(later_lines).collect()
-        });
-        let line = starts.partition_point(|&start| start <= offset);
-        let column = self.text[starts[line - 1]..offset].chars().count() + 1;
-        LineColumn { line: line as u32, column: column as u32 }
+        })
     }
 }
 

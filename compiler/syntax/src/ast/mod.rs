@@ -37,7 +37,7 @@ pub struct Ast {
     /// The file's `#![…]` and `//!`.
     pub attrs: Attrs,
     pub items: Vec<ItemId>,
-    /// Every comment that is not a doc comment, in source order.
+    /// Every comment, doc comments included, in source order.
     pub comments: Vec<Span>,
     pub(crate) text: Arc<str>,
     pub(crate) nodes: Nodes,

@@ -1,6 +1,29 @@
-//! From text to tree.
+//! From text to tree, with chumsky.
+//!
+//! A rule fails only at its first token, before it has built or reported anything. From there on it
+//! is committed: it reports what is missing and leaves a hole. So nothing is parsed twice, and time
+//! is linear even on broken input.
 
-use crate::ast::{Ast, Attrs, Expr, ExprId, ExprKind, Id, Nodes};
+mod attributes;
+mod combinators;
+mod control;
+mod csharp;
+mod expr;
+mod format;
+mod item;
+mod macros;
+mod operators;
+mod pattern;
+mod recovery;
+mod state;
+mod types;
+
+use chumsky::Parser;
+
+use self::combinators::Rule;
+use self::state::State;
+use crate::ast::{Ast, ExprId, Nodes};
+use crate::lexer::{Lexed, lex};
 use crate::{Diagnostic, FileId, SourceMap, Span};
 
 /// When the bodies of functions are parsed.
@@ -12,22 +35,35 @@ pub enum Bodies {
     OnDemand,
 }
 
-/// Parses one file. The diagnostics are in source order.
-pub fn parse(sources: &SourceMap, file: FileId, _bodies: Bodies) -> (Ast, Vec<Diagnostic>) {
-    let ast = Ast {
-        file,
-        attrs: Attrs::default(),
-        items: Vec::new(),
-        comments: Vec::new(),
-        text: sources[file].text.clone(),
-        nodes: Nodes::default(),
-        deferred: Vec::new(),
-    };
-    (ast, Vec::new())
+/// Parses one file. The diagnostics are in source order, and at most one to a line.
+pub fn parse(sources: &SourceMap, file: FileId, bodies: Bodies) -> (Ast, Vec<Diagnostic>) {
+    let source = &sources[file];
+    let extent = Span::new(file, 0, source.text.len() as u32);
+    let lexed = lex(&source.text, extent);
+    let mut state = State::new(&source.text, extent, &lexed, bodies, 0);
+    let (attrs, items) = run(item::file(), &lexed, &mut state);
+    let State { nodes, deferred, diagnostics: found, .. } = state;
+
+    let Lexed { comments, mut diagnostics, .. } = lexed;
+    diagnostics.extend(found);
+    // A second error on a line is nearly always an echo of the first.
+    let line = |error: &Diagnostic| source.line(error.primary.span.start);
+    diagnostics.sort_by_key(line);
+    diagnostics.dedup_by_key(|error| line(error));
+
+    let text = source.text.clone();
+    (Ast { file, attrs, items, comments, text, nodes, deferred }, diagnostics)
 }
 
-pub(crate) fn parse_body(_text: &str, span: Span, arena: u32) -> (Nodes, ExprId) {
-    let mut nodes = Nodes::default();
-    let index = nodes.exprs.alloc(Expr { kind: ExprKind::Missing, span });
-    (nodes, Id { arena, index })
+/// Parses a block that was skipped, into arenas of its own.
+pub(crate) fn parse_body(text: &str, extent: Span, arena: u32) -> (Nodes, ExprId) {
+    let lexed = lex(text, extent);
+    let mut state = State::new(text, extent, &lexed, Bodies::Now, arena);
+    let block = run(control::block(), &lexed, &mut state);
+    (state.nodes, block)
+}
+
+fn run<'s, O>(rule: impl Rule<'s, O>, lexed: &'s Lexed, state: &mut State<'s>) -> O {
+    let result = rule.lazy().parse_with_state(&lexed.tokens, state);
+    result.into_output().expect("a committed rule never fails")
 }

@@ -1,0 +1,230 @@
+//! From text to tokens. Comments are set aside, and brackets are paired.
+//!
+//! The lexer finds where each literal ends; [`literal`] reads its value when the parser asks.
+
+pub(crate) mod literal;
+mod token;
+
+use logos::Logos;
+
+pub(crate) use self::token::Token;
+use crate::{Diagnostic, Span, codes};
+
+/// The tokens of a file, as parallel arrays.
+#[derive(Default)]
+pub(crate) struct Lexed {
+    pub(crate) tokens: Vec<Token>,
+    pub(crate) spans: Vec<Span>,
+    /// For an opening bracket, the index of the one that closes it.
+    pub(crate) partners: Vec<Option<u32>>,
+    pub(crate) comments: Vec<Span>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+}
+
+/// Splits the part of `text` that `extent` covers.
+pub(crate) fn lex(text: &str, extent: Span) -> Lexed {
+    let first = Scanner::new(text, extent, None).run();
+    // A missing quote turns every later string inside out, and only the last is found open. The
+    // one to blame is the first that runs over the end of a line.
+    let mut lexed = match first.first_multiline_string {
+        Some(start) if first.found_open_string => Scanner::new(text, extent, Some(start)).run(),
+        _ => first,
+    }
+    .lexed;
+    lexed.partners = pair_brackets(&lexed.tokens);
+    lexed
+}
+
+struct Scanner<'s> {
+    lexer: logos::Lexer<'s, Token>,
+    extent: Span,
+    lexed: Lexed,
+    /// Where a string starts that is known to lack its closing quote.
+    open_string: Option<u32>,
+    first_multiline_string: Option<u32>,
+    found_open_string: bool,
+}
+
+impl<'s> Scanner<'s> {
+    fn new(text: &'s str, extent: Span, open_string: Option<u32>) -> Self {
+        let mut lexer = Token::lexer(&text[..extent.end as usize]);
+        lexer.bump(extent.start as usize);
+        let lexed = Lexed::default();
+        let (first_multiline_string, found_open_string) = (None, false);
+        Scanner { lexer, extent, lexed, open_string, first_multiline_string, found_open_string }
+    }
+
+    fn run(mut self) -> Self {
+        while let Some(next) = self.lexer.next() {
+            let token = match next {
+                Ok(Token::LineComment) => self.comment(self.rest_of_line().len()),
+                Ok(Token::BlockComment) => self.block_comment(),
+                Ok(Token::Str) => Some(self.string()),
+                Ok(Token::Char) => Some(self.char_or_lifetime()),
+                Ok(token) => Some(token),
+                Err(()) => self.stray_character(),
+            };
+            if let Some(token) = token {
+                self.lexed.tokens.push(token);
+                self.lexed.spans.push(self.span());
+            }
+        }
+        self
+    }
+
+    fn span(&self) -> Span {
+        let range = self.lexer.span();
+        Span::new(self.extent.file, range.start as u32, range.end as u32)
+    }
+
+    fn rest_of_line(&self) -> &'s str {
+        self.lexer.remainder().lines().next().unwrap_or_default()
+    }
+
+    fn comment(&mut self, length: usize) -> Option<Token> {
+        self.lexer.bump(length);
+        self.lexed.comments.push(self.span());
+        None
+    }
+
+    fn block_comment(&mut self) -> Option<Token> {
+        let rest = self.lexer.remainder().as_bytes();
+        let (mut length, mut depth) = (0, 1);
+        while depth > 0 {
+            (length, depth) = match rest[length..] {
+                [b'/', b'*', ..] => (length + 2, depth + 1),
+                [b'*', b'/', ..] => (length + 2, depth - 1),
+                [_, ..] => (length + 1, depth),
+                [] => {
+                    self.unterminated("comment", "*/");
+                    break;
+                }
+            };
+        }
+        self.comment(length)
+    }
+
+    fn unterminated(&mut self, what: &str, closer: &str) {
+        let message = format!("this {what} is never closed");
+        let error = Diagnostic::error(codes::UNTERMINATED, self.span(), message);
+        self.lexed.diagnostics.push(error.with_hint(format!("end it with `{closer}`")));
+    }
+
+    fn string(&mut self) -> Token {
+        let (start, rest) = (self.span().start, self.lexer.remainder());
+        let prefix = self.lexer.slice().trim_end_matches('"');
+        let is_raw = prefix.contains(['r', '@']);
+        let closer = || format!("\"{}", prefix.trim_start_matches(|c| c != '#'));
+        let length = if is_raw {
+            rest.find(&closer()).map(|end| end + closer().len())
+        } else {
+            quoted_length(rest, b'"')
+        };
+        let Some(length) = length.filter(|_| self.open_string != Some(start)) else {
+            self.found_open_string = true;
+            self.unterminated("string", &closer());
+            self.lexer.bump(self.rest_of_line().len());
+            return Token::BadLiteral;
+        };
+        if let Some((line, _)) = rest[..length].split_once('\n')
+            && !is_raw
+            && !line.trim_end().ends_with('\\')
+        {
+            self.first_multiline_string.get_or_insert(start);
+        }
+        self.lexer.bump(length);
+        Token::Str
+    }
+
+    fn char_or_lifetime(&mut self) -> Token {
+        let rest = self.lexer.remainder();
+        let word = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
+        if word > 0 && !rest[word..].starts_with('\'') && self.lexer.slice() == "'" {
+            self.lexer.bump(word);
+            return Token::Lifetime;
+        }
+        let Some(length) = quoted_length(self.rest_of_line(), b'\'') else {
+            self.unterminated("character", "'");
+            self.lexer.bump(self.rest_of_line().len());
+            return Token::BadLiteral;
+        };
+        self.lexer.bump(length);
+        Token::Char
+    }
+
+    /// Reports a character that starts no token, and reads it as the one that it looks like.
+    fn stray_character(&mut self) -> Option<Token> {
+        let stray = self.lexer.slice().chars().next()?;
+        let span = self.span();
+        let code_point = format!("U+{:04X}", u32::from(stray));
+        let Some((kind, plain)) = look_alike(stray) else {
+            let message = format!("unexpected character `{}` ({code_point})", stray.escape_debug());
+            self.lexed.diagnostics.push(Diagnostic::error(codes::BAD_CHARACTER, span, message));
+            return None;
+        };
+        let (shown, hint) = match plain {
+            ' ' => (String::new(), "replace it with an ordinary space".to_owned()),
+            _ => (format!(" `{stray}`"), format!("replace it with the ASCII `{plain}`")),
+        };
+        let message = format!("found {kind}{shown} ({code_point})");
+        let error = Diagnostic::error(codes::BAD_CHARACTER, span, message);
+        self.lexed.diagnostics.push(error.with_hint(hint).with_fix(span, plain));
+        if matches!(plain, '"' | '\'') {
+            let line = self.rest_of_line();
+            let is_closer = |c| c == plain || look_alike(c).is_some_and(|(_, c)| c == plain);
+            self.lexer.bump(line.split_inclusive(is_closer).next().map_or(0, str::len));
+            return Some(Token::BadLiteral);
+        }
+        Token::lexer(plain.encode_utf8(&mut [0; 4])).next()?.ok()
+    }
+}
+
+/// The length of `text` up to and including the first `quote` that is not escaped.
+fn quoted_length(text: &str, quote: u8) -> Option<usize> {
+    let mut bytes = text.bytes().enumerate();
+    while let Some((at, byte)) = bytes.next() {
+        if byte == quote {
+            return Some(at + 1);
+        } else if byte == b'\\' {
+            bytes.next();
+        }
+    }
+    None
+}
+
+/// What to call a character that input methods and word processors type for an ASCII one.
+fn look_alike(stray: char) -> Option<(&'static str, char)> {
+    Some(match stray {
+        '\u{3000}' => ("a full-width space", ' '),
+        '\u{200B}' | '\u{2060}' | '\u{FEFF}' => ("an invisible character", ' '),
+        _ if stray.is_whitespace() => ("an unusual space", ' '),
+        '“' | '”' | '„' => ("a curly quote", '"'),
+        '‘' | '’' => ("a curly quote", '\''),
+        '−' | '–' | '—' => ("a dash", '-'),
+        '、' => ("an ideographic comma", ','),
+        '。' => ("an ideographic full stop", '.'),
+        '！'..='～' => ("a full-width character", char::from_u32(u32::from(stray) - 0xFEE0)?),
+        _ => return None,
+    })
+}
+
+/// Braces count for more than other brackets: a `}` ends every `(` and `[` left open before it.
+fn pair_brackets(tokens: &[Token]) -> Vec<Option<u32>> {
+    let mut partners = vec![None; tokens.len()];
+    let mut open = Vec::new();
+    for (index, &token) in tokens.iter().enumerate() {
+        if token.is_opener() {
+            open.push(index);
+        } else if token.is_closer() {
+            while let Some(opener) =
+                open.pop_if(|top| token == Token::CloseBrace || tokens[*top] != Token::OpenBrace)
+            {
+                if tokens[opener].closer() == token {
+                    partners[opener] = Some(index as u32);
+                    break;
+                }
+            }
+        }
+    }
+    partners
+}

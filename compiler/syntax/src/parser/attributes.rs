@@ -1,0 +1,105 @@
+//! Attributes, doc comments and literals.
+
+use chumsky::prelude::{Parser, choice, group};
+
+use super::combinators::{Rule, act, enclosed, list, member_name, name, nested, token, token_if, when};
+use super::state::State;
+use crate::SmolStr;
+use crate::ast::{Attrs, Literal, Meta, MetaArg, MetaKind, MetaValue};
+use crate::lexer::{Token, literal};
+
+/// `#[…]` and `///`, in any number.
+pub(super) fn outer_attrs<'s>() -> impl Rule<'s, Attrs> {
+    attrs(&[Token::Hash, Token::OpenBracket], ["///", "/**"])
+}
+
+/// `#![…]` and `//!`, in any number.
+pub(super) fn inner_attrs<'s>() -> impl Rule<'s, Attrs> {
+    attrs(&[Token::Hash, Token::Bang], ["//!", "/*!"])
+}
+
+fn attrs<'s>(start: &'static [Token], markers: [&'static str; 2]) -> impl Rule<'s, Attrs> {
+    let docs = act(move |state| doc_lines(state, markers));
+    let attribute = when(move |state| state.at(start))
+        .ignore_then(token(Token::Hash).then(token(Token::Bang).or_not()))
+        .ignore_then(enclosed(Token::OpenBracket, meta()).required("`[`"));
+    docs.map(|docs| Attrs { list: Vec::new(), docs }).foldl(
+        attribute.then(docs).repeated(),
+        |mut attrs, (meta, docs)| {
+            attrs.list.extend(meta);
+            attrs.docs.extend(docs);
+            attrs
+        },
+    )
+}
+
+/// The lines of the doc comments just before the next token.
+fn doc_lines(state: &State<'_>, [line_marker, block_marker]: [&str; 2]) -> Vec<SmolStr> {
+    let gap = state.gap();
+    if !state.snippet(gap).contains('/') {
+        return Vec::new();
+    }
+    let comments = &state.lexed.comments;
+    let first = comments.partition_point(|comment| comment.start < gap.start);
+    let in_gap = comments[first..].iter().take_while(|comment| comment.end <= gap.end);
+    let docs = in_gap.filter_map(|&comment| {
+        let text = state.snippet(comment);
+        let line = text.strip_prefix(line_marker).filter(|rest| !rest.starts_with('/'));
+        line.or_else(|| Some(text.strip_prefix(block_marker)?.strip_suffix("*/")?.trim()))
+    });
+    let lines = docs.flat_map(|doc| doc.split('\n'));
+    lines.map(|line| line.strip_prefix(' ').unwrap_or(line).trim_end().into()).collect()
+}
+
+fn meta<'s>() -> impl Rule<'s, Meta> {
+    nested(|input| {
+        let segment = member_name().or(name());
+        let path = segment.foldl(
+            token(Token::ColonColon).ignore_then(segment).repeated(),
+            |mut path, segment| {
+                path.text = format!("{path}::{segment}").into();
+                path.span = path.span.to(segment.span);
+                path
+            },
+        );
+        let arg = meta_value().map(|value| value.map(MetaArg::Value));
+        let arg = arg.or(meta().map(|meta| Some(MetaArg::Meta(meta))));
+        let kind = choice((
+            token(Token::Equals)
+                .ignore_then(meta_value().required("a literal"))
+                .map(|value| value.flatten().map_or(MetaKind::Word, MetaKind::Value)),
+            list(Token::OpenParen, arg)
+                .map(|args| MetaKind::List(args.into_iter().flatten().collect())),
+            act(|_| MetaKind::Word),
+        ));
+        input.parse(path.then(kind).build(|(name, kind), span, _| Meta { name, kind, span }))
+    })
+}
+
+fn meta_value<'s>() -> impl Rule<'s, Option<MetaValue>> {
+    signed_literal().build(|(negative, literal), span, _| {
+        Some(MetaValue { negative, literal: literal?, span })
+    })
+}
+
+/// A literal, and whether a minus sign precedes it.
+pub(super) fn signed_literal<'s>() -> impl Rule<'s, (bool, Option<Literal>)> {
+    group((token(Token::Minus).flag(), literal()))
+}
+
+/// A literal; `None` if it is malformed, which is reported.
+pub(super) fn literal<'s>() -> impl Rule<'s, Option<Literal>> {
+    token_if(|state| is_literal(state.peek(0))).build(|token, span, state| {
+        if token == Token::BadLiteral {
+            state.hush();
+            return None;
+        }
+        let value = literal::decode(token, state.snippet(span), span);
+        value.map_err(|error| state.diagnostics.push(*error)).ok()
+    })
+}
+
+pub(super) fn is_literal(token: Token) -> bool {
+    use Token::{BadLiteral, Char, False, Number, Str, True};
+    matches!(token, Number | Str | Char | True | False | BadLiteral)
+}
