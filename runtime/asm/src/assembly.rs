@@ -9,7 +9,7 @@ use udonc_program::{NetworkEvent, Opcode, Program, Slot, SyncMetadata, Type, Uni
 pub struct Assembly {
     /// Indexed by [`SlotId`].
     pub variables: Vec<Variable>,
-    /// Indexed by [`LabelId`]. An [`Item::Label`] places one; an unused local one needs no place.
+    /// Indexed by [`LabelId`]. An [`Item::Label`] places one; an unused one needs no place.
     pub labels: Vec<Name>,
     pub code: Vec<Item>,
     /// The public variables.

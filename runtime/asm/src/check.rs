@@ -76,7 +76,6 @@ impl Checker<'_> {
         let (mut symbols, mut addresses) = (HashSet::new(), HashMap::new());
         for (label, name) in (0..).map(LabelId).zip(&self.assembly.labels) {
             let (Some(name), place) = (name.symbol(), Place::Label(label)) else { continue };
-            self.use_label(place, label);
             let address = self.layout.labels[label.index()];
             if !symbols.insert(name) {
                 self.error(place, format!("label `{name}` is defined twice"));
@@ -124,6 +123,9 @@ impl Checker<'_> {
         self.exports(Place::ExportedVariable, variables);
         let labels = assembly.exported_labels.iter().map(|label| &assembly.labels[label.index()]);
         self.exports(Place::ExportedLabel, labels);
+        for (index, &label) in assembly.exported_labels.iter().enumerate() {
+            self.use_label(Place::ExportedLabel(index), label);
+        }
         for (index, name) in repeats(assembly.sync.iter().map(|sync| &sync.name)) {
             self.error(Place::Sync(index), format!("`{name}` is synced twice"));
         }

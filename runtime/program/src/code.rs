@@ -54,6 +54,11 @@ impl Opcode {
         !matches!(self, Opcode::Nop | Opcode::Pop | Opcode::Copy)
     }
 
+    /// Whether the operand is a code address.
+    pub fn is_direct_jump(self) -> bool {
+        matches!(self, Opcode::Jump | Opcode::JumpIfFalse)
+    }
+
     /// The size in bytes, with the operand.
     pub fn size(self) -> u32 {
         if self.has_operand() { 8 } else { 4 }

@@ -203,7 +203,7 @@ impl Value {
         }
     }
 
-    /// The vector, quaternion or colour of type `ty`, if `parts` are exactly its components.
+    /// The vector, quaternion, colour or decimal of type `ty`, if `parts` are exactly its components.
     pub fn from_components(ty: &Type, parts: &[Value]) -> Option<Value> {
         fn all<T: Scalar, const N: usize>(parts: &[Value]) -> Option<[T; N]> {
             parts.iter().map(T::of).collect::<Option<Vec<_>>>()?.try_into().ok()
@@ -215,6 +215,7 @@ impl Value {
             Type::Quaternion => all(parts).map(Value::Quaternion),
             Type::Color => all(parts).map(Value::Color),
             Type::Color32 => all(parts).map(Value::Color32),
+            Type::Decimal => all(parts).map(Value::Decimal),
             _ => None,
         }
     }
