@@ -209,6 +209,8 @@ impl Attrs {
 #[derive(Clone, Debug)]
 pub struct Meta {
     pub name: Name,
+    /// The `<usize>` of an argument that names a type, such as `Range<usize>`.
+    pub generics: Option<Box<GenericArgs>>,
     pub kind: MetaKind,
     pub span: Span,
 }

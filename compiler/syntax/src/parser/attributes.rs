@@ -2,8 +2,11 @@
 
 use chumsky::prelude::{Parser, choice, group};
 
-use super::combinators::{Rule, act, enclosed, list, member_name, name, nested, token, token_if, when};
+use super::combinators::{
+    Rule, act, enclosed, list, member_name, name, nested, token, token_if, when,
+};
 use super::state::State;
+use super::types::angle_args;
 use crate::SmolStr;
 use crate::ast::{Attrs, Literal, Meta, MetaArg, MetaKind, MetaValue};
 use crate::lexer::{Token, literal};
@@ -72,14 +75,19 @@ fn meta<'s>() -> impl Rule<'s, Meta> {
                 .map(|args| MetaKind::List(args.into_iter().flatten().collect())),
             act(|_| MetaKind::Word),
         ));
-        input.parse(path.then(kind).build(|(name, kind), span, _| Meta { name, kind, span }))
+        let meta = group((path, angle_args().map(Box::new).or_not(), kind));
+        input.parse(meta.build(|(name, generics, kind), span, _| Meta {
+            name,
+            generics,
+            kind,
+            span,
+        }))
     })
 }
 
 fn meta_value<'s>() -> impl Rule<'s, Option<MetaValue>> {
-    signed_literal().build(|(negative, literal), span, _| {
-        Some(MetaValue { negative, literal: literal?, span })
-    })
+    signed_literal()
+        .build(|(negative, literal), span, _| Some(MetaValue { negative, literal: literal?, span }))
 }
 
 /// A literal, and whether a minus sign precedes it.

@@ -6,12 +6,12 @@ use super::attributes::{inner_attrs, outer_attrs};
 use super::combinators::{
     Rule, act, any_token, as_name, enclosed, expect, expected, nested, rule, sequence, token, when,
 };
+use super::csharp;
 use super::expr::{Context, expr, expr_in, expr_node};
 use super::item::{item_with, starts_item};
 use super::pattern::pattern;
 use super::recovery::{self, semicolon};
 use super::types::annotation;
-use super::csharp;
 use crate::ast::{Arm, Attrs, BinaryOp, Block, Expr, ExprId, ExprKind, Name, Stmt, StmtKind};
 use crate::lexer::Token;
 use crate::{Diagnostic, codes};
@@ -175,10 +175,11 @@ fn if_chain<'s>() -> impl Rule<'s, ExprId> {
     let branches = branch.separated_by(token(Token::Else)).at_least(1).collect::<Vec<_>>();
     let otherwise = token(Token::Else).ignore_then(block()).or_not();
     branches.then(otherwise).build(|(branches, otherwise), whole, state| {
-        let chain = branches.into_iter().rfold(otherwise, |otherwise, ((condition, then), span)| {
-            let kind = ExprKind::If { condition, then, otherwise };
-            Some(state.add(Expr { kind, span: span.to(whole.after()) }))
-        });
+        let chain =
+            branches.into_iter().rfold(otherwise, |otherwise, ((condition, then), span)| {
+                let kind = ExprKind::If { condition, then, otherwise };
+                Some(state.add(Expr { kind, span: span.to(whole.after()) }))
+            });
         chain.expect("a chain has at least one branch")
     })
 }
@@ -217,7 +218,9 @@ fn arm<'s>() -> impl Rule<'s, Arm> {
             .ignore_then(body),
         expr_node(expected("`=>`").ignore_then(skip_arm)),
     ));
-    outer_attrs()
-        .ignore_then(group((pattern(), guard(), body)))
-        .map(|(pat, guard, body)| Arm { pat, guard, body })
+    outer_attrs().ignore_then(group((pattern(), guard(), body))).map(|(pat, guard, body)| Arm {
+        pat,
+        guard,
+        body,
+    })
 }

@@ -62,7 +62,8 @@ fn declared_type(state: &State<'_>) -> Option<(String, usize)> {
         return None;
     }
     let named = 1 + generic_length(state, 1).unwrap_or(0);
-    let is_array = state.peek(named) == Token::OpenBracket && state.peek(named + 1) == Token::CloseBracket;
+    let is_array =
+        state.peek(named) == Token::OpenBracket && state.peek(named + 1) == Token::CloseBracket;
     let length = if is_array { named + 2 } else { named };
     let ends = matches!(
         state.peek(length + 1),
@@ -95,7 +96,8 @@ fn spell_declaration(ty: &str, name: &str, state: &State<'_>) -> String {
     let is_function = state.peek(1) == Token::OpenParen;
     let value = if state.peek(1) == Token::Equals { " = …" } else { "" };
     let snake = snake_case(name);
-    let is_event = matches!(&*snake, "start" | "interact" | "update" | "late_update" | "fixed_update");
+    let is_event =
+        matches!(&*snake, "start" | "interact" | "update" | "late_update" | "fixed_update");
     match ty {
         "void" if is_event || snake.starts_with("on_") => {
             format!("on {}(…) {{ … }}", snake.trim_start_matches("on_"))
@@ -144,7 +146,8 @@ pub(super) fn modifiers<'s>() -> impl Rule<'s, bool> {
         ("sealed", REMOVE),
     ];
     let is_followed = |state: &State<'_>| {
-        state.peek(0) == Token::Ident && (state.peek(1) == Token::Ident || state.peek(1).is_keyword())
+        state.peek(0) == Token::Ident
+            && (state.peek(1) == Token::Ident || state.peek(1).is_keyword())
     };
     let modifier = when(is_followed).ignore_then(keyword(MODIFIERS));
     modifier.repeated().at_least(1).build(|(), span, state| {
@@ -258,7 +261,10 @@ pub(super) fn prefix_operator<'s>() -> impl Rule<'s, ()> {
     // `--x` is a double negation in Rust, unless it is a statement of its own.
     let step = take(|state| {
         let sign = state.peek(0);
-        let is_step = sign == Token::Plus || sign == Token::Minus && state.position == state.statement_start && state.peek(3) == Token::Semicolon;
+        let is_step = sign == Token::Plus
+            || sign == Token::Minus
+                && state.position == state.statement_start
+                && state.peek(3) == Token::Semicolon;
         (is_step && state.is_joined(1, sign)).then_some(((), 2))
     });
     let cast = take(|state| {
@@ -275,7 +281,9 @@ pub(super) fn prefix_operator<'s>() -> impl Rule<'s, ()> {
     let cast = cast.build(|written, span, state| {
         let hint = match primitive(written) {
             Some(ty) => format!("write `value as {ty}`"),
-            None => format!("write `value as {written}`, or `value.cast::<{written}>()` for a handle"),
+            None => {
+                format!("write `value as {written}`, or `value.cast::<{written}>()` for a handle")
+            }
         };
         state.report(codes::csharp(span, &format!("the cast `({written})`"), &hint));
     });

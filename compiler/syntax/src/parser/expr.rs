@@ -115,18 +115,18 @@ fn suffix<'s>() -> impl Rule<'s, Suffix> {
         .map(|generics| Some(Box::new(generics)))
         .then(arguments.required("`(`").map(Option::unwrap_or_default))
         .or(arguments.map(|args| (None, args)));
-    let member = member_name().or(missing_name()).then(call.or_not()).map(|(name, call)| match call {
-        Some((generics, args)) => Suffix::Method(name, generics, args),
-        None => Suffix::Field(name),
-    });
+    let member =
+        member_name().or(missing_name()).then(call.or_not()).map(|(name, call)| match call {
+            Some((generics, args)) => Suffix::Method(name, generics, args),
+            None => Suffix::Field(name),
+        });
     let after_dot = choice((
         token(Token::Await).map(|_| Suffix::Await),
         as_name(token(Token::Number)).map(Suffix::Field),
         member,
     ));
-    let bracketed = arguments
-        .map(Suffix::Call)
-        .or(enclosed(Token::OpenBracket, expr()).map(Suffix::Index));
+    let bracketed =
+        arguments.map(Suffix::Call).or(enclosed(Token::OpenBracket, expr()).map(Suffix::Index));
     choice((
         token(Token::Dot).ignore_then(after_dot),
         unfinished().ignore_then(bracketed),
@@ -236,10 +236,14 @@ fn path_or_struct<'s>(context: Context) -> impl Rule<'s, ExprKind> {
 
 /// No block starts with `{ name:` or `{ name,`.
 fn is_misplaced_struct(state: &State<'_>) -> bool {
-    state.at(&[Token::OpenBrace, Token::Ident]) && matches!(state.peek(2), Token::Colon | Token::Comma)
+    state.at(&[Token::OpenBrace, Token::Ident])
+        && matches!(state.peek(2), Token::Colon | Token::Comma)
 }
 
-fn split_struct_parts(parts: Vec<StructPart>, state: &mut State<'_>) -> (Vec<FieldInit>, StructRest) {
+fn split_struct_parts(
+    parts: Vec<StructPart>,
+    state: &mut State<'_>,
+) -> (Vec<FieldInit>, StructRest) {
     let count = parts.len();
     let (mut fields, mut rest) = (Vec::new(), StructRest::None);
     for (index, part) in parts.into_iter().enumerate() {

@@ -2,8 +2,8 @@
 
 use super::state::State;
 use crate::ast::{
-    Align, Count, Expr, ExprId, ExprKind, FormatArgs, FormatPiece, FormatSpec, FormatStyle, Literal,
-    Name,
+    Align, Count, Expr, ExprId, ExprKind, FormatArgs, FormatPiece, FormatSpec, FormatStyle,
+    Literal, Name,
 };
 use crate::lexer::literal::unescape;
 use crate::{Diagnostic, Span, codes};
@@ -215,7 +215,9 @@ impl Reader<'_, '_> {
     fn numbered(&mut self, index: usize, span: Span) -> Result<usize> {
         let Some(slot) = self.slots[..self.written].get_mut(index) else {
             let error = error(span, "the format string has no argument for this");
-            return Err(error.with_hint("pass a value after the string, or name a variable: `{x}`").into());
+            return Err(error
+                .with_hint("pass a value after the string, or name a variable: `{x}`")
+                .into());
         };
         slot.is_used = true;
         Ok(index)

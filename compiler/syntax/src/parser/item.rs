@@ -15,7 +15,8 @@ use super::pattern::single_pattern;
 use super::recovery::{self, semicolon, skip_statement};
 use super::state::State;
 use super::types::{
-    annotation, colon_bounds, generic_params, required_annotation, segment_name, ty, type_path, where_clause,
+    annotation, colon_bounds, generic_params, required_annotation, segment_name, ty, type_path,
+    where_clause,
 };
 use super::{Bodies, csharp};
 use crate::ast::{
@@ -69,7 +70,8 @@ fn item<'s>() -> impl Rule<'s, ItemId> {
 
 /// The item whose attributes have been parsed.
 pub(super) fn item_with(input: &mut Input<'_, '_>, mut attrs: Attrs) -> Result<ItemId, EmptyErr> {
-    let kind = nested(|input| input.parse(module().or(item_kind().map(|kind| (kind, Attrs::default())))));
+    let kind =
+        nested(|input| input.parse(module().or(item_kind().map(|kind| (kind, Attrs::default())))));
     let ((visibility, (kind, inner)), span) =
         input.parse(visibility().then(kind).build(|item, span, _| (item, span)))?;
     attrs.list.extend(inner.list);
@@ -91,7 +93,8 @@ fn visibility<'s>() -> impl Rule<'s, Visibility> {
     });
     choice((
         token(Token::Pub).ignore_then(restriction.or(act(|_| Visibility::Public))),
-        csharp::modifiers().map(|public| if public { Visibility::Public } else { Visibility::Private }),
+        csharp::modifiers()
+            .map(|public| if public { Visibility::Public } else { Visibility::Private }),
         act(|_| Visibility::Private),
     ))
 }
@@ -160,7 +163,12 @@ fn function<'s>() -> impl Rule<'s, Function> {
         .then(expected("`->` before the result's type"))
         .ignore_then(any_token().ignored()));
     let result = arrow.ignore_then(outer_attrs().then(ty().map(Some))).or_default();
-    let body = token(Token::Semicolon).map(|_| None).or(when(|state| state.in_extern && state.peek(0) != Token::OpenBrace).ignore_then(semicolon()).map(|()| None)).or(body().map(Some));
+    let body = token(Token::Semicolon)
+        .map(|_| None)
+        .or(when(|state| state.in_extern && state.peek(0) != Token::OpenBrace)
+            .ignore_then(semicolon())
+            .map(|()| None))
+        .or(body().map(Some));
     group((qualifiers, name(), generic_params(), parameters(), result, where_clause(), body)).map(
         |(qualifiers, name, generics, (self_param, params), result, predicates, body)| Function {
             is_const: qualifiers.0,
@@ -180,7 +188,12 @@ fn parameters<'s>() -> impl Rule<'s, (Option<SelfParam>, Vec<Param>)> {
     let reference = token(Token::Amp).then(token(Token::Lifetime).or_not()).flag();
     let is_first = when(|state| state.behind(1) == Token::OpenParen);
     let receiver = is_first
-        .ignore_then(group((reference, token(Token::Mut).flag(), token(Token::SelfValue), annotation())))
+        .ignore_then(group((
+            reference,
+            token(Token::Mut).flag(),
+            token(Token::SelfValue),
+            annotation(),
+        )))
         .build(|(by_ref, mutable, _, ty), span, _| SelfParam { by_ref, mutable, ty, span });
     let param = group((outer_attrs(), parameter_pattern(), required_annotation()))
         .map(|(attrs, pat, ty)| Param { attrs, pat, ty });
@@ -204,7 +217,9 @@ fn body<'s>() -> impl Rule<'s, Body> {
         let close = state.partner(start).filter(|_| may_wait).ok_or_else(EmptyErr::default)?;
         advance_to(input, close + 1);
         let state = input.state();
-        state.deferred.push(DeferredBody { span: state.span_since(start), parsed: OnceLock::new() });
+        state
+            .deferred
+            .push(DeferredBody { span: state.span_since(start), parsed: OnceLock::new() });
         Ok(BodyState::Deferred(state.deferred.len() as u32 - 1))
     });
     deferred.or(block().map(BodyState::Parsed)).map(Body)
@@ -239,7 +254,8 @@ fn name_or_underscore<'s>() -> impl Rule<'s, Name> {
 
 fn constant<'s>() -> impl Rule<'s, Const> {
     let mutable = token(Token::Mut).left_out("`static mut`", "write a field: `let mut name = …;`");
-    let is_static = token(Token::Const).to(false).or(token(Token::Static).then(mutable.or_not()).to(true));
+    let is_static =
+        token(Token::Const).to(false).or(token(Token::Static).then(mutable.or_not()).to(true));
     let name = csharp::type_before_name().or_not().ignore_then(name_or_underscore());
     group((is_static, name, required_annotation(), initialiser()))
         .then_ignore(semicolon())
@@ -256,7 +272,8 @@ fn named_fields<'s>() -> impl Rule<'s, Fields> {
 fn tuple_fields<'s>() -> impl Rule<'s, Fields> {
     list(Token::OpenParen, group((outer_attrs(), visibility(), ty()))).build(|fields, _, state| {
         let list = fields.into_iter().enumerate().map(|(index, (attrs, visibility, ty))| {
-            let name = Name { text: index.to_string().into(), span: state.nodes.types[ty.index].span };
+            let name =
+                Name { text: index.to_string().into(), span: state.nodes.types[ty.index].span };
             FieldDef { attrs, visibility, name, ty }
         });
         Fields { shape: Shape::Tuple, list: list.collect() }
@@ -283,7 +300,9 @@ fn structure<'s>() -> impl Rule<'s, Struct> {
 
 /// `<…>` with the `where` clause straight after it.
 fn generics<'s>() -> impl Rule<'s, Generics> {
-    generic_params().then(where_clause()).map(|(params, predicates)| Generics { params, predicates })
+    generic_params()
+        .then(where_clause())
+        .map(|(params, predicates)| Generics { params, predicates })
 }
 
 fn enumeration<'s>(is_extern: bool) -> impl Rule<'s, Enum> {
@@ -330,7 +349,11 @@ fn implementation<'s>(is_extern: bool) -> impl Rule<'s, ItemKind> {
                 (Some(_), TypeKind::Path(path)) => Some(path.clone()),
                 (Some(_), _) => {
                     let message = "expected a trait before `for`";
-                    state.report(Diagnostic::error(codes::UNEXPECTED_TOKEN, first_node.span, message));
+                    state.report(Diagnostic::error(
+                        codes::UNEXPECTED_TOKEN,
+                        first_node.span,
+                        message,
+                    ));
                     return ItemKind::Missing;
                 }
             };
@@ -368,7 +391,8 @@ fn extern_item<'s>() -> impl Rule<'s, ItemKind> {
         word("behaviour").to(ExternKind::Behaviour),
     ));
     let separator = token(Token::Comma).or(token(Token::Plus));
-    let bases = token(Token::Colon).ignore_then(type_path().separated_by(separator).collect::<Vec<_>>());
+    let bases =
+        token(Token::Colon).ignore_then(type_path().separated_by(separator).collect::<Vec<_>>());
     let declaration = group((kind, name(), generics(), bases.or_default(), members())).map(
         |(kind, name, generics, bases, items)| {
             ItemKind::Extern(Extern { kind, name, generics, bases, items })
@@ -382,7 +406,8 @@ fn extern_item<'s>() -> impl Rule<'s, ItemKind> {
         .or(expected("`struct`, `class`, `enum`, `impl` or `behaviour`"))
         .then(skip_statement())
         .map(|_| ItemKind::Missing);
-    let item = choice((declaration, enumeration(true).map(ItemKind::Enum), implementation(true), other));
+    let item =
+        choice((declaration, enumeration(true).map(ItemKind::Enum), implementation(true), other));
     rule(move |input| {
         let outer = std::mem::replace(&mut input.state().in_extern, true);
         let item = input.parse(item);

@@ -112,7 +112,8 @@ fn assemble(
         return Err(misused().into());
     }
     let value = |index: usize| -> ExprId { values[index].value };
-    let message = rest.split_first().map(|(text, args)| format_args(text, args, state)).transpose()?;
+    let message =
+        rest.split_first().map(|(text, args)| format_args(text, args, state)).transpose()?;
     Ok(match kind {
         Formatting::Log(level) => Macro::Log { level, message: message.unwrap_or_default() },
         Formatting::Format => Macro::Format(message.ok_or_else(misused)?),

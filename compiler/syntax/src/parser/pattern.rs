@@ -49,7 +49,9 @@ pub(super) fn pat_node<'s>(kind: impl Rule<'s, PatKind>) -> impl Rule<'s, PatId>
 fn is_binding(state: &State<'_>) -> bool {
     use Token::{ColonColon, DotDot, DotDotEquals, Ident, Mut, OpenBrace, OpenParen, Ref};
     match state.peek(0) {
-        Ident => !matches!(state.peek(1), ColonColon | OpenParen | OpenBrace | DotDot | DotDotEquals),
+        Ident => {
+            !matches!(state.peek(1), ColonColon | OpenParen | OpenBrace | DotDot | DotDotEquals)
+        }
         first => matches!(first, Ref | Mut),
     }
 }
@@ -69,9 +71,10 @@ fn literal_kind<'s>() -> impl Rule<'s, PatKind> {
 /// The `..` or `..=` of a range, and its end.
 fn range_end<'s>() -> impl Rule<'s, (bool, Option<PatId>)> {
     let end = pat_node(literal_kind().or(value_path().map(PatKind::Path)));
-    token(Token::DotDot).to(false).then(end.or_not()).or(token(Token::DotDotEquals)
-        .to(true)
-        .then(end.required("the end of the range")))
+    token(Token::DotDot)
+        .to(false)
+        .then(end.or_not())
+        .or(token(Token::DotDotEquals).to(true).then(end.required("the end of the range")))
 }
 
 /// A pattern that starts with a literal or a path.

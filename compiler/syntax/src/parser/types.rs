@@ -128,9 +128,9 @@ fn path<'s>(args: impl Rule<'s, GenericArgs>) -> impl Rule<'s, Path> {
         token(Token::ColonColon).ignore_then(later_name).map(|name| (None, name)),
         qualifier.map(Some).then(later_name),
     ));
-    let first = start.then(args).map(|((qualifier, name), args)| {
-        (qualifier, vec![PathSegment { name, args }])
-    });
+    let first = start
+        .then(args)
+        .map(|((qualifier, name), args)| (qualifier, vec![PathSegment { name, args }]));
     let later = token(Token::ColonColon).ignore_then(later_name).then(args);
     first
         .foldl(later.repeated(), |(qualifier, mut segments), (name, args)| {
@@ -146,7 +146,7 @@ enum GenericArg {
     Dropped,
 }
 
-fn angle_args<'s>() -> impl Rule<'s, GenericArgs> {
+pub(super) fn angle_args<'s>() -> impl Rule<'s, GenericArgs> {
     let binding_kind = token(Token::Equals)
         .ignore_then(ty().map(AssocBindingKind::Equals))
         .or(token(Token::Colon).ignore_then(bounds().map(AssocBindingKind::Bounds)));
@@ -175,11 +175,13 @@ fn angle_args<'s>() -> impl Rule<'s, GenericArgs> {
 fn function_args<'s>() -> impl Rule<'s, GenericArgs> {
     let params = type_node(list(Token::OpenParen, ty()).map(TypeKind::Tuple));
     let unit = type_node(act(|_| TypeKind::Tuple(Vec::new())));
-    params.then(token(Token::Arrow).ignore_then(ty()).or(unit)).build(|(params, result), span, _| {
-        let name = Name { text: "Output".into(), span };
-        let bindings = vec![AssocBinding { name, kind: AssocBindingKind::Equals(result) }];
-        GenericArgs { types: vec![params], bindings, parenthesized: true, span }
-    })
+    params.then(token(Token::Arrow).ignore_then(ty()).or(unit)).build(
+        |(params, result), span, _| {
+            let name = Name { text: "Output".into(), span };
+            let bindings = vec![AssocBinding { name, kind: AssocBindingKind::Equals(result) }];
+            GenericArgs { types: vec![params], bindings, parenthesized: true, span }
+        },
+    )
 }
 
 /// `for<'a>`, which is dropped.
@@ -232,7 +234,9 @@ pub(super) fn where_clause<'s>() -> impl Rule<'s, Vec<WherePredicate>> {
         .map(|(ty, bounds)| Some(WherePredicate { ty, bounds }));
     let predicate = token(Token::Lifetime).then(colon_bounds()).map(|_| None).or(on_type);
     token(Token::Where)
-        .ignore_then(predicate.separated_by(token(Token::Comma)).allow_trailing().collect::<Vec<_>>())
+        .ignore_then(
+            predicate.separated_by(token(Token::Comma)).allow_trailing().collect::<Vec<_>>(),
+        )
         .map(|predicates| predicates.into_iter().flatten().collect())
         .or_default()
 }
