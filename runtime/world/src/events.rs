@@ -13,6 +13,10 @@ pub(crate) const FRAMES_PER_SECOND: f64 = 60.0;
 /// The depth, counted across behaviours, at which an event fails.
 const MAX_NESTING: usize = 1000;
 
+/// That many nested events need more stack than a thread may have.
+const STACK_HEADROOM: usize = 128 << 10;
+const STACK_SEGMENT: usize = 2 << 20;
+
 const FRAME_EVENTS: [&str; 4] = ["_fixedUpdate", "_update", "_lateUpdate", "_postLateUpdate"];
 
 impl World {
@@ -57,7 +61,7 @@ impl World {
         let (Some(address), None) = (behaviour.event(event), &behaviour.halt) else { return };
         self.running.push(id);
         let outcome = if self.running.len() < MAX_NESTING {
-            udonc_vm::run(self, address)
+            stacker::maybe_grow(STACK_HEADROOM, STACK_SEGMENT, || udonc_vm::run(self, address))
         } else {
             let fault = FaultKind::UdonVm.because(format!("events are nested {MAX_NESTING} deep"));
             Err(Halt { fault, pc: address })

@@ -128,7 +128,8 @@ pub(super) fn compare(a: &Value, b: &Value) -> Result<i32> {
     Ok(order as i32)
 }
 
-/// `GetHashCode`. An object that hashes by identity gives zero, so that runs repeat.
+/// `GetHashCode`. So that runs repeat, an object that hashes by identity gives zero, and a string's
+/// hash is not seeded as Mono's is.
 fn hash_code(value: &Value) -> i32 {
     let fold = |bits: u64| (bits ^ bits >> 32) as i32;
     match *value {

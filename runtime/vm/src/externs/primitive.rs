@@ -114,7 +114,8 @@ fn constants(externs: &mut Externs) {
         ($($own:ty),*) => {$(
             let class = &mut externs.class(<$own>::ty());
             class.constant("Epsilon", <$own>::from_bits(1));
-            class.constant("NaN", <$own>::NAN);
+            // .NET's NaN has its sign bit set.
+            class.constant("NaN", <$own>::NAN.copysign(-1.0));
             class.constant("PositiveInfinity", <$own>::INFINITY);
             class.constant("NegativeInfinity", <$own>::NEG_INFINITY);
             class.function("IsNaN", <$own>::is_nan);

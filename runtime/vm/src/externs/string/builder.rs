@@ -82,7 +82,7 @@ fn additions(class: &mut Class<'_>) {
         this.append(&repeated(unit, count)?)
     });
     class.method("Append", |this: Builder, text: Str, start: i32, count: i32| {
-        this.append(part(&text, start, count)?)
+        this.append(if count == 0 && start >= 0 { &[] } else { part(&text, start, count)? })
     });
     class.method("Append", |this: Builder, chars: Option<Chars>| {
         this.append(&chars.map_or(Vec::new(), |chars| units(&chars)))

@@ -107,6 +107,11 @@ fn compare(a: Text, b: Text, how: Comparison) -> Result<i32> {
     }
     let (a, b) = (how.fold(a)?, how.fold(b)?);
     limits::spend(a.len().min(b.len()));
+    // The first units are compared before the lengths, and an empty string's is its terminator.
+    let first = |text: &Str| i32::from(text.first().copied().unwrap_or(0));
+    if how == ORDINAL && first(&a) != first(&b) {
+        return Ok(first(&a) - first(&b));
+    }
     let differing = a.iter().zip(b.iter()).find(|(a, b)| a != b);
     Ok(differing.map_or(a.len() as i32 - b.len() as i32, |(&a, &b)| i32::from(a) - i32::from(b)))
 }
