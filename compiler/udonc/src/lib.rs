@@ -1,1 +1,21 @@
-//! A compiler from .ud, a small Rust-like language, to VRChat's Udon.
+//! The `udonc` command. This is the only crate that touches files and terminals.
+//!
+//! [`compile`] and [`run`] are public for the project's tests and benchmarks.
+
+mod commands;
+mod compile;
+mod error;
+mod files;
+mod halt;
+mod literal;
+mod load;
+mod render;
+mod run;
+mod text;
+
+pub use commands::main;
+pub use compile::{Built, Compilation, Options, compile, with_large_stack};
+pub use error::Error;
+pub use load::Loaded;
+pub use render::Report;
+pub use run::{Outcome, Scenario, run};

@@ -112,6 +112,11 @@ impl Vm {
         &mut self.heap
     }
 
+    /// Bottom first.
+    pub fn stack(&self) -> &[u32] {
+        &self.stack
+    }
+
     pub fn stats(&self) -> Stats {
         Stats { cost: self.stats.cost + self.heap.cost, ..self.stats }
     }

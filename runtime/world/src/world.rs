@@ -82,6 +82,11 @@ impl World {
         self.behaviours[id.0].halt.as_ref()
     }
 
+    /// The VM's stack, which after a halt still holds the return addresses of the calls under way.
+    pub fn stack(&self, id: BehaviourId) -> &[u32] {
+        self.behaviours[id.0].vm.stack()
+    }
+
     /// The local `VRCPlayerApi`.
     pub fn local_player(&self) -> Value {
         self.players[self.local_player].handle.value()

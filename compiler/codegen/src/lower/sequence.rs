@@ -195,7 +195,7 @@ impl Lowerer<'_, '_> {
         let array = Array::new(&element.stored_as(), items.len());
         for (index, item) in items.iter().enumerate() {
             if let Some(item) = item {
-                array.set(index, self.ir.known(*item)?.clone());
+                array.set(index, self.ir.known(*item)?.clone()).then_some(())?;
             }
         }
         Some(self.ir.constant(rep, Value::Array(array)))

@@ -1,0 +1,51 @@
+//! `udonc asm` and `udonc disasm`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::output::{Destination, Format};
+use super::{Verdict, console};
+use crate::error::{Error, Result};
+use crate::files;
+use crate::load::{assemble, read_program};
+
+#[derive(Args)]
+pub(super) struct Asm {
+    file: PathBuf,
+    /// A folder, or a file that ends in `.asset` or `.odin` [default: build]
+    #[arg(short, long = "output", value_name = "OUT")]
+    out: Option<PathBuf>,
+    /// Take only what VRChat's own assembler takes
+    #[arg(long)]
+    strict: bool,
+}
+
+#[derive(Args)]
+pub(super) struct Disasm {
+    /// An asset, or an Odin stream that may be gzipped
+    file: PathBuf,
+}
+
+impl Asm {
+    pub(super) fn execute(self) -> Result<Verdict> {
+        let destination = Destination::new(self.out.as_deref(), None)?;
+        if !matches!(destination.format, Format::Asset | Format::Odin) {
+            return Err(Error::usage("`asm` writes only `.asset` and `.odin` files"));
+        }
+        let (report, program) = assemble(&self.file, self.strict)?;
+        console::err(console::text_of(&report));
+        let Some(program) = program else { return Ok(Verdict::Failure) };
+        files::write(&destination.path_for(&self.file), &destination.serialize(&self.file, &program)?)?;
+        Ok(Verdict::Success)
+    }
+}
+
+impl Disasm {
+    pub(super) fn execute(self) -> Result<Verdict> {
+        let text = udonc_asm::disassemble(&read_program(&self.file)?)
+.and_then(|assembly| udonc_asm::print(&assembly, udonc_asm::Syntax::Dialect));
+        console::out(text.map_err(|error| Error::in_file(&self.file, error))?);
+        Ok(Verdict::Success)
+    }
+}

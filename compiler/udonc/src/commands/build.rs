@@ -1,0 +1,136 @@
+//! `udonc build` and `udonc check`.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+use udonc_codegen::Target;
+
+use super::output::{Destination, Format};
+use super::{Optimisation, Verdict, console, parallel};
+use crate::compile::{Built, Options, check, compile};
+use crate::error::{Error, Result};
+use crate::files::{self, Input};
+use crate::render::Report;
+
+#[derive(Args)]
+pub(super) struct Check {
+    /// `.ud` files, or folders to look for them in
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// How to print errors and warnings
+    #[arg(long, value_enum, value_name = "FORMAT", default_value = "human")]
+    message_format: MessageFormat,
+}
+
+#[derive(Args)]
+pub(super) struct Build {
+    #[command(flatten)]
+    check: Check,
+    /// A folder, or a file whose extension picks the format [default: build]
+    #[arg(short, long = "output", value_name = "OUT")]
+    out: Option<PathBuf>,
+    /// What to write [default: asset]
+    #[arg(long, value_enum, value_name = "FORMAT")]
+    emit: Option<Format>,
+    #[command(flatten)]
+    optimisation: Optimisation,
+}
+
+#[derive(ValueEnum, Clone, Copy)]
+enum MessageFormat {
+    Human,
+    /// One object a line
+    Json,
+}
+
+impl Check {
+    pub(super) fn execute(self) -> Result<Verdict> {
+        let inputs = self.inputs()?;
+        let reports = parallel::map(&inputs, |it| Ok(check(&it.path, &files::read_text(&it.path)?)?.0));
+        Ok(self.show(reports))
+    }
+
+    fn inputs(&self) -> Result<Vec<Input>> {
+        let inputs = files::inputs(&self.paths)?;
+        if inputs.is_empty() {
+            return Err(Error::in_file(&self.paths[0], "there is no `.ud` file in this folder"));
+        }
+        Ok(inputs)
+    }
+
+    /// A mistake in a file that several others use is shown once.
+    fn show(&self, reports: Vec<Result<Report>>) -> Verdict {
+        let is_success = reports.iter().all(|it| it.as_ref().is_ok_and(|report| !report.has_errors()));
+        let mut seen = HashSet::new();
+        for mut report in reports {
+            if let Ok(Report { sources, diagnostics }) = &mut report {
+                diagnostics.retain(|it| seen.insert((sources.location(it.primary.span), it.message.clone())));
+            }
+            console::err(match (report, self.message_format) {
+                (Ok(report), MessageFormat::Human) => console::text_of(&report),
+                (Ok(report), MessageFormat::Json) => report.to_json(),
+                (Err(error), MessageFormat::Human) => format!("{error}\n"),
+                (Err(Error { message, hint, .. }), MessageFormat::Json) => {
+                    format!("{}\n", serde_json::json!({ "severity": "error", "message": message, "hint": hint }))
+                }
+            });
+        }
+        Verdict::of(is_success)
+    }
+}
+
+impl Build {
+    pub(super) fn execute(self) -> Result<Verdict> {
+        let destination = Destination::new(self.out.as_deref(), self.emit)?;
+        let inputs = self.check.inputs()?;
+        let target = if destination.format == Format::Uasm { Target::Text } else { Target::Binary };
+        let options = Options { target, ..self.optimisation.options() };
+        let results = parallel::map(&inputs, |input| build(input, options, &destination));
+
+        let has_output = |(_, result): &(_, &Result<(_, Option<_>)>)| result.as_ref().is_ok_and(|it| it.1.is_some());
+        refuse_shared_outputs(inputs.iter().zip(&results).filter(has_output).map(|it| it.0), &destination)?;
+        let write = |(input, result): (&Input, Result<(Report, Option<Vec<u8>>)>)| {
+            let (report, bytes) = result?;
+            bytes.iter().try_for_each(|bytes| files::write(&destination.path_for(&input.path), bytes))?;
+            Ok(report)
+        };
+        Ok(self.check.show(inputs.iter().zip(results).map(write).collect()))
+    }
+}
+
+/// A library that was found in a folder has no output of its own.
+fn build(input: &Input, options: Options, destination: &Destination) -> Result<(Report, Option<Vec<u8>>)> {
+    let compilation = compile(&input.path, &files::read_text(&input.path)?, options)?;
+    let is_behaviour = |built: &Built| !built.ir.entries.is_empty() || !built.ir.globals.is_empty();
+    let built = compilation.built.filter(|built| input.is_named || is_behaviour(built));
+    let bytes = built.map(|built| encode(&input.path, &built, destination)).transpose()?;
+    Ok((compilation.report, bytes))
+}
+
+fn encode(input: &Path, built: &Built, destination: &Destination) -> Result<Vec<u8>> {
+    match destination.format {
+        Format::Asset | Format::Odin => destination.serialize(input, &built.emitted.program),
+        Format::Ir => Ok(built.ir.to_string().into_bytes()),
+        Format::Uasm => udonc_asm::print(&built.emitted.assembly, udonc_asm::Syntax::Strict)
+            .map(String::into_bytes)
+            .map_err(|error| Error::in_file(input, error)),
+    }
+}
+
+/// Names that differ only by case are one file on Windows.
+fn refuse_shared_outputs<'i>(inputs: impl Iterator<Item = &'i Input>, destination: &Destination) -> Result<()> {
+    let mut writers = HashMap::new();
+    for input in inputs {
+        let output = destination.path_for(&input.path);
+        if let Some(other) = writers.insert(output.to_string_lossy().to_lowercase(), &input.path) {
+            let (first, second, output) = (other.display(), input.path.display(), output.display());
+            let message = format!("`{first}` and `{second}` would both be written to `{output}`");
+            return Err(match destination.is_file {
+                true => Error::usage(message).with_hint("give `-o` a folder"),
+                false => Error::new(message).with_hint("rename one of them"),
+            });
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,101 @@
+//! The command line.
+
+mod assembly;
+mod build;
+mod console;
+mod output;
+mod parallel;
+mod run;
+mod test;
+
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::compile::{Options, with_large_stack};
+use crate::error::Result;
+
+/// Compiles `.ud` programs to Udon, the bytecode of VRChat worlds, and runs them without Unity.
+#[derive(Parser)]
+#[command(name = "udonc", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Compile files or folders
+    Build(build::Build),
+    /// Report errors and warnings, and write nothing
+    Check(build::Check),
+    /// Run a `.ud`, `.uasm`, `.odin` or `.asset` file in the simulator
+    Run(run::Run),
+    /// Compare what each `NAME.ud` logs with the `NAME.out` beside it
+    Test(test::Test),
+    /// Assemble Udon assembly
+    Asm(assembly::Asm),
+    /// Print a compiled program as assembly
+    Disasm(assembly::Disasm),
+}
+
+#[derive(Args, Clone, Copy)]
+struct Optimisation {
+    /// `-O0` turns the optimiser off
+    #[arg(short = 'O', value_name = "LEVEL", value_enum, default_value = "1")]
+    level: Level,
+}
+
+#[derive(ValueEnum, Clone, Copy, PartialEq, Eq)]
+enum Level {
+    #[value(name = "0")]
+    Off,
+    #[value(name = "1")]
+    On,
+}
+
+/// A failure has been reported by the time that it is returned.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Verdict {
+    Success,
+    Failure,
+}
+
+/// Runs the command that the process was given.
+pub fn main() -> ExitCode {
+    let command = Arguments::parse().command;
+    console::report_panics_as_bugs();
+    match std::panic::catch_unwind(|| with_large_stack(|| command.execute())) {
+        Ok(Ok(Verdict::Success)) => ExitCode::SUCCESS,
+        Ok(Ok(Verdict::Failure)) | Err(_) => ExitCode::FAILURE,
+        Ok(Err(error)) => {
+            console::err(format!("{error}\n"));
+            ExitCode::from(if error.is_usage { 2 } else { 1 })
+        }
+    }
+}
+
+impl Command {
+    fn execute(self) -> Result<Verdict> {
+        match self {
+            Command::Build(build) => build.execute(),
+            Command::Check(check) => check.execute(),
+            Command::Run(run) => run.execute(),
+            Command::Test(test) => test.execute(),
+            Command::Asm(asm) => asm.execute(),
+            Command::Disasm(disasm) => disasm.execute(),
+        }
+    }
+}
+
+impl Optimisation {
+    fn options(self) -> Options {
+        Options { optimise: self.level == Level::On, verify: cfg!(debug_assertions), ..Options::default() }
+    }
+}
+
+impl Verdict {
+    fn of(is_success: bool) -> Verdict {
+        if is_success { Verdict::Success } else { Verdict::Failure }
+    }
+}

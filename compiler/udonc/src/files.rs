@@ -1,0 +1,149 @@
+//! Reading, finding and writing files.
+
+use std::fs;
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result};
+use crate::text;
+
+const LARGEST_FILE: u64 = 256 << 20;
+
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = fs::File::open(path).and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes));
+    match read.map_err(|error| unreadable(path, &error))? as u64 {
+        ..=LARGEST_FILE => Ok(bytes),
+        _ => Err(Error::in_file(path, format!("the file is larger than {} MB", LARGEST_FILE >> 20))),
+    }
+}
+
+pub(crate) fn read_text(path: &Path) -> Result<String> {
+    text::decode(&read(path)?)
+        .map_err(|cause| Error::new(format!("{}:{cause}", path.display())).with_hint("save it as UTF-8"))
+}
+
+/// Replaces the file all at once, so that a failure leaves what was there.
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    let attempt = || -> io::Result<()> {
+        // A device, such as standard output, cannot be replaced.
+        if fs::metadata(path).is_ok_and(|it| !it.is_file() && !it.is_dir()) {
+            return fs::write(path, bytes);
+        }
+        fs::create_dir_all(folder_of(path))?;
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        let mut temporary = builder.tempfile_in(folder_of(path))?;
+        temporary.write_all(bytes)?;
+        temporary.persist(path).map(drop).map_err(|failure| failure.error)
+    };
+    attempt().map_err(|error| Error::in_file(path, format!("cannot write the file: {error}")))
+}
+
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+pub(crate) fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// A source file, and whether the user named it or only a folder around it.
+pub(crate) struct Input {
+    pub(crate) path: PathBuf,
+    pub(crate) is_named: bool,
+}
+
+/// The files among `paths`, and the `.ud` files under the folders, each once and in a fixed order.
+pub(crate) fn inputs(paths: &[PathBuf]) -> Result<Vec<Input>> {
+    let mut inputs = Vec::new();
+    for path in paths {
+        if fs::metadata(path).map_err(|error| unreadable(path, &error))?.is_dir() {
+            collect(path, &mut inputs)?;
+        } else if has_extension(path, "ud") {
+            inputs.push(Input { path: path.clone(), is_named: true });
+        } else {
+            return Err(Error::in_file(path, "this is not a `.ud` file"));
+        }
+    }
+    let mut seen = std::collections::HashSet::new();
+    inputs.retain(|input| seen.insert(fs::canonicalize(&input.path).unwrap_or(input.path.clone())));
+    Ok(inputs)
+}
+
+fn collect(folder: &Path, inputs: &mut Vec<Input>) -> Result<()> {
+    let entries = fs::read_dir(folder).and_then(|entries| entries.collect::<io::Result<Vec<_>>>());
+    let mut entries = entries.map_err(|error| unreadable(folder, &error))?;
+    entries.sort_by_key(fs::DirEntry::file_name);
+    for entry in entries.iter().filter(|it| !it.file_name().as_encoded_bytes().starts_with(b".")) {
+        let path = entry.path();
+        let path = path.strip_prefix(".").unwrap_or(&path).to_owned();
+        // Links to folders are not followed, since they can make a cycle.
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            collect(&path, inputs)?;
+        } else if has_extension(&path, "ud") {
+            inputs.push(Input { path, is_named: false });
+        }
+    }
+    Ok(())
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn unreadable(path: &Path, error: &io::Error) -> Error {
+    match error.kind() {
+        ErrorKind::NotFound => {
+            let neighbours = fs::read_dir(folder_of(path)).into_iter().flatten().flatten();
+            let mut names: Vec<_> = neighbours.map(|it| it.file_name().to_string_lossy().into_owned()).collect();
+            names.sort();
+            let wanted = path.file_name().unwrap_or_default().to_string_lossy();
+            Error::in_file(path, "no such file or folder").suggesting(&wanted, &names)
+        }
+        _ if path.is_dir() => Error::in_file(path, "this is a folder, where a file is needed"),
+        _ => Error::in_file(path, format!("cannot read the file: {error}")),
+    }
+}
+
+/// The files that a source's `use` and `mod` items name.
+#[derive(Default)]
+pub(crate) struct Modules {
+    pub(crate) project_root: Option<PathBuf>,
+    /// The first file that is there but cannot be read.
+    pub(crate) error: Option<Error>,
+}
+
+impl Modules {
+    /// A project is the nearest folder above `root` that has a `udonc.toml`.
+    pub(crate) fn around(root: &Path) -> Modules {
+        let depth = fs::canonicalize(folder_of(root))
+            .ok()
+            .and_then(|folder| folder.ancestors().position(|it| it.join("udonc.toml").is_file()));
+        let up = |mut folder: PathBuf, _| {
+            if folder.file_name().is_none() || !folder.pop() {
+                folder.push("..");
+            }
+            folder
+        };
+        let folder = root.parent().unwrap_or(Path::new("")).to_owned();
+        Modules { project_root: depth.map(|depth| (0..depth).fold(folder, up)), error: None }
+    }
+}
+
+impl udonc_sema::Files for Modules {
+    fn read(&mut self, path: &str) -> Option<String> {
+        let path = Some(Path::new(path)).filter(|path| path.is_file())?;
+        read_text(path).map_err(|error| self.error.get_or_insert(error)).ok()
+    }
+
+    fn project_root(&self) -> Option<String> {
+        self.project_root.as_deref().map(display_path)
+    }
+}
+
+/// A path as the compiler is given it: with `/` on every system, so that output is the same.
+pub(crate) fn display_path(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}

@@ -1,0 +1,35 @@
+//! Says why a behaviour halted, and on which line of its source.
+
+use udonc_ir::HaltReason;
+use udonc_vm::{FaultKind, Halt};
+
+use crate::load::Loaded;
+
+const MOST_CALLERS: usize = 12;
+
+/// `stack` is the VM's as the halt left it.
+pub(crate) fn describe(halt: &Halt, stack: &[u32], loaded: &Loaded) -> String {
+    let Some((debug, sources)) = &loaded.debug else {
+        return format!("error: `{}` halted: {halt}\n", loaded.name);
+    };
+    let cause = match (debug.reason(halt.pc), halt.fault.kind()) {
+        (Some(HaltReason::Panic), _) => "it panicked".to_owned(),
+        (Some(HaltReason::DivisionOverflow), _) => "a division overflowed".to_owned(),
+        (Some(HaltReason::IndexOutOfBounds), _) | (_, FaultKind::IndexOutOfRange) => {
+            "an index is out of bounds".to_owned()
+        }
+        (_, FaultKind::DivideByZero) => "it divided by zero".to_owned(),
+        _ => halt.fault.to_string(),
+    };
+    let mut text = format!("error: `{}` halted: {cause}\n", loaded.name);
+    let mut frames = debug.frames(halt.pc, stack);
+    frames.retain(|frame| !sources[frame.span.file].is_library);
+    frames.dedup();
+    for frame in frames.iter().take(MOST_CALLERS) {
+        text += &format!("  at {}, in `{}`\n", sources.location(frame.span), frame.function);
+    }
+    if frames.len() > MOST_CALLERS {
+        text += &format!("  ... and {} more calls\n", frames.len() - MOST_CALLERS);
+    }
+    text
+}

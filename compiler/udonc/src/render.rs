@@ -1,0 +1,117 @@
+//! Diagnostics for people, and for editors.
+
+use std::ops::Range;
+
+use ariadne::{Color, Config, IndexType, ReportKind};
+use serde_json::{Value, json};
+use udonc_syntax::{Diagnostic, SourceMap, Span};
+
+/// More than this, of errors or of warnings, only scrolls the first one away.
+const MOST_SHOWN: usize = 30;
+
+/// A longer line is not quoted.
+const LONGEST_LINE: usize = 500;
+
+/// Diagnostics, with the sources that they point into.
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    pub sources: SourceMap,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Report {
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    pub fn to_text(&self, colour: bool) -> String {
+        let (errors, warnings): (Vec<_>, Vec<_>) = self.diagnostics.iter().partition(|it| it.is_error());
+        let mut text = String::new();
+        for (diagnostics, kind) in [(warnings, "warnings"), (errors, "errors")] {
+            text.extend(diagnostics.iter().take(MOST_SHOWN).map(|it| self.render(it, colour)));
+            if diagnostics.len() > MOST_SHOWN {
+                text += &format!("... and {} more {kind}\n", diagnostics.len() - MOST_SHOWN);
+            }
+        }
+        text
+    }
+
+    /// One JSON object a line.
+    pub(crate) fn to_json(&self) -> String {
+        self.diagnostics.iter().map(|diagnostic| format!("{}\n", self.json(diagnostic))).collect()
+    }
+
+    fn render(&self, diagnostic: &Diagnostic, colour: bool) -> String {
+        let tint = if diagnostic.is_error() { Color::Red } else { Color::Yellow };
+        let title = format!("{}[{}]", severity(diagnostic), diagnostic.code);
+        let labels = || [&diagnostic.primary].into_iter().chain(&diagnostic.secondary);
+        if labels().any(|label| self.is_on_long_line(label.span)) {
+            let place = self.sources.location(diagnostic.primary.span);
+            let hint = diagnostic.hint.as_ref().map(|hint| format!("  help: {hint}\n")).unwrap_or_default();
+            return format!("{title}: {}\n  at {place}\n{hint}", diagnostic.message);
+        }
+        let config = Config::default().with_color(colour).with_index_type(IndexType::Byte);
+        let mut report = ariadne::Report::build(ReportKind::Custom(&title, tint), self.place(diagnostic.primary.span))
+            .with_config(config)
+            .with_message(&diagnostic.message);
+        for (label, tint) in labels().zip([tint].into_iter().chain(std::iter::repeat(Color::Blue))) {
+            // ariadne underlines only a label that has a message.
+            let message = if label.message.is_empty() { "here" } else { &label.message };
+            report.add_label(ariadne::Label::new(self.place(label.span)).with_message(message).with_color(tint));
+        }
+        report.with_helps(&diagnostic.hint);
+        let files = labels().map(|label| &self.sources[label.span.file]);
+        let cache = ariadne::sources(files.map(|file| (file.path.clone(), file.text.clone())));
+        let mut bytes = Vec::new();
+        report.finish().write(cache, &mut bytes).expect("writing to memory cannot fail");
+        let text = String::from_utf8_lossy(&bytes);
+        let text = if colour { text.into_owned() } else { without_colour(&text) };
+        text.lines().flat_map(|line| [line.trim_end(), "\n"]).collect()
+    }
+
+    /// ariadne panics on a span that is reversed or inside a character.
+    fn place(&self, span: Span) -> (String, Range<usize>) {
+        let file = &self.sources[span.file];
+        let start = file.text.floor_char_boundary(span.start as usize);
+        (file.path.clone(), start..file.text.floor_char_boundary(span.end as usize).max(start))
+    }
+
+    fn is_on_long_line(&self, span: Span) -> bool {
+        let (text, range) = (&self.sources[span.file].text, self.place(span).1);
+        let start = text[..range.start].rfind('\n').unwrap_or(0);
+        let end = text[range.end..].find('\n').map_or(text.len(), |offset| range.end + offset);
+        text[start..end].lines().any(|line| line.len() > LONGEST_LINE)
+    }
+
+    fn json(&self, diagnostic: &Diagnostic) -> Value {
+        let located = |span: Span, mut fields: Value| {
+            let (start, end) = (self.sources.line_column(span), self.sources.line_column(span.after()));
+            fields["file"] = self.sources[span.file].path.as_str().into();
+            (fields["line"], fields["column"]) = (start.line.into(), start.column.into());
+            (fields["end_line"], fields["end_column"]) = (end.line.into(), end.column.into());
+            fields
+        };
+        let related = diagnostic.secondary.iter().map(|it| located(it.span, json!({ "message": it.message })));
+        let fields = json!({
+            "severity": severity(diagnostic),
+            "code": diagnostic.code,
+            "message": diagnostic.message,
+            "label": diagnostic.primary.message,
+            "hint": diagnostic.hint,
+            "related": related.collect::<Vec<_>>(),
+            "fix": diagnostic.fix.as_ref().map(|it| located(it.span, json!({ "replacement": it.replacement }))),
+        });
+        located(diagnostic.primary.span, fields)
+    }
+}
+
+fn severity(diagnostic: &Diagnostic) -> &'static str {
+    if diagnostic.is_error() { "error" } else { "warning" }
+}
+
+/// ariadne tints a custom title whatever its configuration says.
+fn without_colour(text: &str) -> String {
+    let mut pieces = text.split('\x1b');
+    let first = pieces.next().unwrap_or_default();
+    [first].into_iter().chain(pieces.map(|it| it.split_once('m').map_or(it, |(_, rest)| rest))).collect()
+}

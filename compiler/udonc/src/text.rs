@@ -1,0 +1,52 @@
+//! Text files as people save them.
+
+use encoding_rs::{Encoding, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE};
+
+/// Decodes UTF-8 or UTF-16, dropping a byte order mark and making every line end in `\n`.
+/// An error gives the line and column, and the cause.
+pub(crate) fn decode(bytes: &[u8]) -> Result<String, String> {
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((guess(bytes), 0));
+    let bytes = &bytes[mark..];
+    if let Some(text) = encoding.decode_without_bom_handling_and_without_replacement(bytes) {
+        return Ok(text.replace("\r\n", "\n"));
+    }
+    let (lossy, _) = encoding.decode_without_bom_handling(bytes);
+    let before = lossy.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
+    let line = before.split('\n').count();
+    let column = before.rsplit('\n').next().unwrap_or_default().chars().count() + 1;
+    let is_shift_jis =
+        encoding == UTF_8 && SHIFT_JIS.decode_without_bom_handling_and_without_replacement(bytes).is_some();
+    let cause = match is_shift_jis {
+        true => "the file is not UTF-8, and looks like Shift-JIS".to_owned(),
+        false => format!("the file is not valid {}", encoding.name()),
+    };
+    Err(format!("{line}:{column}: {cause}"))
+}
+
+/// Source text starts with ASCII, so a zero byte there shows UTF-16 without a mark.
+fn guess(bytes: &[u8]) -> &'static Encoding {
+    match bytes {
+        [1.., 0, ..] => UTF_16LE,
+        [0, 1.., ..] => UTF_16BE,
+        _ => UTF_8,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn marks_line_ends_and_utf16_leave_no_trace() {
+        let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+        for bytes in ["\u{feff}a\r\n扉".as_bytes().to_vec(), utf16("\u{feff}a\r\n扉"), utf16("a\n扉")] {
+            assert_eq!(decode(&bytes).unwrap(), "a\n扉");
+        }
+    }
+
+    #[test]
+    fn shift_jis_is_named_with_its_place() {
+        let error = decode(&SHIFT_JIS.encode("a\n// 扉を開く").0).unwrap_err();
+        assert!(error.starts_with("2:4: ") && error.contains("Shift-JIS"), "{error}");
+    }
+}
