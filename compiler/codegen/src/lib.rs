@@ -2,6 +2,7 @@
 
 mod builder;
 mod captures;
+mod emit;
 mod errors;
 mod evaluate;
 mod layout;
@@ -14,6 +15,8 @@ mod usage;
 use udonc_ir::Module;
 use udonc_sema::Checked;
 use udonc_syntax::{Diagnostic, SourceMap};
+
+pub use emit::{DebugInfo, EmitError, Emitted, Options, SourceFrame, Target, emit};
 
 /// The program as unoptimised IR, with its constants and fields computed. This finds the last of
 /// the mistakes that a source can have.
@@ -32,7 +35,3 @@ fn with_stack<T>(step: impl FnOnce() -> T) -> T {
     const RESERVE: usize = 256 << 10;
     stacker::maybe_grow(RESERVE, 16 * RESERVE, step)
 }
-
-mod emit;
-
-pub use emit::{DebugInfo, EmitError, Emitted, SourceFrame, Target};

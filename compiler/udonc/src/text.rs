@@ -26,8 +26,8 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String, String> {
 /// Source text starts with ASCII, so a zero byte there shows UTF-16 without a mark.
 fn guess(bytes: &[u8]) -> &'static Encoding {
     match bytes {
-        [1.., 0, ..] => UTF_16LE,
-        [0, 1.., ..] => UTF_16BE,
+        [1..=0x7f, 0, ..] => UTF_16LE,
+        [0, 1..=0x7f, ..] => UTF_16BE,
         _ => UTF_8,
     }
 }

@@ -33,11 +33,11 @@ use self::frames::Frames;
 use self::kinds::Kinds;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Options {
-    pub(crate) optimise: bool,
+pub struct Options {
+    pub optimise: bool,
     /// Whether to check the assignment of slots, and panic if it is wrong.
-    pub(crate) verify: bool,
-    pub(crate) target: Target,
+    pub verify: bool,
+    pub target: Target,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -63,7 +63,7 @@ pub enum EmitError {
 }
 
 /// The module must hold no ownership notes.
-pub(crate) fn emit(module: &Module, options: Options) -> Result<Emitted, EmitError> {
+pub fn emit(module: &Module, options: Options) -> Result<Emitted, EmitError> {
     let mut module = module.clone();
     for id in CallGraph::new(&module).bottom_up() {
         module.edit(id, |function, module| tidy(function, module));
