@@ -54,7 +54,8 @@ pub(crate) fn check(path: &Path, text: &str) -> Result<(Report, Option<Module>)>
         return Err(error);
     }
     report.diagnostics = diagnostics;
-    let lowered = checked.map(|checked| udonc_codegen::lower(&checked, &report.sources)).transpose();
+    let lowered =
+        checked.map(|checked| udonc_codegen::lower(&checked, &report.sources)).transpose();
     let ir = lowered.map_err(|errors| report.diagnostics.extend(errors)).ok().flatten();
     Ok((report, ir))
 }
@@ -75,6 +76,9 @@ fn generate(mut ir: Module, options: Options) -> std::result::Result<Built, Emit
 pub fn with_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, work);
-        thread.expect("a thread can be started").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        thread
+            .expect("a thread can be started")
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }

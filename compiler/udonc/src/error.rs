@@ -32,7 +32,8 @@ impl Error {
 
     /// Suggests the candidate that is closest to `wanted`, if one is close.
     pub(crate) fn suggesting<S: AsRef<str>>(self, wanted: &str, candidates: &[S]) -> Error {
-        let distance = |it: &&str| strsim::damerau_levenshtein(&wanted.to_lowercase(), &it.to_lowercase());
+        let distance =
+            |it: &&str| strsim::damerau_levenshtein(&wanted.to_lowercase(), &it.to_lowercase());
         let closest = candidates.iter().map(AsRef::as_ref).min_by_key(distance);
         match closest.filter(|it| distance(it) <= wanted.chars().count().div_ceil(3).min(3)) {
             Some(name) => self.with_hint(format!("did you mean `{name}`?")),

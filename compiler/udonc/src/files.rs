@@ -11,16 +11,20 @@ const LARGEST_FILE: u64 = 256 << 20;
 
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let read = fs::File::open(path).and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes));
+    let read =
+        fs::File::open(path).and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes));
     match read.map_err(|error| unreadable(path, &error))? as u64 {
         ..=LARGEST_FILE => Ok(bytes),
-        _ => Err(Error::in_file(path, format!("the file is larger than {} MB", LARGEST_FILE >> 20))),
+        _ => {
+            Err(Error::in_file(path, format!("the file is larger than {} MB", LARGEST_FILE >> 20)))
+        }
     }
 }
 
 pub(crate) fn read_text(path: &Path) -> Result<String> {
-    text::decode(&read(path)?)
-        .map_err(|cause| Error::new(format!("{}:{cause}", path.display())).with_hint("save it as UTF-8"))
+    text::decode(&read(path)?).map_err(|cause| {
+        Error::new(format!("{}:{cause}", path.display())).with_hint("save it as UTF-8")
+    })
 }
 
 /// Replaces the file all at once, so that a failure leaves what was there.
@@ -97,7 +101,8 @@ fn unreadable(path: &Path, error: &io::Error) -> Error {
     match error.kind() {
         ErrorKind::NotFound => {
             let neighbours = fs::read_dir(folder_of(path)).into_iter().flatten().flatten();
-            let mut names: Vec<_> = neighbours.map(|it| it.file_name().to_string_lossy().into_owned()).collect();
+            let mut names: Vec<_> =
+                neighbours.map(|it| it.file_name().to_string_lossy().into_owned()).collect();
             names.sort();
             let wanted = path.file_name().unwrap_or_default().to_string_lossy();
             Error::in_file(path, "no such file or folder").suggesting(&wanted, &names)

@@ -21,14 +21,17 @@ pub(crate) fn parse(text: &str, ty: &Type) -> Option<Value> {
         Type::Color => floats(text).map(Value::Color),
         Type::Array(element) => {
             let items = list(text.strip_prefix('[')?.strip_suffix(']')?);
-            let items: Option<Vec<_>> = items.into_iter().map(|item| parse(item, element)).collect();
+            let items: Option<Vec<_>> =
+                items.into_iter().map(|item| parse(item, element)).collect();
             Some(Value::Array(Array::from_values(element, items?)))
         }
-        Type::Object => {
-            [Type::Int32, Type::Single, Type::Boolean, Type::String].iter().find_map(|ty| parse(text, ty))
-        }
+        Type::Object => [Type::Int32, Type::Single, Type::Boolean, Type::String]
+            .iter()
+            .find_map(|ty| parse(text, ty)),
         _ if ty.primitive_size().is_some() => integer(text, ty),
-        _ if *ty == Type::vrc_url() => quoted(text, '"').map(|text| Value::Url(text.as_str().into())),
+        _ if *ty == Type::vrc_url() => {
+            quoted(text, '"').map(|text| Value::Url(text.as_str().into()))
+        }
         _ if ty.kind() == TypeKind::Enum => {
             Some(Value::enumeration(ty.clone(), integer(text, &Type::Int32)?.bits()?))
         }
@@ -48,7 +51,9 @@ pub(crate) fn list(text: &str) -> Vec<&str> {
             (None, '"' | '\'') => quote = Some(character),
             (None, '(' | '[') => depth += 1,
             (None, ')' | ']') => depth -= 1,
-            (None, ',') if depth == 0 => items.push(&text[std::mem::replace(&mut start, at + 1)..at]),
+            (None, ',') if depth == 0 => {
+                items.push(&text[std::mem::replace(&mut start, at + 1)..at])
+            }
             _ => {}
         }
     }
@@ -85,17 +90,23 @@ fn integer(text: &str, ty: &Type) -> Option<Value> {
     let text = number(text);
     let (sign, digits) = text.strip_prefix('-').map_or((1, &*text), |digits| (-1, digits));
     let prefixed = [("0x", 16), ("0o", 8), ("0b", 2), ("", 10)].into_iter();
-    let (digits, radix) = prefixed.filter_map(|(it, radix)| Some((digits.strip_prefix(it)?, radix))).next()?;
+    let (digits, radix) =
+        prefixed.filter_map(|(it, radix)| Some((digits.strip_prefix(it)?, radix))).next()?;
     let value = sign * i128::from(u64::from_str_radix(digits, radix).ok()?);
     let size = 1i128 << (ty.primitive_size()? * 8);
-    let min = if matches!(ty, Type::SByte | Type::Int16 | Type::Int32 | Type::Int64) { -size / 2 } else { 0 };
+    let min = if matches!(ty, Type::SByte | Type::Int16 | Type::Int32 | Type::Int64) {
+        -size / 2
+    } else {
+        0
+    };
     Value::from_bits(ty, value as u64).filter(|_| (min..min + size).contains(&value))
 }
 
 /// `(1, 2, 3)`, after any name such as `Vector3::new`.
 fn floats<const N: usize>(text: &str) -> Option<[f32; N]> {
     let items = list(text.split_once('(')?.1.strip_suffix(')')?);
-    let items: Option<Vec<f32>> = items.iter().map(|item| number(item.trim()).parse().ok()).collect();
+    let items: Option<Vec<f32>> =
+        items.iter().map(|item| number(item.trim()).parse().ok()).collect();
     items?.try_into().ok()
 }
 
@@ -103,20 +114,22 @@ fn quoted(text: &str, quote: char) -> Option<String> {
     let mut characters = text.strip_prefix(quote)?.strip_suffix(quote)?.chars();
     let mut unescaped = String::new();
     while let Some(character) = characters.next() {
-        unescaped.push(match (character, if character == '\\' { characters.next()? } else { character }) {
-            ('\\', 'n') => '\n',
-            ('\\', 'r') => '\r',
-            ('\\', 't') => '\t',
-            ('\\', '0') => '\0',
-            ('\\', 'u') => {
-                let (digits, rest) = characters.as_str().strip_prefix('{')?.split_once('}')?;
-                characters = rest.chars();
-                char::from_u32(u32::from_str_radix(digits, 16).ok()?)?
-            }
-            ('\\', escaped @ ('\\' | '"' | '\'')) => escaped,
-            _ if character == quote || character == '\\' => return None,
-            _ => character,
-        });
+        unescaped.push(
+            match (character, if character == '\\' { characters.next()? } else { character }) {
+                ('\\', 'n') => '\n',
+                ('\\', 'r') => '\r',
+                ('\\', 't') => '\t',
+                ('\\', '0') => '\0',
+                ('\\', 'u') => {
+                    let (digits, rest) = characters.as_str().strip_prefix('{')?.split_once('}')?;
+                    characters = rest.chars();
+                    char::from_u32(u32::from_str_radix(digits, 16).ok()?)?
+                }
+                ('\\', escaped @ ('\\' | '"' | '\'')) => escaped,
+                _ if character == quote || character == '\\' => return None,
+                _ => character,
+            },
+        );
     }
     Some(unescaped)
 }

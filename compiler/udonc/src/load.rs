@@ -22,8 +22,13 @@ pub struct Loaded {
 impl Loaded {
     pub fn from_program(path: &Path, program: &Program) -> Result<Loaded> {
         let name = stem(path);
-        let program = udonc_odin::write_asset(program, &name).and_then(|asset| udonc_odin::load(asset.as_bytes()));
-        Ok(Loaded { name, program: program.map_err(|error| Error::in_file(path, error))?, debug: None })
+        let program = udonc_odin::write_asset(program, &name)
+            .and_then(|asset| udonc_odin::load(asset.as_bytes()));
+        Ok(Loaded {
+            name,
+            program: program.map_err(|error| Error::in_file(path, error))?,
+            debug: None,
+        })
     }
 
     pub fn from_built(path: &Path, built: Built, sources: &SourceMap) -> Result<Loaded> {
@@ -37,14 +42,22 @@ impl Loaded {
 pub(crate) fn load(path: &Path, options: Options) -> Result<(Report, Option<Loaded>)> {
     if has_extension(path, "ud") {
         let compilation = compile(path, &files::read_text(path)?, options)?;
-        let loaded = compilation.built.map(|built| Loaded::from_built(path, built, &compilation.report.sources));
+        let loaded = compilation
+            .built
+            .map(|built| Loaded::from_built(path, built, &compilation.report.sources));
         return Ok((compilation.report, loaded.transpose()?));
     }
     if has_extension(path, "uasm") {
         let (report, program) = assemble(path, false)?;
-        return Ok((report, program.map(|program| Loaded::from_program(path, &program)).transpose()?));
+        return Ok((
+            report,
+            program.map(|program| Loaded::from_program(path, &program)).transpose()?,
+        ));
     }
-    Ok((Report::default(), Some(Loaded { name: stem(path), program: read_program(path)?, debug: None })))
+    Ok((
+        Report::default(),
+        Some(Loaded { name: stem(path), program: read_program(path)?, debug: None }),
+    ))
 }
 
 pub(crate) fn read_program(path: &Path) -> Result<Program> {

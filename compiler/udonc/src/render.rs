@@ -25,7 +25,8 @@ impl Report {
     }
 
     pub fn to_text(&self, colour: bool) -> String {
-        let (errors, warnings): (Vec<_>, Vec<_>) = self.diagnostics.iter().partition(|it| it.is_error());
+        let (errors, warnings): (Vec<_>, Vec<_>) =
+            self.diagnostics.iter().partition(|it| it.is_error());
         let mut text = String::new();
         for (diagnostics, kind) in [(warnings, "warnings"), (errors, "errors")] {
             text.extend(diagnostics.iter().take(MOST_SHOWN).map(|it| self.render(it, colour)));
@@ -47,17 +48,27 @@ impl Report {
         let labels = || [&diagnostic.primary].into_iter().chain(&diagnostic.secondary);
         if labels().any(|label| self.is_on_long_line(label.span)) {
             let place = self.sources.location(diagnostic.primary.span);
-            let hint = diagnostic.hint.as_ref().map(|hint| format!("  help: {hint}\n")).unwrap_or_default();
+            let hint = diagnostic
+                .hint
+                .as_ref()
+                .map(|hint| format!("  help: {hint}\n"))
+                .unwrap_or_default();
             return format!("{title}: {}\n  at {place}\n{hint}", diagnostic.message);
         }
         let config = Config::default().with_color(colour).with_index_type(IndexType::Byte);
-        let mut report = ariadne::Report::build(ReportKind::Custom(&title, tint), self.place(diagnostic.primary.span))
-            .with_config(config)
-            .with_message(&diagnostic.message);
-        for (label, tint) in labels().zip([tint].into_iter().chain(std::iter::repeat(Color::Blue))) {
+        let mut report = ariadne::Report::build(
+            ReportKind::Custom(&title, tint),
+            self.place(diagnostic.primary.span),
+        )
+        .with_config(config)
+        .with_message(&diagnostic.message);
+        for (label, tint) in labels().zip([tint].into_iter().chain(std::iter::repeat(Color::Blue)))
+        {
             // ariadne underlines only a label that has a message.
             let message = if label.message.is_empty() { "here" } else { &label.message };
-            report.add_label(ariadne::Label::new(self.place(label.span)).with_message(message).with_color(tint));
+            report.add_label(
+                ariadne::Label::new(self.place(label.span)).with_message(message).with_color(tint),
+            );
         }
         report.with_helps(&diagnostic.hint);
         let files = labels().map(|label| &self.sources[label.span.file]);
@@ -85,13 +96,17 @@ impl Report {
 
     fn json(&self, diagnostic: &Diagnostic) -> Value {
         let located = |span: Span, mut fields: Value| {
-            let (start, end) = (self.sources.line_column(span), self.sources.line_column(span.after()));
+            let (start, end) =
+                (self.sources.line_column(span), self.sources.line_column(span.after()));
             fields["file"] = self.sources[span.file].path.as_str().into();
             (fields["line"], fields["column"]) = (start.line.into(), start.column.into());
             (fields["end_line"], fields["end_column"]) = (end.line.into(), end.column.into());
             fields
         };
-        let related = diagnostic.secondary.iter().map(|it| located(it.span, json!({ "message": it.message })));
+        let related = diagnostic
+            .secondary
+            .iter()
+            .map(|it| located(it.span, json!({ "message": it.message })));
         let fields = json!({
             "severity": severity(diagnostic),
             "code": diagnostic.code,
@@ -113,5 +128,8 @@ fn severity(diagnostic: &Diagnostic) -> &'static str {
 fn without_colour(text: &str) -> String {
     let mut pieces = text.split('\x1b');
     let first = pieces.next().unwrap_or_default();
-    [first].into_iter().chain(pieces.map(|it| it.split_once('m').map_or(it, |(_, rest)| rest))).collect()
+    [first]
+        .into_iter()
+        .chain(pieces.map(|it| it.split_once('m').map_or(it, |(_, rest)| rest)))
+        .collect()
 }

@@ -6,8 +6,8 @@ use udonc_vm::Stats;
 use udonc_world::{LogEntry, World};
 
 use crate::error::{Error, Result};
-use crate::{halt, literal};
 use crate::load::Loaded;
+use crate::{halt, literal};
 
 /// What happens to the behaviour, besides starting and meeting one player.
 #[derive(Parser, Clone, Debug, Default)]
@@ -41,7 +41,8 @@ impl Scenario {
         let Some(line) = source.lines().find_map(|line| line.strip_prefix("// args:")) else {
             return Ok(Scenario::default());
         };
-        let words = shlex::split(line).ok_or_else(|| Error::new("the `// args:` line has an unclosed quote"))?;
+        let words = shlex::split(line)
+            .ok_or_else(|| Error::new("the `// args:` line has an unclosed quote"))?;
         Scenario::try_parse_from(words).map_err(|error| {
             let error = error.to_string();
             let cause = error.lines().next().unwrap_or_default().trim_start_matches("error: ");
@@ -59,7 +60,8 @@ pub fn run(loaded: &Loaded, scenario: &Scenario, mut log: impl FnMut(LogEntry)) 
         let (name, value) = field(program, assignment)?;
         world.set_public(behaviour, name, value).map_err(refused)?;
     }
-    let calls: Vec<_> = scenario.events.iter().map(|it| call(program, it, &world)).collect::<Result<_>>()?;
+    let calls: Vec<_> =
+        scenario.events.iter().map(|it| call(program, it, &world)).collect::<Result<_>>()?;
 
     let mut step = |world: &mut World, action: &dyn Fn(&mut World)| {
         action(world);
@@ -67,19 +69,25 @@ pub fn run(loaded: &Loaded, scenario: &Scenario, mut log: impl FnMut(LogEntry)) 
         world.halt(behaviour).is_none()
     };
     let _ = step(&mut world, &World::start)
-        && calls.iter().all(|call| step(&mut world, &|it| it.call(behaviour, call.export, &call.arguments)))
+        && calls
+            .iter()
+            .all(|call| step(&mut world, &|it| it.call(behaviour, call.export, &call.arguments)))
         && (0..scenario.frames).all(|_| step(&mut world, &World::step));
     let halt = world.halt(behaviour).map(|it| halt::describe(it, world.stack(behaviour), loaded));
     Ok(Outcome { halt, stats: world.stats() })
 }
 
 fn field<'a>(program: &Program, assignment: &'a str) -> Result<(&'a str, Value)> {
-    let (name, text) = assignment
-        .split_once('=')
-        .ok_or_else(|| Error::usage(format!("`--set {assignment}` has no value")).with_hint("write `NAME=VALUE`"))?;
-    let symbol = program.symbols.get(name).filter(|_| program.symbols.is_exported(name)).ok_or_else(|| {
-        Error::usage(format!("there is no public field `{name}`")).suggesting(name, &program.symbols.exports)
+    let (name, text) = assignment.split_once('=').ok_or_else(|| {
+        Error::usage(format!("`--set {assignment}` has no value")).with_hint("write `NAME=VALUE`")
     })?;
+    let symbol =
+        program.symbols.get(name).filter(|_| program.symbols.is_exported(name)).ok_or_else(
+            || {
+                Error::usage(format!("there is no public field `{name}`"))
+                    .suggesting(name, &program.symbols.exports)
+            },
+        )?;
     // A shell takes the quotes off a string.
     let bare = (symbol.ty == Some(Type::String)).then(|| Value::string(text));
     Ok((name, value(text, symbol, name).or_else(|error| bare.ok_or(error))?))
@@ -101,7 +109,9 @@ fn call<'p>(program: &'p Program, text: &str, world: &World) -> Result<Call<'p>>
         .ok_or_else(|| {
             let names: Vec<_> = exports.iter().map(|it| event_name(it)).collect();
             let error = Error::usage(format!("there is no event or `pub fn` called `{name}`"));
-            error.with_hint(format!("the program has: {}", names.join(", "))).suggesting(name, &names)
+            error
+                .with_hint(format!("the program has: {}", names.join(", ")))
+                .suggesting(name, &names)
         })?;
 
     // There is just one player, so it goes without saying.
@@ -109,11 +119,18 @@ fn call<'p>(program: &'p Program, text: &str, world: &World) -> Result<Call<'p>>
     let (players, parameters): (Vec<_>, Vec<_>) =
         parameters(program, export).into_iter().partition(|symbol| symbol.ty == Some(player.ty()));
     if parameters.len() != arguments.len() {
-        let types: Vec<_> = parameters.iter().flat_map(|it| &it.ty).map(literal::type_name).collect();
-        let message = format!("`{name}` takes {} arguments, not {}", parameters.len(), arguments.len());
-        return Err(Error::usage(message).with_hint(format!("it is `{name}({})`", types.join(", "))));
+        let types: Vec<_> =
+            parameters.iter().flat_map(|it| &it.ty).map(literal::type_name).collect();
+        let message =
+            format!("`{name}` takes {} arguments, not {}", parameters.len(), arguments.len());
+        return Err(
+            Error::usage(message).with_hint(format!("it is `{name}({})`", types.join(", ")))
+        );
     }
-    let given = parameters.iter().zip(arguments).map(|(it, text)| Ok((it.name.as_str(), value(text, it, name)?)));
+    let given = parameters
+        .iter()
+        .zip(arguments)
+        .map(|(it, text)| Ok((it.name.as_str(), value(text, it, name)?)));
     let implied = players.iter().map(|symbol| Ok((symbol.name.as_str(), player.clone())));
     Ok(Call { export, arguments: given.chain(implied).collect::<Result<_>>()? })
 }
@@ -121,7 +138,8 @@ fn call<'p>(program: &'p Program, text: &str, world: &World) -> Result<Call<'p>>
 /// How a `.ud` program spells an export: `_onPlayerJoined` is `player_joined`.
 fn event_name(export: &str) -> String {
     let name = export.trim_start_matches('_');
-    let name = name.strip_prefix("on").filter(|rest| rest.starts_with(char::is_uppercase)).unwrap_or(name);
+    let name =
+        name.strip_prefix("on").filter(|rest| rest.starts_with(char::is_uppercase)).unwrap_or(name);
     let mut snake = String::new();
     for (previous, character) in ['_'].into_iter().chain(name.chars()).zip(name.chars()) {
         if character.is_uppercase() && previous.is_lowercase() {
@@ -143,11 +161,13 @@ fn parameters<'p>(program: &'p Program, export: &str) -> Vec<&'p Symbol> {
             Some(numbered) => numbered.split_once('_')?.0.parse().ok(),
             None => {
                 let is_built_in = symbol.name.strip_prefix(name)?.starts_with(char::is_uppercase);
-                (is_built_in && !program.symbols.is_exported(&symbol.name)).then_some(symbol.address)
+                (is_built_in && !program.symbols.is_exported(&symbol.name))
+                    .then_some(symbol.address)
             }
         }
     };
-    let mut symbols: Vec<_> = program.symbols.symbols.iter().filter(|it| position(it).is_some()).collect();
+    let mut symbols: Vec<_> =
+        program.symbols.symbols.iter().filter(|it| position(it).is_some()).collect();
     symbols.sort_by_key(|symbol| position(symbol));
     symbols
 }
@@ -155,6 +175,10 @@ fn parameters<'p>(program: &'p Program, export: &str) -> Vec<&'p Symbol> {
 fn value(text: &str, symbol: &Symbol, receiver: &str) -> Result<Value> {
     let ty = symbol.ty.as_ref().unwrap_or(&Type::Object);
     literal::parse(text, ty).ok_or_else(|| {
-        Error::usage(format!("`{receiver}` needs a value of type `{}`, not `{}`", literal::type_name(ty), text.trim()))
+        Error::usage(format!(
+            "`{receiver}` needs a value of type `{}`, not `{}`",
+            literal::type_name(ty),
+            text.trim()
+        ))
     })
 }

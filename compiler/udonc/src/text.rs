@@ -14,8 +14,8 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String, String> {
     let before = lossy.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
     let line = before.split('\n').count();
     let column = before.rsplit('\n').next().unwrap_or_default().chars().count() + 1;
-    let is_shift_jis =
-        encoding == UTF_8 && SHIFT_JIS.decode_without_bom_handling_and_without_replacement(bytes).is_some();
+    let is_shift_jis = encoding == UTF_8
+        && SHIFT_JIS.decode_without_bom_handling_and_without_replacement(bytes).is_some();
     let cause = match is_shift_jis {
         true => "the file is not UTF-8, and looks like Shift-JIS".to_owned(),
         false => format!("the file is not valid {}", encoding.name()),
@@ -39,7 +39,9 @@ mod tests {
     #[test]
     fn marks_line_ends_and_utf16_leave_no_trace() {
         let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
-        for bytes in ["\u{feff}a\r\n扉".as_bytes().to_vec(), utf16("\u{feff}a\r\n扉"), utf16("a\n扉")] {
+        for bytes in
+            ["\u{feff}a\r\n扉".as_bytes().to_vec(), utf16("\u{feff}a\r\n扉"), utf16("a\n扉")]
+        {
             assert_eq!(decode(&bytes).unwrap(), "a\n扉");
         }
     }

@@ -109,10 +109,16 @@ impl Lowerer<'_, '_> {
         match name {
             "len" => return Ok(single(self.len_of(&slice))),
             "get" => {
-                return self.known_element(&slice, element, number(1)).and_then(|it| self.read(&it));
+                return self
+                    .known_element(&slice, element, number(1))
+                    .and_then(|it| self.read(&it));
             }
             "get_mut" => {
-                return Ok(vec![Part::reference(self.known_element(&slice, element, number(1))?)]);
+                return Ok(vec![Part::reference(self.known_element(
+                    &slice,
+                    element,
+                    number(1),
+                )?)]);
             }
             "window" => {
                 let window = self.window(slice, number(1), number(2));

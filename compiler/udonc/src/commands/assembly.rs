@@ -36,7 +36,10 @@ impl Asm {
         let (report, program) = assemble(&self.file, self.strict)?;
         console::err(console::text_of(&report));
         let Some(program) = program else { return Ok(Verdict::Failure) };
-        files::write(&destination.path_for(&self.file), &destination.serialize(&self.file, &program)?)?;
+        files::write(
+            &destination.path_for(&self.file),
+            &destination.serialize(&self.file, &program)?,
+        )?;
         Ok(Verdict::Success)
     }
 }
@@ -44,7 +47,7 @@ impl Asm {
 impl Disasm {
     pub(super) fn execute(self) -> Result<Verdict> {
         let text = udonc_asm::disassemble(&read_program(&self.file)?)
-.and_then(|assembly| udonc_asm::print(&assembly, udonc_asm::Syntax::Dialect));
+            .and_then(|assembly| udonc_asm::print(&assembly, udonc_asm::Syntax::Dialect));
         console::out(text.map_err(|error| Error::in_file(&self.file, error))?);
         Ok(Verdict::Success)
     }

@@ -47,7 +47,8 @@ enum MessageFormat {
 impl Check {
     pub(super) fn execute(self) -> Result<Verdict> {
         let inputs = self.inputs()?;
-        let reports = parallel::map(&inputs, |it| Ok(check(&it.path, &files::read_text(&it.path)?)?.0));
+        let reports =
+            parallel::map(&inputs, |it| Ok(check(&it.path, &files::read_text(&it.path)?)?.0));
         Ok(self.show(reports))
     }
 
@@ -61,18 +62,24 @@ impl Check {
 
     /// A mistake in a file that several others use is shown once.
     fn show(&self, reports: Vec<Result<Report>>) -> Verdict {
-        let is_success = reports.iter().all(|it| it.as_ref().is_ok_and(|report| !report.has_errors()));
+        let is_success =
+            reports.iter().all(|it| it.as_ref().is_ok_and(|report| !report.has_errors()));
         let mut seen = HashSet::new();
         for mut report in reports {
             if let Ok(Report { sources, diagnostics }) = &mut report {
-                diagnostics.retain(|it| seen.insert((sources.location(it.primary.span), it.message.clone())));
+                diagnostics.retain(|it| {
+                    seen.insert((sources.location(it.primary.span), it.message.clone()))
+                });
             }
             console::err(match (report, self.message_format) {
                 (Ok(report), MessageFormat::Human) => console::text_of(&report),
                 (Ok(report), MessageFormat::Json) => report.to_json(),
                 (Err(error), MessageFormat::Human) => format!("{error}\n"),
                 (Err(Error { message, hint, .. }), MessageFormat::Json) => {
-                    format!("{}\n", serde_json::json!({ "severity": "error", "message": message, "hint": hint }))
+                    format!(
+                        "{}\n",
+                        serde_json::json!({ "severity": "error", "message": message, "hint": hint })
+                    )
                 }
             });
         }
@@ -88,11 +95,18 @@ impl Build {
         let options = Options { target, ..self.optimisation.options() };
         let results = parallel::map(&inputs, |input| build(input, options, &destination));
 
-        let has_output = |(_, result): &(_, &Result<(_, Option<_>)>)| result.as_ref().is_ok_and(|it| it.1.is_some());
-        refuse_shared_outputs(inputs.iter().zip(&results).filter(has_output).map(|it| it.0), &destination)?;
+        let has_output = |(_, result): &(_, &Result<(_, Option<_>)>)| {
+            result.as_ref().is_ok_and(|it| it.1.is_some())
+        };
+        refuse_shared_outputs(
+            inputs.iter().zip(&results).filter(has_output).map(|it| it.0),
+            &destination,
+        )?;
         let write = |(input, result): (&Input, Result<(Report, Option<Vec<u8>>)>)| {
             let (report, bytes) = result?;
-            bytes.iter().try_for_each(|bytes| files::write(&destination.path_for(&input.path), bytes))?;
+            bytes
+                .iter()
+                .try_for_each(|bytes| files::write(&destination.path_for(&input.path), bytes))?;
             Ok(report)
         };
         Ok(self.check.show(inputs.iter().zip(results).map(write).collect()))
@@ -100,7 +114,11 @@ impl Build {
 }
 
 /// A library that was found in a folder has no output of its own.
-fn build(input: &Input, options: Options, destination: &Destination) -> Result<(Report, Option<Vec<u8>>)> {
+fn build(
+    input: &Input,
+    options: Options,
+    destination: &Destination,
+) -> Result<(Report, Option<Vec<u8>>)> {
     let compilation = compile(&input.path, &files::read_text(&input.path)?, options)?;
     let is_behaviour = |built: &Built| !built.ir.entries.is_empty() || !built.ir.globals.is_empty();
     let built = compilation.built.filter(|built| input.is_named || is_behaviour(built));
@@ -119,7 +137,10 @@ fn encode(input: &Path, built: &Built, destination: &Destination) -> Result<Vec<
 }
 
 /// Names that differ only by case are one file on Windows.
-fn refuse_shared_outputs<'i>(inputs: impl Iterator<Item = &'i Input>, destination: &Destination) -> Result<()> {
+fn refuse_shared_outputs<'i>(
+    inputs: impl Iterator<Item = &'i Input>,
+    destination: &Destination,
+) -> Result<()> {
     let mut writers = HashMap::new();
     for input in inputs {
         let output = destination.path_for(&input.path);

@@ -90,7 +90,11 @@ impl Command {
 
 impl Optimisation {
     fn options(self) -> Options {
-        Options { optimise: self.level == Level::On, verify: cfg!(debug_assertions), ..Options::default() }
+        Options {
+            optimise: self.level == Level::On,
+            verify: cfg!(debug_assertions),
+            ..Options::default()
+        }
     }
 }
 

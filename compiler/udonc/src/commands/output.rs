@@ -41,7 +41,8 @@ impl Destination {
     /// `out` is a file if its extension names a format, and a folder otherwise.
     pub(super) fn new(out: Option<&Path>, format: Option<Format>) -> Result<Destination> {
         let path = out.unwrap_or(Path::new("build")).to_owned();
-        let implied = Format::value_variants().iter().find(|it| has_extension(&path, it.extension()));
+        let implied =
+            Format::value_variants().iter().find(|it| has_extension(&path, it.extension()));
         let implied = implied.copied().filter(|_| !path.is_dir());
         match (implied, format) {
             (Some(implied), Some(format)) if implied != format => Err(Error::usage(format!(
@@ -49,10 +50,10 @@ impl Destination {
                 format.extension(),
                 path.display()
             ))),
-            (None, _) if path.is_file() || has_extension(&path, "ud") => {
-                Err(Error::usage(format!("`{}` is neither a folder nor named for a format", path.display()))
-                    .with_hint("end the name in `.asset`, `.odin`, `.uasm` or `.ir`"))
-            }
+            (None, _) if path.is_file() || has_extension(&path, "ud") => Err(Error::usage(
+                format!("`{}` is neither a folder nor named for a format", path.display()),
+            )
+            .with_hint("end the name in `.asset`, `.odin`, `.uasm` or `.ir`")),
             _ => {
                 let format = implied.or(format).unwrap_or(Format::Asset);
                 Ok(Destination { format, path, is_file: implied.is_some() })
@@ -71,7 +72,8 @@ impl Destination {
     pub(super) fn serialize(&self, input: &Path, program: &Program) -> Result<Vec<u8>> {
         let bytes = match self.format {
             Format::Odin => udonc_odin::write_odin(program),
-            _ => udonc_odin::write_asset(program, &stem(&self.path_for(input))).map(String::into_bytes),
+            _ => udonc_odin::write_asset(program, &stem(&self.path_for(input)))
+                .map(String::into_bytes),
         };
         bytes.map_err(|error| Error::in_file(input, error))
     }

@@ -16,7 +16,8 @@ pub(super) fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) 
         indexes.map_while(|index| Some((index, work(items.get(index)?)))).collect()
     };
     let mut results: Vec<_> = std::thread::scope(|scope| {
-        let workers: Vec<_> = (0..threads).map(|_| scope.spawn(|| with_large_stack(drain))).collect();
+        let workers: Vec<_> =
+            (0..threads).map(|_| scope.spawn(|| with_large_stack(drain))).collect();
         let joined = workers.into_iter().map(|worker| worker.join());
         joined.flat_map(|it| it.unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
     });

@@ -36,7 +36,11 @@ impl Test {
     pub(super) fn execute(self) -> Result<Verdict> {
         let mut inputs = files::inputs(&self.paths)?;
         inputs.retain(|input| input.is_named || expectation(&input.path).is_file());
-        console::out(format!("running {} test{}\n", inputs.len(), if inputs.len() == 1 { "" } else { "s" }));
+        console::out(format!(
+            "running {} test{}\n",
+            inputs.len(),
+            if inputs.len() == 1 { "" } else { "s" }
+        ));
         let findings = parallel::map(&inputs, |input| {
             self.golden(&input.path).unwrap_or_else(|error| Finding::Failed(format!("{error}\n")))
         });
@@ -56,7 +60,10 @@ impl Test {
         }
         let (passed, failed) = (inputs.len() - failures.len(), failures.len());
         let word = if failed == 0 { "ok" } else { "FAILED" };
-        console::out(format!("{}\ntest result: {word}. {passed} passed; {failed} failed\n", failures.concat()));
+        console::out(format!(
+            "{}\ntest result: {word}. {passed} passed; {failed} failed\n",
+            failures.concat()
+        ));
         Ok(Verdict::of(failed == 0))
     }
 
@@ -79,7 +86,8 @@ impl Test {
             Some(expected) if expected.lines().eq(actual.lines()) => Ok(Finding::Passed),
             _ if self.bless => files::write(&golden, actual.as_bytes()).map(|()| Finding::Blessed),
             Some(expected) => Ok(Finding::Failed(diff(&golden, &expected, &actual))),
-            None => Err(Error::in_file(&golden, "no such file").with_hint("`--bless` writes it from what the program logs")),
+            None => Err(Error::in_file(&golden, "no such file")
+                .with_hint("`--bless` writes it from what the program logs")),
         }
     }
 }
@@ -90,7 +98,10 @@ fn expectation(source: &Path) -> PathBuf {
 
 fn diff(golden: &Path, expected: &str, actual: &str) -> String {
     let diff = TextDiff::from_lines(expected, actual);
-    let diff = diff.unified_diff().header(&golden.to_string_lossy(), "what the program logged").to_string();
+    let diff = diff
+        .unified_diff()
+        .header(&golden.to_string_lossy(), "what the program logged")
+        .to_string();
     let shown: String = diff.split_inclusive('\n').take(MOST_DIFF_LINES).collect();
     let rest = if shown.len() < diff.len() { "...\n" } else { "" };
     format!("{shown}{rest}help: if the new log is right, run again with `--bless`\n")
