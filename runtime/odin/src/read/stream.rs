@@ -10,7 +10,7 @@ use udonc_program::{Str, Type, Value};
 use crate::error::{Error, Location, Result};
 use crate::tag;
 
-/// How many values a stream may hold. The largest real programs have under 100,000.
+/// How many values a stream may hold.
 const MAX_VALUES: usize = 1 << 22;
 const MAX_TYPE_NAME: usize = 4096;
 

@@ -6,7 +6,6 @@ const OBJECT: Shape = Class("SystemObject");
 const ASSET: Shape = Class("UnityEngineObject");
 const COMPONENT: Shape = Class("UnityEngineComponent");
 const BEHAVIOUR: Shape = Class("UnityEngineBehaviour");
-const SCRIPT: Shape = Class("UnityEngineMonoBehaviour");
 const RENDERER: Shape = Class("UnityEngineRenderer");
 const COLLIDER: Shape = Class("UnityEngineCollider");
 const GRAPHIC: Shape = Class("UnityEngineUIMaskableGraphic");
@@ -39,7 +38,7 @@ pub(super) const TYPES: &[Namespace] = &[
         (OBJECT, "AnimationCurve Debug Gradient MaterialPropertyBlock Object Random Time"),
         (ASSET, "Component GameObject Material Mesh Shader Sprite TextAsset Texture"),
         (COMPONENT, "Behaviour MeshFilter Renderer Transform"),
-        (BEHAVIOUR, "Camera Light MonoBehaviour ReflectionProbe"),
+        (BEHAVIOUR, "Camera Light ReflectionProbe"),
         (RENDERER, "LineRenderer MeshRenderer SkinnedMeshRenderer SpriteRenderer TrailRenderer"),
         (Class("UnityEngineTransform"), "RectTransform"),
         (Class("UnityEngineTexture"), "Cubemap RenderTexture Texture2D Texture3D"),
@@ -100,7 +99,7 @@ pub(super) const TYPES: &[Namespace] = &[
         (BEHAVIOUR, "Canvas CanvasGroup"),
     ]),
     ("UnityEngine.UI", "UnityEngine.UI", &[
-        (SCRIPT, "AspectRatioFitter Graphic LayoutElement ScrollRect Selectable ToggleGroup"),
+        (BEHAVIOUR, "AspectRatioFitter Graphic LayoutElement ScrollRect Selectable ToggleGroup"),
         (Class("UnityEngineUIGraphic"), "MaskableGraphic"),
         (GRAPHIC, "Image RawImage Text"),
         (SELECTABLE, "Button Dropdown InputField Scrollbar Slider Toggle"),
@@ -113,25 +112,25 @@ pub(super) const TYPES: &[Namespace] = &[
         (Enum, "TextAlignmentOptions"),
     ]),
     ("Unity.Postprocessing.Runtime", "UnityEngine.Rendering.PostProcessing", &[
-        (SCRIPT, "PostProcessVolume"),
+        (BEHAVIOUR, "PostProcessVolume"),
     ]),
     ("VRCSDKBase", "VRC.SDKBase", &[
         (OBJECT, "InputManager Networking Utilities VRCDroneApi VRCGraphics VRCPlayerApi"),
         (OBJECT, "VRCShader VRCUrl"),
-        (SCRIPT, "VRC_Pickup"),
+        (BEHAVIOUR, "VRC_Pickup"),
         (Struct, "VRCPlayerApi+TrackingData"),
         (Enum, "VRCInputMethod VRCPlayerApi+TrackingDataType VRCStation+Mobility"),
         (Enum, "VRC_Pickup+AutoHoldMode VRC_Pickup+PickupHand VRC_Pickup+PickupOrientation"),
         (Enum, "VRC_SceneDescriptor+SpawnOrientation"),
     ]),
     ("VRCSDK3", "VRC.SDK3.Components", &[
-        (SCRIPT, "VRCAvatarPedestal VRCMirrorReflection VRCObjectPool VRCObjectSync"),
-        (SCRIPT, "VRCPortalMarker VRCStation"),
+        (BEHAVIOUR, "VRCAvatarPedestal VRCMirrorReflection VRCObjectPool VRCObjectSync"),
+        (BEHAVIOUR, "VRCPortalMarker VRCStation"),
         (Class("VRCSDKBaseVRC_Pickup"), "VRCPickup"),
         (SELECTABLE, "VRCUrlInputField"),
     ]),
     ("VRCSDK3", "VRC.SDK3.Components.Video", &[(Enum, "VideoError")]),
-    ("VRCSDK3", "VRC.SDK3.Video.Components.Base", &[(SCRIPT, "BaseVRCVideoPlayer")]),
+    ("VRCSDK3", "VRC.SDK3.Video.Components.Base", &[(BEHAVIOUR, "BaseVRCVideoPlayer")]),
     ("VRCSDK3", "VRC.SDK3.Data", &[
         (OBJECT, "DataDictionary DataList VRCJson"),
         (Struct, "DataToken"),
@@ -156,7 +155,7 @@ pub(super) const TYPES: &[Namespace] = &[
     ]),
     ("VRCSDK3", "VRC.SDK3.UdonNetworkCalling", &[(OBJECT, "NetworkCalling")]),
     ("VRCEconomy", "VRC.Economy", &[(OBJECT, "Store"), (ASSET, "UdonProduct"), (Interface, "IProduct")]),
-    ("VRC.Udon", "VRC.Udon", &[(SCRIPT, "UdonBehaviour")]),
+    ("VRC.Udon", "VRC.Udon", &[(BEHAVIOUR, "UdonBehaviour")]),
     ("VRC.Udon.Common", "VRC.Udon.Common", &[
         (OBJECT, "UdonGameObjectComponentHeapReference"),
         (Struct, "DeserializationResult SerializationResult UdonInputEventArgs"),
