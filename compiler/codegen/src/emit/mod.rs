@@ -19,13 +19,16 @@ mod recursion;
 mod reentry;
 mod select;
 mod switch;
+#[cfg(test)]
+mod tests;
+mod text;
 mod write;
 
 use std::fmt;
 
 use udonc_asm::{Assembly, assemble};
 use udonc_ir::{CallGraph, Module, tidy};
-use udonc_program::Program;
+use udonc_program::{Heap, Program, Type};
 
 use self::builder::Builder;
 pub use self::debug::{DebugInfo, SourceFrame};
@@ -54,12 +57,16 @@ pub struct Emitted {
     pub assembly: Assembly,
     pub program: Program,
     pub debug: DebugInfo,
+    /// What the target cannot do as the source asks.
+    pub warnings: Vec<String>,
 }
 
 /// Why a program cannot be built for its target.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum EmitError {
     TooManySlots { needed: usize, target: Target },
+    /// A constant that VRChat's assembler cannot spell, and that no extern can make.
+    NoTextForm(Type),
 }
 
 /// The module must hold no ownership notes.
@@ -80,16 +87,20 @@ pub fn emit(module: &Module, options: Options) -> Result<Emitted, EmitError> {
         check::check(&module, &calls, &frames);
     }
     write::program(&module, &calls, &frames, &mut builder, nowhere, options.optimise);
+    let mut warnings = Vec::new();
+    if options.target == Target::Text {
+        text::build_constants(&mut builder)?;
+        warnings.extend(text::lost_defaults(&module));
+    }
 
     let (assembly, notes) = builder.finish(options.target)?;
     let assembled = assemble(&assembly).expect("the back end writes well-formed assembly");
     let debug = DebugInfo::new(&module, notes, &assembled.addresses);
-    Ok(Emitted { assembly, program: assembled.program, debug })
+    Ok(Emitted { assembly, program: assembled.program, debug, warnings })
 }
 
 impl Target {
     fn heap_limit(self) -> usize {
-        use udonc_program::Heap;
         (match self {
             Target::Binary => Heap::MAX_CAPACITY,
             Target::Text => Heap::DEFAULT_CAPACITY,
@@ -110,6 +121,10 @@ impl fmt::Display for EmitError {
                 );
                 write!(f, "the program needs {needed} heap slots, but {who} allows only {limit}")
             }
+            EmitError::NoTextForm(ty) => write!(
+                f,
+                "VRChat's assembler cannot express a `{ty}` constant, and no extern can build one"
+            ),
         }
     }
 }

@@ -1,0 +1,294 @@
+//! Makes a program fit for VRChat's own assembler, which can spell few initial values.
+//!
+//! The others start as zero or null, and a routine builds them. Every event calls it if no event
+//! has, because another behaviour may send one before `_start`.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use udonc_asm::{Init, Item, LabelId, SlotId};
+use udonc_ir::{BinaryOp, Bounds, Module, Op, Visibility};
+use udonc_program::{Array, Elements, Heap, Str, Type, TypeKind, Value};
+
+use super::builder::{Builder, signature};
+use super::{EmitError, Target};
+
+const EQUALS: &str = "SystemObject.__Equals__SystemObject_SystemObject__SystemBoolean";
+const REPLACE: &str = "SystemString.__Replace__SystemChar_SystemChar__SystemString";
+const FIND_TYPE: &str = "SystemType.__GetType__SystemString__SystemType";
+const SINGLE_OF_BITS: &str = "SystemBitConverter.__Int32BitsToSingle__SystemInt32__SystemSingle";
+const DOUBLE_OF_BITS: &str = "SystemBitConverter.__Int64BitsToDouble__SystemInt64__SystemDouble";
+const DECODE: &str = "SystemConvert.__FromBase64String__SystemString__SystemByteArray";
+const BLOCK_COPY: &str = "SystemBuffer.__BlockCopy__SystemArray_SystemInt32_SystemArray_\
+    SystemInt32_SystemInt32__SystemVoid";
+
+type Built<T = ()> = Result<T, EmitError>;
+
+struct Setup<'a> {
+    builder: &'a mut Builder,
+    /// Slots that held a part of a value, and are free again.
+    spare: Vec<SlotId>,
+    depth: usize,
+}
+
+pub(super) fn build_constants(builder: &mut Builder) -> Built {
+    let variables = builder.assembly.variables.iter().zip(0..);
+    let missing: Vec<_> =
+        variables.filter(|(it, _)| !can_spell(&it.ty, &it.init)).map(|(_, it)| SlotId(it)).collect();
+    if missing.is_empty() {
+        return Ok(());
+    }
+    let (is_ready, routine) = (builder.variable("ready", Type::Boolean.into()), builder.label("setup"));
+    call_from_events(builder, is_ready, routine);
+    builder.place(routine);
+    let mut setup = Setup { builder, spare: Vec::new(), depth: 0 };
+    setup.build(&Value::Boolean(true), is_ready)?;
+    missing.into_iter().try_for_each(|slot| setup.initialise(slot))?;
+    builder.ret();
+    Ok(())
+}
+
+/// Unity's stock inspector gives every public variable of such a program a value, at first zero.
+pub(super) fn lost_defaults(module: &Module) -> Option<String> {
+    let is_blank = |value: &Value, ty| match value {
+        Value::Null | Value::This(_) => true,
+        Value::String(text) => text.is_empty(),
+        Value::Array(array) => array.is_empty(),
+        _ => *value == Value::default_of(ty),
+    };
+    let names: Vec<_> = (module.globals.values())
+        .filter(|it| it.visibility == Visibility::Exported && !is_blank(&it.initial, &it.ty))
+        .map(|it| format!("`{}`", it.name))
+        .collect();
+    (!names.is_empty()).then(|| {
+        format!(
+            "the stock inspector zeroes the `pub let` defaults of an assembly program, so set {} \
+             there, or build an asset",
+            names.join(", ")
+        )
+    })
+}
+
+fn call_from_events(builder: &mut Builder, is_ready: SlotId, routine: LabelId) {
+    let mut lines = std::mem::take(&mut builder.lines).into_iter();
+    let mut detours = Vec::new();
+    while let Some(line) = lines.next() {
+        let labels = &builder.assembly.labels;
+        let is_event = matches!(line.item, Item::Label(it) if labels[it.index()].symbol().is_some());
+        builder.lines.push(line);
+        if is_event {
+            // The push of `0xFFFFFFFF` stays first.
+            builder.lines.extend(lines.next());
+            let (detour, back) = (builder.label("first"), builder.label("ready"));
+            builder.extend([Item::push(is_ready), Item::jump_if_false(detour), Item::Label(back)]);
+            detours.push((detour, back));
+        }
+    }
+    for (detour, back) in detours {
+        builder.place(detour);
+        builder.push_address(back);
+        builder.extend([Item::jump(routine)]);
+    }
+}
+
+fn can_spell(ty: &Type, init: &Init) -> bool {
+    match init {
+        Init::Value(Value::Null | Value::This(_)) | Init::Address(_) => true,
+        Init::Value(value) => *value == Value::default_of(ty) || *ty == value.ty() && is_literal(value),
+        _ => false,
+    }
+}
+
+/// The assembler rounds every fraction to a `Single`.
+fn is_literal(value: &Value) -> bool {
+    let is_plain = |it: f32| it.is_normal() || it.to_bits() == 0;
+    match *value {
+        Value::Int32(_) | Value::UInt32(_) => true,
+        Value::Single(it) => is_plain(it),
+        Value::Double(it) => is_plain(it as f32) && f64::from(it as f32) == it,
+        Value::String(ref text) => characters(text).all(|it| it.is_ok()),
+        _ => false,
+    }
+}
+
+/// Each character, or else a code unit that a literal cannot be trusted with.
+fn characters(text: &[u16]) -> impl Iterator<Item = Result<char, u16>> {
+    char::decode_utf16(text.iter().copied()).map(|decoded| match decoded {
+        Ok(it) if matches!(it, '"' | '\\') || it.is_control() && it != '\n' => Err(it as u16),
+        Ok(it) => Ok(it),
+        Err(lone) => Err(lone.unpaired_surrogate()),
+    })
+}
+
+impl Setup<'_> {
+    fn initialise(&mut self, slot: SlotId) -> Built {
+        let variable = &mut self.builder.assembly.variables[slot.index()];
+        let (ty, init) = (variable.ty.clone(), std::mem::replace(&mut variable.init, Init::Value(Value::Null)));
+        let value = match init {
+            Init::Addresses(labels) => return self.jump_table(&labels, slot),
+            Init::Value(value) => value,
+            _ => unreachable!("the back end makes no other slot that cannot be spelt"),
+        };
+        if !self.builder.is_shared(slot) {
+            return self.build(&value, slot);
+        }
+        // Nothing tells a zero that the inspector has set from one that it has not.
+        if self.builder.assembly.exported_variables.contains(&slot) && ty.kind() != TypeKind::Reference {
+            return Ok(());
+        }
+        let (blank, is_blank) = (self.builder.constant(ty, Value::Null), self.builder.scratch(Type::Boolean.into()));
+        let done = self.builder.label("is_set");
+        self.builder.call_extern(EQUALS, &[slot, blank, is_blank]);
+        self.builder.extend([Item::push(is_blank), Item::jump_if_false(done)]);
+        self.build(&value, slot)?;
+        self.builder.place(done);
+        Ok(())
+    }
+
+    fn build(&mut self, value: &Value, to: SlotId) -> Built {
+        let (value, ty) = (value.unboxed(), value.ty());
+        match *value {
+            _ if is_literal(value) || matches!(value, Value::Null | Value::This(_)) => {
+                let constant = self.builder.constant(ty, value.clone());
+                self.builder.copy(constant, to);
+                Ok(())
+            }
+            Value::Single(it) => self.call(SINGLE_OF_BITS, &[it.to_bits().cast_signed().into()], to),
+            Value::Double(it) => self.call(DOUBLE_OF_BITS, &[it.to_bits().cast_signed().into()], to),
+            Value::String(ref text) => self.string(text, to),
+            Value::Array(ref array) => self.array(array, to),
+            Value::Type(ref ty) => self.call(FIND_TYPE, &[Value::string(ty.odin_name())], to),
+            Value::Color32(bytes) => self.construct(&ty, &bytes.map(Value::Byte), to),
+            _ => match (value.bits(), value.components()) {
+                (Some(bits), _) => self.integer(value, bits, to),
+                (_, Some(parts)) => self.construct(&ty, &Vec::from_iter(parts.iter().map(|&it| it.into())), to),
+                _ if *value == Value::default_of(&ty) => {
+                    let zero = self.builder.constant(ty, Value::Null);
+                    self.builder.copy(zero, to);
+                    Ok(())
+                }
+                _ => Err(EmitError::NoTextForm(ty)),
+            },
+        }
+    }
+
+    /// From an `Int32` if it fits one, and else from hexadecimal, which no culture reads otherwise.
+    fn integer(&mut self, value: &Value, bits: u64, to: SlotId) -> Built {
+        let number = match *value {
+            Value::SByte(it) => Ok(it.into()),
+            Value::Int16(it) => Ok(it.into()),
+            Value::Int64(it) => i32::try_from(it),
+            _ => i32::try_from(bits),
+        };
+        let inputs = match number {
+            Ok(number) => vec![Value::Int32(number)],
+            Err(_) => vec![Value::string(format!("{bits:x}")), Value::Int32(16)],
+        };
+        let types: Vec<_> = inputs.iter().map(Value::ty).collect();
+        self.call(&signature(Op::Convert, &Vec::from_iter(&types), Some(&value.ty())), &inputs, to)
+    }
+
+    /// Spells the text with stand-ins that it does not contain, then replaces them.
+    fn string(&mut self, text: &Str, to: SlotId) -> Built {
+        let mut stand_ins = indexmap::IndexMap::new();
+        let mut unused = ('#'..='[').chain('\u{A1}'..='\u{FFFD}').filter(|&it| !text.contains(&(it as u16)));
+        let spelt = characters(text).map(|character| match character {
+            Ok(it) => Some(it),
+            Err(unit) => *stand_ins.entry(unit).or_insert_with(|| unused.next()),
+        });
+        let spelt: String = spelt.collect::<Option<_>>().ok_or(EmitError::NoTextForm(Type::String))?;
+        self.build(&Value::string(spelt), to)?;
+        for (unit, stand_in) in stand_ins.into_iter().filter_map(|(unit, it)| Some((unit, it?))) {
+            self.with_parts(&[Value::Char(stand_in as u16), Value::Char(unit)], |builder, parts| {
+                builder.call_extern(REPLACE, &[to, parts[0], parts[1], to]);
+            })?;
+        }
+        Ok(())
+    }
+
+    fn array(&mut self, array: &Array, to: SlotId) -> Built {
+        let ty = array.ty();
+        let create = signature(Op::ArrayNew, &[&Type::Int32], Some(ty));
+        self.call(&create, &[Value::Int32(array.len() as i32)], to)?;
+        let blank = Value::default_of(array.element_type());
+        if array.iter().all(|element| element == blank) {
+            return Ok(());
+        }
+        if let Elements::Packed(bytes) = &*array.elements() {
+            // One string takes one slot, however many numbers are in it.
+            let decoded = self.builder.scratch(Type::Byte.array_of().into());
+            self.call(DECODE, &[Value::string(STANDARD.encode(bytes))], decoded)?;
+            let (zero, length) = (self.builder.int(0), self.builder.int(bytes.len() as i32));
+            self.builder.call_extern(BLOCK_COPY, &[decoded, zero, to, zero, length]);
+            return Ok(());
+        }
+        let index = self.counter();
+        for element in array.iter() {
+            self.with_parts(&[element], |builder, parts| append(builder, ty, to, index, parts[0]))?;
+        }
+        self.spare.push(index);
+        Ok(())
+    }
+
+    fn jump_table(&mut self, labels: &[LabelId], to: SlotId) -> Built {
+        let table = Array::new(&Type::UInt32, labels.len());
+        self.array(&table, to)?;
+        let index = self.counter();
+        for &label in labels {
+            let address = self.builder.address(label);
+            append(self.builder, table.ty(), to, index, address);
+        }
+        self.spare.push(index);
+        Ok(())
+    }
+
+    fn construct(&mut self, ty: &Type, parts: &[Value], to: SlotId) -> Built {
+        let types: Vec<_> = parts.iter().map(Value::ty).collect();
+        let constructor = udonc_program::Signature::method(ty.clone(), "ctor", &types, Some(ty.clone()));
+        self.call(&constructor.mangled(), parts, to)
+    }
+
+    fn call(&mut self, name: &str, inputs: &[Value], to: SlotId) -> Built {
+        self.with_parts(inputs, |builder, parts| builder.call_extern(name, &[parts, &[to]].concat()))
+    }
+
+    /// Puts each value in a slot, for the code that `write` adds.
+    fn with_parts(&mut self, values: &[Value], write: impl FnOnce(&mut Builder, &[SlotId])) -> Built {
+        // Each level of nesting holds a slot, which bounds this recursion.
+        self.depth += 1;
+        if self.depth > Heap::DEFAULT_CAPACITY as usize {
+            let needed = self.builder.assembly.variables.len();
+            return Err(EmitError::TooManySlots { needed, target: Target::Text });
+        }
+        let (mut parts, mut borrowed) = (Vec::new(), Vec::new());
+        for value in values {
+            if is_literal(value) || value.is_null() {
+                parts.push(self.builder.constant(value.ty(), value.clone()));
+            } else {
+                let slot = self.borrow();
+                self.build(value, slot)?;
+                parts.push(slot);
+                borrowed.push(slot);
+            }
+        }
+        write(self.builder, &parts);
+        self.spare.extend(borrowed);
+        self.depth -= 1;
+        Ok(())
+    }
+
+    fn borrow(&mut self) -> SlotId {
+        self.spare.pop().unwrap_or_else(|| self.builder.variable("part", Type::Object.into()))
+    }
+
+    fn counter(&mut self) -> SlotId {
+        let (zero, slot) = (self.builder.int(0), self.borrow());
+        self.builder.copy(zero, slot);
+        slot
+    }
+}
+
+/// Counts the index up, since a constant for each would take a slot.
+fn append(builder: &mut Builder, ty: &Type, array: SlotId, index: SlotId, element: SlotId) {
+    builder.call_extern(signature(Op::ArraySet(Bounds::Known), &[ty], None), &[array, index, element]);
+    builder.update(BinaryOp::Add, index, 1);
+}
