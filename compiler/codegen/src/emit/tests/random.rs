@@ -183,7 +183,7 @@ impl Generator<'_> {
             }
             _ => {
                 use Comparison::*;
-                let (op, args) = (self.dice.pick(&[Eq, Ne, Lt, Le, Gt, Ge]), self.all(&[Type::Int32; 2]));
+                let (op, args) = (self.dice.pick(&[Eq, Ne, Lt, Le, Gt, Ge]), self.all(&[Type::Int32, Type::Int32]));
                 let condition = self.pen.value(Op::Compare(op), &args, Type::Boolean);
                 Terminator::Branch { condition, then: self.target(blocks), otherwise: self.target(blocks) }
             }

@@ -169,7 +169,6 @@ fn text_builds_what_it_cannot_spell() {
     values.push(array(Type::Object, &values));
     for value in values {
         let emitted = emit(&storing(value.clone()), TEXT).unwrap();
-        udonc_asm::print_strict(&emitted.assembly).unwrap();
         let mut machine = Machine::new(emitted);
         machine.call(0, 0).unwrap();
         assert!(is_alike(&machine.get("seen"), &value), "{value:?} became {:?}", machine.get("seen"));
