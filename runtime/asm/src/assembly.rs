@@ -145,7 +145,7 @@ impl Name {
 
 impl Init {
     /// The labels whose addresses it holds.
-    pub(crate) fn labels(&self) -> &[LabelId] {
+    pub fn labels(&self) -> &[LabelId] {
         match self {
             Init::Address(label) => std::slice::from_ref(label),
             Init::Addresses(labels) => labels,

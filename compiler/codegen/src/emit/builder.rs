@@ -63,7 +63,7 @@ impl Builder {
         builder
     }
 
-    /// Drops the jumps that go nowhere, and leaves one label at each address.
+    /// Drops jumps to the next instruction, and labels that nothing uses.
     pub(super) fn finish(mut self, target: Target) -> Result<(Assembly, Notes), EmitError> {
         let mut kept: Vec<Line> = Vec::with_capacity(self.lines.len());
         for line in self.lines {
@@ -75,7 +75,9 @@ impl Builder {
             }
             kept.push(line);
         }
-        for Line { item, origin } in one_label_per_address(kept, &mut self.assembly) {
+        let used = used_labels(&kept, &self.assembly);
+        kept.retain(|line| !matches!(line.item, Item::Label(label) if !used.contains(&label)));
+        for Line { item, origin } in kept {
             self.notes.externs.extend(origin.map(|origin| (self.assembly.code.len(), origin)));
             self.assembly.code.push(item);
         }
@@ -236,35 +238,12 @@ pub(super) fn signature(op: Op, args: &[&Type], result: Option<&Type>) -> String
     op.signature(args, result).expect("the operation is an extern")
 }
 
-/// Keeps only labels that are used or exported, and of those at one address only the first.
-/// VRChat's assembler rejects any more. An export is never second, as code always precedes it.
-fn one_label_per_address(mut lines: Vec<Line>, assembly: &mut Assembly) -> Vec<Line> {
-    let mut leaders: Vec<_> = (0..assembly.labels.len() as u32).map(LabelId).collect();
-    for run in lines.chunk_by(|a, b| matches!((&a.item, &b.item), (Item::Label(_), Item::Label(_))))
-    {
-        for line in run {
-            if let (Item::Label(leader), Item::Label(label)) = (&run[0].item, &line.item) {
-                leaders[label.index()] = *leader;
-            }
-        }
-    }
-    let mut used: FxHashSet<_> = assembly.exported_labels.iter().copied().collect();
-    let mut redirect = |label: &mut LabelId| {
-        *label = leaders[label.index()];
-        used.insert(*label);
-    };
-    for line in &mut lines {
-        if let Item::Instruction(_, Some(Operand::Label(label))) = &mut line.item {
-            redirect(label);
-        }
-    }
-    for variable in &mut assembly.variables {
-        match &mut variable.init {
-            Init::Address(label) => redirect(label),
-            Init::Addresses(labels) => labels.iter_mut().for_each(&mut redirect),
-            _ => {}
-        }
-    }
-    lines.retain(|line| !matches!(line.item, Item::Label(label) if !used.contains(&label)));
-    lines
+/// The labels that are exported or that something refers to.
+fn used_labels(lines: &[Line], assembly: &Assembly) -> FxHashSet<LabelId> {
+    let targets = lines.iter().filter_map(|line| match &line.item {
+        Item::Instruction(_, Some(Operand::Label(label))) => Some(label),
+        _ => None,
+    });
+    let stored = assembly.variables.iter().flat_map(|variable| variable.init.labels());
+    targets.chain(stored).chain(&assembly.exported_labels).copied().collect()
 }

@@ -142,7 +142,9 @@ impl Checker<'_> {
         let fresh =
             if let Step::Enter(_) = step { writes.clone() } else { overwritten(self.frame, step) };
         let stale = fresh.iter().map(|&var| self.frame.slots[var]).collect::<FxHashSet<_>>();
-        stale.iter().for_each(|slot| drop(state.remove(slot)));
+        for slot in &stale {
+            state.remove(slot);
+        }
         // Of several writes to one slot in a step, none is sure to be there.
         writes.retain(|var| !stale.contains(&self.frame.slots[*var]) || fresh.contains(var));
         if stale.len() != fresh.len() {

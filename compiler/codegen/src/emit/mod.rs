@@ -64,7 +64,10 @@ pub struct Emitted {
 /// Why a program cannot be built for its target.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum EmitError {
-    TooManySlots { needed: usize, target: Target },
+    TooManySlots {
+        needed: usize,
+        target: Target,
+    },
     /// A constant that VRChat's assembler cannot spell, and that no extern can make.
     NoTextForm(Type),
 }
@@ -76,7 +79,8 @@ pub fn emit(module: &Module, options: Options) -> Result<Emitted, EmitError> {
         module.edit(id, |function, module| tidy(function, module));
     }
     let nowhere = entries::adapt(&mut module);
-    if options.optimise {
+    // The copies take slots, and text has few.
+    if options.optimise && options.target == Target::Binary {
         recursion::copy_per_depth(&mut module);
     }
     let calls = CallGraph::new(&module);
@@ -90,6 +94,7 @@ pub fn emit(module: &Module, options: Options) -> Result<Emitted, EmitError> {
     let mut warnings = Vec::new();
     if options.target == Target::Text {
         text::build_constants(&mut builder)?;
+        text::hide_private_names(&mut builder);
         warnings.extend(text::lost_defaults(&module));
     }
 

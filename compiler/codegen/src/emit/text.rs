@@ -5,7 +5,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use udonc_asm::{Init, Item, LabelId, SlotId};
+use udonc_asm::{Init, Item, LabelId, Name, SlotId, strict_literal};
 use udonc_ir::{BinaryOp, Bounds, Module, Op, Visibility};
 use udonc_program::{Array, Elements, Heap, Str, Type, TypeKind, Value};
 
@@ -32,12 +32,15 @@ struct Setup<'a> {
 
 pub(super) fn build_constants(builder: &mut Builder) -> Built {
     let variables = builder.assembly.variables.iter().zip(0..);
-    let missing: Vec<_> =
-        variables.filter(|(it, _)| !can_spell(&it.ty, &it.init)).map(|(_, it)| SlotId(it)).collect();
+    let missing: Vec<_> = variables
+        .filter(|(it, _)| !can_spell(&it.ty, &it.init))
+        .map(|(_, it)| SlotId(it))
+        .collect();
     if missing.is_empty() {
         return Ok(());
     }
-    let (is_ready, routine) = (builder.variable("ready", Type::Boolean.into()), builder.label("setup"));
+    let (is_ready, routine) =
+        (builder.variable("ready", Type::Boolean.into()), builder.label("setup"));
     call_from_events(builder, is_ready, routine);
     builder.place(routine);
     let mut setup = Setup { builder, spare: Vec::new(), depth: 0 };
@@ -45,6 +48,17 @@ pub(super) fn build_constants(builder: &mut Builder) -> Built {
     missing.into_iter().try_for_each(|slot| setup.initialise(slot))?;
     builder.ret();
     Ok(())
+}
+
+/// Only the host needs symbols, and a private field's name may not be one that the grammar allows.
+pub(super) fn hide_private_names(builder: &mut Builder) {
+    for index in 0..builder.assembly.variables.len() {
+        let is_shared = builder.is_shared(SlotId(index as u32));
+        let variable = &mut builder.assembly.variables[index];
+        if !is_shared && !matches!(variable.init, Init::Value(Value::This(_))) {
+            variable.name = Name::Local(variable.name.text().to_owned());
+        }
+    }
 }
 
 /// Unity's stock inspector gives every public variable of such a program a value, at first zero.
@@ -73,7 +87,8 @@ fn call_from_events(builder: &mut Builder, is_ready: SlotId, routine: LabelId) {
     let mut detours = Vec::new();
     while let Some(line) = lines.next() {
         let labels = &builder.assembly.labels;
-        let is_event = matches!(line.item, Item::Label(it) if labels[it.index()].symbol().is_some());
+        let is_event =
+            matches!(line.item, Item::Label(it) if labels[it.index()].symbol().is_some());
         builder.lines.push(line);
         if is_event {
             // The push of `0xFFFFFFFF` stays first.
@@ -92,22 +107,25 @@ fn call_from_events(builder: &mut Builder, is_ready: SlotId, routine: LabelId) {
 
 fn can_spell(ty: &Type, init: &Init) -> bool {
     match init {
-        Init::Value(Value::Null | Value::This(_)) | Init::Address(_) => true,
-        Init::Value(value) => *value == Value::default_of(ty) || *ty == value.ty() && is_literal(value),
-        _ => false,
+        Init::Value(value) => is_literal_of(ty, value),
+        _ => matches!(init, Init::Address(_)),
     }
 }
 
-/// The assembler rounds every fraction to a `Single`.
 fn is_literal(value: &Value) -> bool {
-    let is_plain = |it: f32| it.is_normal() || it.to_bits() == 0;
-    match *value {
-        Value::Int32(_) | Value::UInt32(_) => true,
-        Value::Single(it) => is_plain(it),
-        Value::Double(it) => is_plain(it as f32) && f64::from(it as f32) == it,
-        Value::String(ref text) => characters(text).all(|it| it.is_ok()),
+    is_literal_of(&value.ty(), value)
+}
+
+/// It leaves out what depends on the editor's parser or on how the file's lines end.
+fn is_literal_of(ty: &Type, value: &Value) -> bool {
+    let is_fragile = match *value {
+        Value::This(_) => return true,
+        Value::Single(it) => !it.is_normal() && it.to_bits() != 0,
+        Value::Double(it) => !(it as f32).is_normal() && it.to_bits() != 0,
+        Value::String(ref text) => characters(text).any(|it| it.is_err()),
         _ => false,
-    }
+    };
+    !is_fragile && strict_literal(ty, value).is_some()
 }
 
 /// Each character, or else a code unit that a literal cannot be trusted with.
@@ -122,7 +140,8 @@ fn characters(text: &[u16]) -> impl Iterator<Item = Result<char, u16>> {
 impl Setup<'_> {
     fn initialise(&mut self, slot: SlotId) -> Built {
         let variable = &mut self.builder.assembly.variables[slot.index()];
-        let (ty, init) = (variable.ty.clone(), std::mem::replace(&mut variable.init, Init::Value(Value::Null)));
+        let (ty, init) =
+            (variable.ty.clone(), std::mem::replace(&mut variable.init, Init::Value(Value::Null)));
         let value = match init {
             Init::Addresses(labels) => return self.jump_table(&labels, slot),
             Init::Value(value) => value,
@@ -132,10 +151,13 @@ impl Setup<'_> {
             return self.build(&value, slot);
         }
         // Nothing tells a zero that the inspector has set from one that it has not.
-        if self.builder.assembly.exported_variables.contains(&slot) && ty.kind() != TypeKind::Reference {
+        if self.builder.assembly.exported_variables.contains(&slot)
+            && ty.kind() != TypeKind::Reference
+        {
             return Ok(());
         }
-        let (blank, is_blank) = (self.builder.constant(ty, Value::Null), self.builder.scratch(Type::Boolean.into()));
+        let (blank, is_blank) =
+            (self.builder.constant(ty, Value::Null), self.builder.scratch(Type::Boolean.into()));
         let done = self.builder.label("is_set");
         self.builder.call_extern(EQUALS, &[slot, blank, is_blank]);
         self.builder.extend([Item::push(is_blank), Item::jump_if_false(done)]);
@@ -147,24 +169,25 @@ impl Setup<'_> {
     fn build(&mut self, value: &Value, to: SlotId) -> Built {
         let (value, ty) = (value.unboxed(), value.ty());
         match *value {
-            _ if is_literal(value) || matches!(value, Value::Null | Value::This(_)) => {
+            _ if is_literal(value) => {
                 let constant = self.builder.constant(ty, value.clone());
                 self.builder.copy(constant, to);
                 Ok(())
             }
-            Value::Single(it) => self.call(SINGLE_OF_BITS, &[it.to_bits().cast_signed().into()], to),
-            Value::Double(it) => self.call(DOUBLE_OF_BITS, &[it.to_bits().cast_signed().into()], to),
+            Value::Single(it) => {
+                self.call(SINGLE_OF_BITS, &[it.to_bits().cast_signed().into()], to)
+            }
+            Value::Double(it) => {
+                self.call(DOUBLE_OF_BITS, &[it.to_bits().cast_signed().into()], to)
+            }
             Value::String(ref text) => self.string(text, to),
             Value::Array(ref array) => self.array(array, to),
             Value::Type(ref ty) => self.call(FIND_TYPE, &[Value::string(ty.odin_name())], to),
             Value::Color32(bytes) => self.construct(&ty, &bytes.map(Value::Byte), to),
             _ => match (value.bits(), value.components()) {
                 (Some(bits), _) => self.integer(value, bits, to),
-                (_, Some(parts)) => self.construct(&ty, &Vec::from_iter(parts.iter().map(|&it| it.into())), to),
-                _ if *value == Value::default_of(&ty) => {
-                    let zero = self.builder.constant(ty, Value::Null);
-                    self.builder.copy(zero, to);
-                    Ok(())
+                (_, Some(parts)) => {
+                    self.construct(&ty, &Vec::from_iter(parts.iter().map(|&it| it.into())), to)
                 }
                 _ => Err(EmitError::NoTextForm(ty)),
             },
@@ -190,17 +213,22 @@ impl Setup<'_> {
     /// Spells the text with stand-ins that it does not contain, then replaces them.
     fn string(&mut self, text: &Str, to: SlotId) -> Built {
         let mut stand_ins = indexmap::IndexMap::new();
-        let mut unused = ('#'..='[').chain('\u{A1}'..='\u{FFFD}').filter(|&it| !text.contains(&(it as u16)));
+        let mut unused =
+            ('#'..='[').chain('\u{A1}'..='\u{FFFD}').filter(|&it| !text.contains(&(it as u16)));
         let spelt = characters(text).map(|character| match character {
             Ok(it) => Some(it),
             Err(unit) => *stand_ins.entry(unit).or_insert_with(|| unused.next()),
         });
-        let spelt: String = spelt.collect::<Option<_>>().ok_or(EmitError::NoTextForm(Type::String))?;
+        let spelt: String =
+            spelt.collect::<Option<_>>().ok_or(EmitError::NoTextForm(Type::String))?;
         self.build(&Value::string(spelt), to)?;
         for (unit, stand_in) in stand_ins.into_iter().filter_map(|(unit, it)| Some((unit, it?))) {
-            self.with_parts(&[Value::Char(stand_in as u16), Value::Char(unit)], |builder, parts| {
-                builder.call_extern(REPLACE, &[to, parts[0], parts[1], to]);
-            })?;
+            self.with_parts(
+                &[Value::Char(stand_in as u16), Value::Char(unit)],
+                |builder, parts| {
+                    builder.call_extern(REPLACE, &[to, parts[0], parts[1], to]);
+                },
+            )?;
         }
         Ok(())
     }
@@ -243,16 +271,23 @@ impl Setup<'_> {
 
     fn construct(&mut self, ty: &Type, parts: &[Value], to: SlotId) -> Built {
         let types: Vec<_> = parts.iter().map(Value::ty).collect();
-        let constructor = udonc_program::Signature::method(ty.clone(), "ctor", &types, Some(ty.clone()));
+        let constructor =
+            udonc_program::Signature::method(ty.clone(), "ctor", &types, Some(ty.clone()));
         self.call(&constructor.mangled(), parts, to)
     }
 
     fn call(&mut self, name: &str, inputs: &[Value], to: SlotId) -> Built {
-        self.with_parts(inputs, |builder, parts| builder.call_extern(name, &[parts, &[to]].concat()))
+        self.with_parts(inputs, |builder, parts| {
+            builder.call_extern(name, &[parts, &[to]].concat())
+        })
     }
 
     /// Puts each value in a slot, for the code that `write` adds.
-    fn with_parts(&mut self, values: &[Value], write: impl FnOnce(&mut Builder, &[SlotId])) -> Built {
+    fn with_parts(
+        &mut self,
+        values: &[Value],
+        write: impl FnOnce(&mut Builder, &[SlotId]),
+    ) -> Built {
         // Each level of nesting holds a slot, which bounds this recursion.
         self.depth += 1;
         if self.depth > Heap::DEFAULT_CAPACITY as usize {
@@ -261,7 +296,7 @@ impl Setup<'_> {
         }
         let (mut parts, mut borrowed) = (Vec::new(), Vec::new());
         for value in values {
-            if is_literal(value) || value.is_null() {
+            if is_literal(value) {
                 parts.push(self.builder.constant(value.ty(), value.clone()));
             } else {
                 let slot = self.borrow();
@@ -289,6 +324,7 @@ impl Setup<'_> {
 
 /// Counts the index up, since a constant for each would take a slot.
 fn append(builder: &mut Builder, ty: &Type, array: SlotId, index: SlotId, element: SlotId) {
-    builder.call_extern(signature(Op::ArraySet(Bounds::Known), &[ty], None), &[array, index, element]);
+    builder
+        .call_extern(signature(Op::ArraySet(Bounds::Known), &[ty], None), &[array, index, element]);
     builder.update(BinaryOp::Add, index, 1);
 }

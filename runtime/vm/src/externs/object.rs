@@ -55,6 +55,7 @@ fn types(class: &mut Class<'_>) {
     equality(class, &Type::SystemType, Type::SystemType);
     class.function("op_Equality", |a: Option<Type>, b: Option<Type>| a == b);
     class.function("op_Inequality", |a: Option<Type>, b: Option<Type>| a != b);
+    class.function("GetType", |name: Str| Type::from_odin_name(&name.to_string()));
     for name in ["ToString", "get_FullName"] {
         class.method(name, |ty: Type| Str::from(ty.full_name()));
     }

@@ -5,6 +5,7 @@ mod shapes;
 
 use std::sync::LazyLock;
 
+use udonc_asm::Syntax;
 use udonc_ir::{
     BinaryOp, BlockId, Comparison, Entry, Extern, FuncId, Function, Global, GlobalId, Inst,
     Location, LocationId, Module, Op, Pass, Target, Terminator, ValueId, Values, Visibility,
@@ -22,7 +23,8 @@ const OPTIMISED: Options = Options { optimise: true, verify: true, target: super
 
 fn every_configuration() -> impl Iterator<Item = Options> {
     let targets = [super::Target::Binary, super::Target::Text].into_iter();
-    targets.flat_map(|target| [true, false].map(|optimise| Options { optimise, target, ..OPTIMISED }))
+    targets
+        .flat_map(|target| [true, false].map(|optimise| Options { optimise, target, ..OPTIMISED }))
 }
 
 /// A program whose entry `eN` takes an `Int32` in `pN` and gives one in `rN`.
@@ -35,9 +37,12 @@ impl Host for Machine {
     fn externs() -> &'static Externs<Machine> {
         static EXTERNS: LazyLock<Externs<Machine>> = LazyLock::new(|| {
             let mut externs = Externs::default();
-            externs.class(Type::Int32).function("Nest", |host: &mut Machine, entry: i32, arg: i32| {
-                host.call(entry as usize, arg).expect("a nested event does not halt")
-            });
+            externs.class(Type::Int32).function(
+                "Nest",
+                |host: &mut Machine, entry: i32, arg: i32| {
+                    host.call(entry as usize, arg).expect("a nested event does not halt")
+                },
+            );
             externs
         });
         &EXTERNS
@@ -55,7 +60,12 @@ impl Machine {
 
     fn of(module: &Module, options: Options) -> Machine {
         udonc_ir::verify(module).unwrap();
-        Machine::new(emit(module, options).unwrap())
+        let mut emitted = emit(module, options).unwrap();
+        if options.target == super::Target::Text {
+            let text = udonc_asm::print(&emitted.assembly, Syntax::Strict).unwrap();
+            emitted.program = udonc_asm::assemble_text(&text, Syntax::Strict).unwrap();
+        }
+        Machine::new(emitted)
     }
 
     fn address(&self, name: &str) -> u32 {
@@ -89,14 +99,15 @@ fn global(module: &mut Module, name: &str, initial: Value, visibility: Visibilit
 
 fn export(module: &mut Module, function: FuncId) {
     let index = module.entries.len();
-    let [params, results] =
-        ["p", "r"].map(|it| vec![global(module, &format!("{it}{index}"), 0.into(), Visibility::Shared)]);
+    let [params, results] = ["p", "r"]
+        .map(|it| vec![global(module, &format!("{it}{index}"), 0.into(), Visibility::Shared)]);
     module.entries.push(Entry { export: format!("e{index}").into(), function, params, results });
 }
 
 fn declare(module: &mut Module, params: &[Type], results: &[Type]) -> FuncId {
     let mut function = Function::new(format!("f{}", module.functions.len()).into());
-    function.blocks[function.entry].params = params.iter().map(|it| function.new_value(it.clone())).collect();
+    function.blocks[function.entry].params =
+        params.iter().map(|it| function.new_value(it.clone())).collect();
     function.results = results.to_vec();
     module.functions.alloc(function)
 }
@@ -112,7 +123,11 @@ struct Pen<'a> {
 impl<'a> Pen<'a> {
     fn new(module: &'a mut Module, id: FuncId) -> Pen<'a> {
         let Function { name, entry: block, .. } = module.functions[id].clone();
-        let location = module.intern_location(Location { span: Span::default(), function: name, inlined_at: None });
+        let location = module.intern_location(Location {
+            span: Span::default(),
+            function: name,
+            inlined_at: None,
+        });
         Pen { module, id, block, location }
     }
 
@@ -135,7 +150,8 @@ impl<'a> Pen<'a> {
     }
 
     fn inst(&mut self, op: Op, args: &[ValueId], types: &[Type]) -> Values {
-        let results: Values = types.iter().map(|it| self.function().new_value(it.clone())).collect();
+        let results: Values =
+            types.iter().map(|it| self.function().new_value(it.clone())).collect();
         let (block, location) = (self.block, self.location);
         let inst = Inst { op, args: args.into(), results: results.clone(), location };
         self.function().blocks[block].insts.push(inst);
@@ -157,7 +173,8 @@ impl<'a> Pen<'a> {
     }
 
     fn nest(&mut self, entry: usize, arg: ValueId) -> ValueId {
-        let (op, entry) = (self.host(NEST, &[Pass::In; 2], Effects::UNKNOWN), self.constant(entry as i32));
+        let (op, entry) =
+            (self.host(NEST, &[Pass::In; 2], Effects::UNKNOWN), self.constant(entry as i32));
         self.value(op, &[entry, arg], Type::Int32)
     }
 
@@ -171,7 +188,11 @@ impl<'a> Pen<'a> {
         let limit = self.constant(limit);
         let condition = self.value(Op::Compare(Comparison::Lt), &[value, limit], Type::Boolean);
         let [then, otherwise] = [(); 2].map(|()| self.new_block(&[]));
-        self.end(Terminator::Branch { condition, then: Target::to(then), otherwise: Target::to(otherwise) });
+        self.end(Terminator::Branch {
+            condition,
+            then: Target::to(then),
+            otherwise: Target::to(otherwise),
+        });
         self.block = then;
         self.end(terminator);
         self.block = otherwise;

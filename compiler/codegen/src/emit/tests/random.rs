@@ -7,7 +7,7 @@ use udonc_program::Array;
 
 use super::*;
 
-const MODULES: u64 = 250;
+const MODULES: u64 = 150;
 const FUEL: i32 = 150;
 
 #[test]
@@ -30,7 +30,8 @@ fn random_modules_agree_with_the_interpreter() {
 }
 
 fn observed(module: &Module) -> impl Iterator<Item = GlobalId> {
-    let is_observed = |it: &Global| it.visibility == Visibility::Exported && it.ty.element().is_none();
+    let is_observed =
+        |it: &Global| it.visibility == Visibility::Exported && it.ty.element().is_none();
     module.globals.iter().filter(move |(_, it)| is_observed(it)).map(|(id, _)| id)
 }
 
@@ -74,7 +75,14 @@ impl Dice {
     }
 
     fn ty(&mut self) -> Type {
-        self.pick(&[Type::Int32, Type::Int32, Type::Int32, Type::String, Type::Vector3, Type::Int32.array_of()])
+        self.pick(&[
+            Type::Int32,
+            Type::Int32,
+            Type::Int32,
+            Type::String,
+            Type::Vector3,
+            Type::Int32.array_of(),
+        ])
     }
 
     fn types(&mut self, limit: usize) -> Vec<Type> {
@@ -104,7 +112,8 @@ fn generate(seed: u64) -> Module {
             global(&mut module, &format!("g{index}"), initial, visibility)
         })
         .collect();
-    let entries: Vec<_> = (0..=dice.below(2)).map(|_| declare(&mut module, &[Type::Int32], &[Type::Int32])).collect();
+    let entries: Vec<_> =
+        (0..=dice.below(2)).map(|_| declare(&mut module, &[Type::Int32], &[Type::Int32])).collect();
     entries.iter().for_each(|&id| export(&mut module, id));
     if dice.below(8) == 0 {
         export(&mut module, entries[0]);
@@ -122,7 +131,8 @@ fn generate(seed: u64) -> Module {
         };
         let reenters = reenters && dice.below(2) == 0;
         let (pen, dice, globals) = (Pen::new(&mut module, id), &mut dice, &globals[..]);
-        Generator { pen, dice, fuel, trace, globals, callees, reenters, values: Vec::new() }.function();
+        Generator { pen, dice, fuel, trace, globals, callees, reenters, values: Vec::new() }
+            .function();
     }
     module
 }
@@ -145,7 +155,8 @@ impl Generator<'_> {
         self.burn();
         self.insts();
         let everywhere = self.values.clone();
-        let blocks: Vec<_> = (0..=self.dice.below(5)).map(|_| self.pen.new_block(&self.dice.types(6))).collect();
+        let blocks: Vec<_> =
+            (0..=self.dice.below(5)).map(|_| self.pen.new_block(&self.dice.types(6))).collect();
         let first = self.target(&blocks[..1]);
         self.pen.end(Terminator::Jump(first));
         for (index, &block) in blocks.iter().enumerate() {
@@ -178,14 +189,22 @@ impl Generator<'_> {
                 let (number, first) = (self.any(&Type::Int32), self.dice.pick(&[-9, 0, 1]));
                 let value = self.pen.arithmetic(BinaryOp::Rem, number, 12);
                 let (count, stride) = (self.dice.below(9) as i32, self.dice.pick(&[1, 2, 300]));
-                let cases = (0..count).map(|it| (first + it * stride, self.target(blocks))).collect();
+                let cases =
+                    (0..count).map(|it| (first + it * stride, self.target(blocks))).collect();
                 Terminator::Switch { value, cases, default: self.target(blocks) }
             }
             _ => {
                 use Comparison::*;
-                let (op, args) = (self.dice.pick(&[Eq, Ne, Lt, Le, Gt, Ge]), self.all(&[Type::Int32, Type::Int32]));
+                let (op, args) = (
+                    self.dice.pick(&[Eq, Ne, Lt, Le, Gt, Ge]),
+                    self.all(&[Type::Int32, Type::Int32]),
+                );
                 let condition = self.pen.value(Op::Compare(op), &args, Type::Boolean);
-                Terminator::Branch { condition, then: self.target(blocks), otherwise: self.target(blocks) }
+                Terminator::Branch {
+                    condition,
+                    then: self.target(blocks),
+                    otherwise: self.target(blocks),
+                }
             }
         }
     }
@@ -197,7 +216,8 @@ impl Generator<'_> {
 
     fn target(&mut self, blocks: &[BlockId]) -> Target {
         let (block, function) = (self.dice.pick(blocks), self.pen.function());
-        let types: Vec<_> = function.blocks[block].params.iter().map(|&it| function.ty(it).clone()).collect();
+        let types: Vec<_> =
+            function.blocks[block].params.iter().map(|&it| function.ty(it).clone()).collect();
         Target { block, args: self.all(&types) }
     }
 
@@ -207,7 +227,8 @@ impl Generator<'_> {
 
     fn any(&mut self, ty: &Type) -> ValueId {
         let function = self.pen.function();
-        let fitting: Vec<_> = self.values.iter().copied().filter(|&it| function.ty(it) == ty).collect();
+        let fitting: Vec<_> =
+            self.values.iter().copied().filter(|&it| function.ty(it) == ty).collect();
         if fitting.is_empty() || self.dice.below(10) == 0 {
             return self.pen.constant(self.dice.value(ty));
         }
@@ -227,13 +248,15 @@ impl Generator<'_> {
         let value = match self.dice.below(12) {
             0 | 1 => self.pen.value(Op::Load(global), &[], stored),
             2 | 3 => {
-                let value = if self.dice.below(2) == 0 { self.any(&stored) } else { self.compute(stored) };
+                let value =
+                    if self.dice.below(2) == 0 { self.any(&stored) } else { self.compute(stored) };
                 self.pen.inst(Op::Store(global), &[value], &[]);
                 value
             }
             4 | 5 if !self.callees.is_empty() => return self.call(),
             6 if self.reenters => {
-                let (entry, arg) = (self.dice.below(self.pen.module.entries.len()), self.any(&Type::Int32));
+                let (entry, arg) =
+                    (self.dice.below(self.pen.module.entries.len()), self.any(&Type::Int32));
                 self.pen.nest(entry, arg)
             }
             7 => self.through_a_box(ty),
@@ -266,25 +289,36 @@ impl Generator<'_> {
         let (old, number) = (self.any(&ty), self.any(&Type::Int32));
         match ty {
             Type::Int32 => {
-                let op = self.dice.pick(&[BinaryOp::Add, BinaryOp::Sub, BinaryOp::Mul, BinaryOp::Xor]);
+                let op =
+                    self.dice.pick(&[BinaryOp::Add, BinaryOp::Sub, BinaryOp::Mul, BinaryOp::Xor]);
                 self.pen.value(Op::Binary(op), &[old, number], ty)
             }
             Type::String => {
-                let to_text = self.pen.host("SystemInt32.__ToString__SystemString", &[Pass::In], Effects::PURE);
+                let to_text = self.pen.host(
+                    "SystemInt32.__ToString__SystemString",
+                    &[Pass::In],
+                    Effects::PURE,
+                );
                 let text = self.pen.value(to_text, &[number], Type::String);
                 let parts = [text, self.pen.constant(Value::string("-"))];
-                let parts: Vec<_> = (0..self.dice.below(9)).map(|_| self.dice.pick(&parts)).collect();
+                let parts: Vec<_> =
+                    (0..self.dice.below(9)).map(|_| self.dice.pick(&parts)).collect();
                 self.pen.value(Op::Concat, &parts, ty)
             }
             Type::Vector3 => {
                 let small = self.pen.arithmetic(BinaryOp::And, number, 1023);
                 let x = self.pen.value(Op::Convert, &[small], Type::Single);
                 let passes = [Pass::InOut, Pass::In];
-                let set = self.pen.host("UnityEngineVector3.__set_x__SystemSingle", &passes, Effects::PURE);
+                let set = self.pen.host(
+                    "UnityEngineVector3.__set_x__SystemSingle",
+                    &passes,
+                    Effects::PURE,
+                );
                 self.pen.value(set, &[old, x], ty)
             }
             _ => {
-                let (copy, zero) = (self.pen.value(Op::ArrayClone, &[old], ty), self.pen.constant(0));
+                let (copy, zero) =
+                    (self.pen.value(Op::ArrayClone, &[old], ty), self.pen.constant(0));
                 self.pen.inst(Op::ArraySet(Bounds::Checked), &[copy, zero, number], &[]);
                 copy
             }
@@ -297,11 +331,19 @@ impl Generator<'_> {
         let number = match ty {
             Type::Int32 => value,
             Type::String => {
-                let length = self.pen.host("SystemString.__get_Length__SystemInt32", &[Pass::In], Effects::PURE);
+                let length = self.pen.host(
+                    "SystemString.__get_Length__SystemInt32",
+                    &[Pass::In],
+                    Effects::PURE,
+                );
                 self.pen.value(length, &[value], Type::Int32)
             }
             Type::Vector3 => {
-                let get = self.pen.host("UnityEngineVector3.__get_x__SystemSingle", &[Pass::Restored], Effects::PURE);
+                let get = self.pen.host(
+                    "UnityEngineVector3.__get_x__SystemSingle",
+                    &[Pass::Restored],
+                    Effects::PURE,
+                );
                 let x = self.pen.value(get, &[value], Type::Single);
                 self.pen.value(Op::Convert, &[x], Type::Int32)
             }

@@ -25,7 +25,11 @@ fn triangle(nests: bool) -> Module {
     one_entry(|pen, n| {
         pen.end_if_below(n, 1, returning(n));
         let less = pen.arithmetic(BinaryOp::Sub, n, 1);
-        let rest = if nests { pen.nest(0, less) } else { pen.value(Op::Call(pen.id), &[less], Type::Int32) };
+        let rest = if nests {
+            pen.nest(0, less)
+        } else {
+            pen.value(Op::Call(pen.id), &[less], Type::Int32)
+        };
         pen.value(Op::Binary(BinaryOp::Add), &[rest, n], Type::Int32)
     })
 }
@@ -77,7 +81,8 @@ fn a_nested_event_ends_by_restoring_the_operands_of_the_waiting_extern() {
 fn every_event_first_pushes_the_halt_address() {
     for options in every_configuration() {
         let Machine { program, .. } = Machine::of(&triangle(true), options);
-        let first = Instruction::at(&program.code, program.entry_points.symbols[0].address).unwrap();
+        let first = Instruction::at(&program.code, program.entry_points.get("e0").unwrap().address)
+            .unwrap();
         assert_eq!(first.opcode, Opcode::Push);
         assert_eq!(program.heap.slots[&first.operand].value, Value::UInt32(u32::MAX));
     }
@@ -92,7 +97,11 @@ fn a_halt_leads_back_to_its_reason_and_callers() {
     });
     let (callee, _) = module.functions.iter().next_back().unwrap();
     let mut pen = Pen::new(&mut module, callee);
-    let inlined = Location { span: Span::default(), function: "inner".into(), inlined_at: Some(pen.location) };
+    let inlined = Location {
+        span: Span::default(),
+        function: "inner".into(),
+        inlined_at: Some(pen.location),
+    };
     let location = pen.module.intern_location(inlined);
     pen.end(Terminator::Halt { reason: HaltReason::IndexOutOfBounds, location });
 
@@ -100,18 +109,29 @@ fn a_halt_leads_back_to_its_reason_and_callers() {
     let (debug, mut machine) = (emitted.debug.clone(), Machine::new(emitted));
     let Halt { pc, .. } = machine.call(0, 1).unwrap_err();
     assert_eq!(debug.reason(pc), Some(HaltReason::IndexOutOfBounds));
-    let names: Vec<_> = debug.frames(pc, machine.vm.stack()).into_iter().map(|it| it.function).collect();
+    let names: Vec<_> =
+        debug.frames(pc, machine.vm.stack()).into_iter().map(|it| it.function).collect();
     assert_eq!(names, ["inner", "f1", "f0"]);
 }
 
 #[test]
 fn a_switch_finds_its_case_at_the_ends_of_the_range() {
     let dense = |first: i32| (0..12).map(|it| first + it).collect::<Vec<_>>();
-    for cases in [dense(0), dense(i32::MIN), dense(i32::MAX - 11), dense(-5), vec![i32::MIN, 0, 7, 900, i32::MAX]] {
+    for cases in [
+        dense(0),
+        dense(i32::MIN),
+        dense(i32::MAX - 11),
+        dense(-5),
+        vec![i32::MIN, 0, 7, 900, i32::MAX],
+    ] {
         let module = one_entry(|pen, value| {
             let (join, other) = (pen.new_block(&[Type::Int32]), pen.constant(-1));
             let to = |result| Target { block: join, args: vec![result] };
-            let cases = cases.iter().zip(0..).map(|(&case, index)| (case, to(pen.constant(index)))).collect();
+            let cases = cases
+                .iter()
+                .zip(0..)
+                .map(|(&case, index)| (case, to(pen.constant(index))))
+                .collect();
             pen.end(Terminator::Switch { value, cases, default: to(other) });
             pen.block = join;
             pen.function().blocks[join].params[0]
@@ -168,10 +188,13 @@ fn text_builds_what_it_cannot_spell() {
     ];
     values.push(array(Type::Object, &values));
     for value in values {
-        let emitted = emit(&storing(value.clone()), TEXT).unwrap();
-        let mut machine = Machine::new(emitted);
+        let mut machine = Machine::of(&storing(value.clone()), TEXT);
         machine.call(0, 0).unwrap();
-        assert!(is_alike(&machine.get("seen"), &value), "{value:?} became {:?}", machine.get("seen"));
+        assert!(
+            is_alike(&machine.get("seen"), &value),
+            "{value:?} became {:?}",
+            machine.get("seen")
+        );
     }
 }
 
@@ -197,7 +220,8 @@ fn text_names_what_it_cannot_do() {
     let url = emit(&storing(Value::Url("https://example.com".into())), TEXT);
     assert_eq!(url.unwrap_err(), EmitError::NoTextForm(Type::vrc_url()));
 
-    let large = one_entry(|pen, n| (0..600).fold(n, |sum, it| pen.arithmetic(BinaryOp::Add, sum, it)));
+    let large =
+        one_entry(|pen, n| (0..600).fold(n, |sum, it| pen.arithmetic(BinaryOp::Add, sum, it)));
     assert!(emit(&large, TEXT).unwrap_err().to_string().contains("allows only 512"));
     assert_eq!(Machine::of(&large, OPTIMISED).call(0, 0).unwrap(), 599 * 300);
 }
