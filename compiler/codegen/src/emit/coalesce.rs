@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 
 use la_arena::ArenaMap;
+use rustc_hash::FxHashSet;
 
 use super::body::{Body, Home, Step, Var};
 use super::liveness::{Liveness, Point, Range, within};
@@ -71,12 +72,13 @@ impl Classes {
             }
         }
         moves.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut tried = FxHashSet::default();
         for (_, (to, from)) in moves {
             let mut pair = [self.find(to), self.find(from)];
             pair.sort_by_key(|&var| self.classes[var].size());
             let [small, large] = pair.map(|var| &self.classes[var]);
             let can_share = match (small.home, large.home) {
-                _ if pair[0] == pair[1] => false,
+                _ if pair[0] == pair[1] || !tried.insert(pair) => false,
                 (Home::Free, Home::Free) => true,
                 (Home::Free, home) => small.fits(home, calls, &clobbers),
                 (home, Home::Free) => large.fits(home, calls, &clobbers),

@@ -178,7 +178,7 @@ impl Frames {
         builder: &mut Builder,
         optimise: bool,
     ) -> Frame {
-        let liveness = Liveness::new(&body);
+        let liveness = Liveness::estimate(&body);
         let steps = |wanted: &dyn Fn(&Step) -> bool| -> Vec<(Point, &Step)> {
             let all = body.order.iter().flat_map(|&block| {
                 let (steps, liveness) = (body.blocks[block].steps.iter().enumerate(), &liveness);
@@ -312,7 +312,10 @@ impl<'a> Supply<'a> {
     fn take(&mut self, frames: &mut Frames, builder: &mut Builder, sort: Sort) -> SlotId {
         let pool = frames.pools.entry(sort.clone()).or_default();
         let next = self.next.entry(sort.clone()).or_default();
-        *next += pool[*next..].iter().take_while(|slot| self.taken.contains(slot.index())).count();
+        // The taken slots are nearly always the first ones, and any that is free will do.
+        let is_taken = |slot: &SlotId| self.taken.contains(slot.index());
+        *next += pool[*next..].partition_point(is_taken);
+        *next += pool[*next..].iter().take_while(|slot| is_taken(slot)).count();
         if *next == pool.len() {
             pool.push(builder.variable(if sort.is_exposed { "kept" } else { "local" }, sort.kind));
             frames.exposed.extend(sort.is_exposed.then_some(pool[*next]));

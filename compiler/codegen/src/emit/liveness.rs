@@ -17,6 +17,10 @@ const POINTS: Point = 3;
 /// How many steps before a store its value may be computed straight into the global.
 const STORE_WINDOW: usize = 48;
 
+/// How many blocks an estimate walks through for any variable, and beyond that for all together.
+const SHORT_WALK: usize = 32;
+const LONG_WALKS: usize = 200_000;
+
 pub(super) struct Liveness {
     /// Sorted and apart.
     pub(super) ranges: ArenaMap<Var, Vec<Range>>,
@@ -37,10 +41,23 @@ struct Analysis<'a> {
     predecessors: ArenaMap<BlockId, Vec<BlockId>>,
     /// The last variable found to be live at the end of each block.
     live_out: ArenaMap<BlockId, Var>,
+    /// Each edge that goes back, from the start of its target to the end of its source. In order.
+    back_edges: Vec<(Point, Point)>,
+    budget: usize,
 }
 
 impl Liveness {
-    pub(super) fn new(body: &Body) -> Liveness {
+    pub(super) fn exact(body: &Body) -> Liveness {
+        Liveness::new(body, usize::MAX)
+    }
+
+    /// Exact too, unless the body is so large that this would take quadratic time. Then it errs
+    /// towards live.
+    pub(super) fn estimate(body: &Body) -> Liveness {
+        Liveness::new(body, LONG_WALKS)
+    }
+
+    fn new(body: &Body, budget: usize) -> Liveness {
         let mut end = 0;
         let spans: ArenaMap<_, _> = (body.order.iter())
             .map(|&block| {
@@ -49,7 +66,7 @@ impl Liveness {
                 (block, start..end)
             })
             .collect();
-        let mut analysis = Analysis::new(body, &spans);
+        let mut analysis = Analysis::new(body, &spans, budget);
         let mentions = analysis.mentions();
         let ranges = (body.vars.iter())
             .map(|(var, data)| {
@@ -57,7 +74,9 @@ impl Liveness {
                 let ranges = if data.home.is_global() {
                     analysis.global(var, writes, end)
                 } else {
-                    analysis.local(var, reads, writes)
+                    analysis
+                        .local(var, reads, writes)
+                        .unwrap_or_else(|| vec![analysis.hull(reads, writes)])
                 };
                 (var, ranges)
             })
@@ -82,14 +101,18 @@ pub(super) fn within<'a, T>(sorted: &'a [(Point, T)], range: &Range) -> &'a [(Po
 }
 
 impl<'a> Analysis<'a> {
-    fn new(body: &'a Body, spans: &'a ArenaMap<BlockId, Range>) -> Analysis<'a> {
+    fn new(body: &'a Body, spans: &'a ArenaMap<BlockId, Range>, budget: usize) -> Analysis<'a> {
         let mut predecessors: ArenaMap<_, _> = body.order.iter().map(|&it| (it, vec![])).collect();
         for &block in &body.order {
             for successor in body.blocks[block].exit.successors() {
                 predecessors[successor].push(block);
             }
         }
-        Analysis { body, spans, predecessors, live_out: ArenaMap::new() }
+        let edges = body.order.iter().flat_map(|&to| {
+            predecessors[to].iter().map(move |&from| (spans[to].start, spans[from].end))
+        });
+        let back_edges = edges.filter(|(start, end)| start < end).collect();
+        Analysis { body, spans, predecessors, live_out: ArenaMap::new(), back_edges, budget }
     }
 
     /// Each variable's reads and writes, in order.
@@ -120,8 +143,9 @@ impl<'a> Analysis<'a> {
         mentions
     }
 
-    /// Walks back from each read to the writes that reach it.
-    fn local(&mut self, var: Var, reads: &[Mention], writes: &[Mention]) -> Vec<Range> {
+    /// Walks back from each read to the writes that reach it, if the budget allows.
+    fn local(&mut self, var: Var, reads: &[Mention], writes: &[Mention]) -> Option<Vec<Range>> {
+        let mut walked = 0;
         let mut ranges: Vec<_> = writes.iter().map(|write| write.point..write.end).collect();
         let mut pending = reads.to_vec();
         while let Some(Mention { block, point, end }) = pending.pop() {
@@ -131,6 +155,10 @@ impl<'a> Analysis<'a> {
                 continue;
             }
             ranges.push(self.spans[block].start..end);
+            walked += self.predecessors[block].len();
+            if walked > SHORT_WALK {
+                self.budget = self.budget.checked_sub(1)?;
+            }
             for &block in &self.predecessors[block] {
                 if self.live_out.insert(block, var) != Some(var) {
                     let end = self.spans[block].end;
@@ -138,7 +166,22 @@ impl<'a> Analysis<'a> {
                 }
             }
         }
-        joined(ranges)
+        Some(joined(ranges))
+    }
+
+    /// From the first mention to the last, and to the end of each loop that starts between them.
+    /// A block comes after those that dominate it, so the variable is not live any earlier.
+    fn hull(&self, reads: &[Mention], writes: &[Mention]) -> Range {
+        let mentions = reads.iter().chain(writes);
+        let start = mentions.clone().map(|it| it.point).min().unwrap_or(0);
+        let mut end = mentions.map(|it| it.end).max().unwrap_or(0);
+        for &(target, source_end) in within(&self.back_edges, &(start..Point::MAX)) {
+            if target >= end {
+                break;
+            }
+            end = end.max(source_end);
+        }
+        start..end
     }
 
     fn global(&self, var: Var, stores: &[Mention], end: Point) -> Vec<Range> {

@@ -249,7 +249,7 @@ impl<'a> Saver<'a> {
 
 /// The variables that are live across each recursive call, in the order of the calls.
 fn live_across_calls(body: &Body) -> Vec<Vec<Var>> {
-    let liveness = Liveness::new(body);
+    let liveness = Liveness::exact(body);
     let mut calls = Vec::new();
     for &block in &body.order {
         for (index, step) in body.blocks[block].steps.iter().enumerate() {

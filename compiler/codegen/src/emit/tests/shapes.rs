@@ -225,3 +225,26 @@ fn text_names_what_it_cannot_do() {
     assert!(emit(&large, TEXT).unwrap_err().to_string().contains("allows only 512"));
     assert_eq!(Machine::of(&large, OPTIMISED).call(0, 0).unwrap(), 599 * 300);
 }
+
+/// In a loop that runs twice, `count` values stay live across as many branches.
+fn wide(count: i32) -> Module {
+    one_entry(|pen, n| {
+        let values: Vec<_> = (0..count).map(|it| pen.arithmetic(BinaryOp::Add, n, it)).collect();
+        let (header, zero) = (pen.new_block(&[Type::Int32]), pen.constant(0));
+        pen.end(Terminator::Jump(Target { block: header, args: vec![zero] }));
+        pen.block = header;
+        let before = pen.function().blocks[header].params[0];
+        let sum = values.iter().fold(before, |sum, &value| {
+            pen.end_if_below(sum, 0, returning(sum));
+            pen.value(Op::Binary(BinaryOp::Add), &[sum, value], Type::Int32)
+        });
+        let spoiler = pen.arithmetic(BinaryOp::Mul, before, 3);
+        pen.end_if_below(spoiler, 1, Terminator::Jump(Target { block: header, args: vec![sum] }));
+        sum
+    })
+}
+
+#[test]
+fn a_function_too_large_for_exact_liveness_still_works() {
+    assert_eq!(Machine::of(&wide(600), OPTIMISED).call(0, 1).unwrap(), 600 * 601);
+}
