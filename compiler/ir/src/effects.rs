@@ -2,8 +2,8 @@
 
 use udonc_program::{Effects, Failure, Reach, Type, TypeKind};
 
-use crate::integer::{Range, integer};
-use crate::{BinaryOp, Bounds, Function, Inst, Module, Op, Ownership, Pass, ValueId};
+use crate::integer::Range;
+use crate::{BinaryOp, Bounds, Function, Inst, Module, Op, Ownership, Pass, ValueId, Visibility};
 
 impl Module {
     /// Globals and array elements count as the world, and making an array counts as reading it,
@@ -11,12 +11,12 @@ impl Module {
     pub fn effects(&self, function: &Function, inst: &Inst) -> Effects {
         let (reach, failure) = match inst.op {
             Op::Binary(BinaryOp::Div | BinaryOp::Rem) => (Reach::Pure, division(function, inst)),
-            Op::Neg | Op::Not | Op::Binary(_) | Op::Compare(_) | Op::Concat | Op::Retype => {
+            Op::Neg | Op::Not | Op::Binary(_) | Op::Compare(_) | Op::Concat => {
                 (Reach::Pure, Failure::Never)
             }
             Op::Convert => (Reach::Pure, conversion(function, inst)),
-            Op::ArrayLength => (Reach::Pure, Failure::Guarded),
-            Op::ArrayNew => match function.constant(inst.args[0]).and_then(integer) {
+            Op::ArrayLength | Op::Retype => (Reach::Pure, Failure::Guarded),
+            Op::ArrayNew => match function.integer(inst.args[0]) {
                 Some(0..) => (Reach::Reads, Failure::Never),
                 _ => (Reach::Reads, Failure::Possible),
             },
@@ -59,6 +59,14 @@ impl Module {
         let effects = self.effects(function, inst);
         effects.reach <= Reach::Reads && effects.failure != Failure::Possible
     }
+
+    /// Whether anyone could tell, after a halt, that the instruction had run.
+    pub(crate) fn is_observable(&self, function: &Function, inst: &Inst) -> bool {
+        match inst.op {
+            Op::Store(global) => self.globals[global].visibility != Visibility::Private,
+            _ => self.effects(function, inst).reach >= Reach::Writes,
+        }
+    }
 }
 
 fn access(bounds: Bounds) -> Failure {
@@ -71,7 +79,7 @@ fn access(bounds: Bounds) -> Failure {
 fn division(function: &Function, inst: &Inst) -> Failure {
     let divisor = inst.args[1];
     let is_safe = matches!(function.ty(divisor), Type::Single | Type::Double)
-        || function.constant(divisor).and_then(integer).is_some_and(|n| n != 0 && n != -1);
+        || function.integer(divisor).is_some_and(|n| n != 0 && n != -1);
     if is_safe { Failure::Never } else { Failure::Possible }
 }
 

@@ -146,10 +146,7 @@ impl Function {
 
     /// Calls `visit` on every operand of every instruction and terminator.
     pub fn for_each_use_mut(&mut self, mut visit: impl FnMut(&mut ValueId)) {
-        for (_, block) in self.blocks.iter_mut() {
-            block.insts.iter_mut().flat_map(|inst| &mut inst.args).for_each(&mut visit);
-            block.terminator.for_each_use_mut(&mut visit);
-        }
+        self.blocks.values_mut().for_each(|block| block.for_each_use_mut(&mut visit));
     }
 }
 

@@ -14,6 +14,9 @@ mod op;
 mod passes;
 mod print;
 mod signature;
+mod ssa;
+#[cfg(test)]
+mod tests;
 mod tidy;
 mod verify;
 

@@ -12,11 +12,11 @@ use la_arena::ArenaMap;
 use rustc_hash::FxHashSet;
 use udonc_program::Type;
 
-use crate::integer::Range;
+use crate::integer::is_integral;
 use crate::print::{Printer, block_name};
 use crate::{
     BinaryOp, BlockId, CallGraph, Cfg, Comparison, Function, Inst, Module, Op, Ownership,
-    Terminator, ValueId, ValueKind,
+    Terminator, ValueId,
 };
 
 /// A broken invariant, which is a bug in the compiler.
@@ -85,21 +85,17 @@ impl<'a> Verifier<'a> {
 
     fn define(&mut self, block: BlockId, values: &[ValueId]) -> Check {
         values.iter().try_for_each(|&value| {
-            require(self.is_computed(value), "a constant is defined")?;
+            require(self.function.is_computed(value), "a constant is defined")?;
             require(self.defined_in.insert(value, block).is_none(), "a value is defined twice")
         })
     }
 
     fn uses(&self, block: BlockId, mut values: impl Iterator<Item = ValueId>) -> Check {
         let is_available = |value| {
-            !self.is_computed(value)
+            !self.function.is_computed(value)
                 || self.defined_in.get(value).is_some_and(|&at| self.cfg.dominates(at, block))
         };
         require(values.all(is_available), "a use is not dominated by its definition")
-    }
-
-    fn is_computed(&self, value: ValueId) -> bool {
-        matches!(self.function.values[value].kind, ValueKind::Computed)
     }
 
     fn types(&self, values: &[ValueId]) -> Vec<&'a Type> {
@@ -186,11 +182,9 @@ fn binary_fits(op: BinaryOp, left: &Type, right: &Type) -> bool {
     }
 }
 
-fn conversion_exists(from: &Type, to: &Type) -> bool {
+pub(crate) fn conversion_exists(from: &Type, to: &Type) -> bool {
     match (from, to) {
-        (Type::Char, other) | (other, Type::Char) => {
-            Range::of_type(other).is_some() && *other != Type::Boolean
-        }
+        (Type::Char, other) | (other, Type::Char) => is_integral(other),
         _ => from.primitive_size().is_some() && to.primitive_size().is_some(),
     }
 }

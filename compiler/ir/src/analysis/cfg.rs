@@ -75,6 +75,10 @@ impl Cfg {
         predecessors.next().filter(|_| predecessors.next().is_none())
     }
 
+    pub(crate) fn has_cycle(&self) -> bool {
+        self.graph.raw_edges().iter().any(|edge| edge.target() <= edge.source())
+    }
+
     /// `None` for the entry.
     pub fn immediate_dominator(&self, block: BlockId) -> Option<BlockId> {
         let position = self.position(block);

@@ -1,13 +1,269 @@
-//! The optimiser.
+//! The optimiser: the passes, and the order that they run in.
+//!
+//! Functions are first inlined and simplified from the leaves up. What is left of the module is
+//! then looked at as a whole, and last each function's loops are reshaped. Every pass takes a tidy
+//! function. None changes a floating-point result, or the order of effects and halts.
 
-use crate::{CallGraph, Module, tidy, verify};
+mod bounds_checks;
+mod dead_stores;
+mod forward_memory;
+mod fuse_strings;
+mod globals;
+mod inline;
+mod join_blocks;
+mod local_arrays;
+mod loops;
+mod signatures;
+mod simplify;
+mod sink;
+mod thread_jumps;
+
+use crate::analysis::{Heat, Summaries, function_size};
+use crate::evaluate::Evaluator;
+use crate::{CallGraph, FuncId, Function, Module, tidy, verify, verify_function};
+use inline::Inliner;
+
+/// Each round opens less for the next, and a bound keeps the time linear.
+const MAX_ROUNDS: usize = 6;
+const MAX_MODULE_ROUNDS: usize = 3;
+/// How many levels of nested loops may be unrolled fully.
+const MAX_UNROLLED_DEPTH: usize = 3;
 
 /// Makes the module cheaper to run. No [`crate::Op::Ownership`] may be left in it.
+///
+/// # Panics
+///
+/// With `verify_each_pass`, if a pass breaks an invariant of the IR.
 pub fn optimise(module: &mut Module, verify_each_pass: bool) {
     for id in CallGraph::new(module).bottom_up() {
         module.edit(id, |function, module| tidy(function, module));
     }
-    if verify_each_pass && let Err(error) = verify(module) {
-        panic!("tidying broke the IR: {error}");
+    let mut optimiser = Optimiser::new(module, verify_each_pass);
+    optimiser.whole_module(module, "globals", globals::run);
+    optimiser.bottom_up(module);
+    for _ in 0..MAX_MODULE_ROUNDS {
+        if !(optimiser.whole_module(module, "globals", globals::run)
+            | optimiser.whole_module(module, "signatures", signatures::run))
+        {
+            break;
+        }
+        optimiser.bottom_up(module);
+    }
+    let mut functions: Vec<_> = optimiser.survey(module).bottom_up().collect();
+    functions.sort_by_key(|&id| std::cmp::Reverse(optimiser.heat.of(id)));
+    for id in functions {
+        module.edit(id, |function, module| optimiser.on(function, module, id).finish());
+    }
+    optimiser.check(module, "the last pass");
+}
+
+/// How much the module may still grow, in the units of [`function_size`].
+struct Budget {
+    left: usize,
+    /// What is kept for code inside loops and per-frame events.
+    reserved: usize,
+}
+
+impl Budget {
+    const BASE: usize = 2000;
+
+    fn new(module_size: usize) -> Budget {
+        let left = Budget::BASE + module_size;
+        Budget { left, reserved: left / 2 }
+    }
+
+    fn spend(&mut self, growth: usize, heat: u32) -> bool {
+        let is_affordable =
+            growth == 0 || growth + if heat == 0 { self.reserved } else { 0 } <= self.left;
+        if is_affordable {
+            self.left -= growth;
+        }
+        is_affordable
+    }
+}
+
+struct Optimiser {
+    verifies: bool,
+    evaluator: Evaluator,
+    summaries: Summaries,
+    heat: Heat,
+    budget: Budget,
+    /// The functions that have not changed since they were last simplified.
+    settled: la_arena::ArenaMap<FuncId, ()>,
+}
+
+impl Optimiser {
+    fn new(module: &Module, verifies: bool) -> Optimiser {
+        let graph = CallGraph::new(module);
+        Optimiser {
+            verifies,
+            evaluator: Evaluator::default(),
+            summaries: Summaries::new(module, &graph),
+            heat: Heat::new(module, &graph),
+            budget: Budget::new(
+                graph.bottom_up().map(|id| function_size(&module.functions[id])).sum(),
+            ),
+            settled: la_arena::ArenaMap::new(),
+        }
+    }
+
+    fn survey(&mut self, module: &Module) -> CallGraph {
+        let graph = CallGraph::new(module);
+        self.summaries = Summaries::new(module, &graph);
+        self.heat = Heat::new(module, &graph);
+        graph
+    }
+
+    fn whole_module(
+        &mut self,
+        module: &mut Module,
+        name: &str,
+        pass: fn(&mut Module, &[FuncId]) -> Vec<FuncId>,
+    ) -> bool {
+        let functions: Vec<_> = CallGraph::new(module).bottom_up().collect();
+        let changed = pass(module, &functions);
+        for &id in &changed {
+            module.edit(id, |function, module| tidy(function, module));
+            self.settled.remove(id);
+        }
+        self.check(module, name);
+        !changed.is_empty()
+    }
+
+    fn bottom_up(&mut self, module: &mut Module) {
+        let graph = self.survey(module);
+        let mut inliner = Inliner::new(module, &graph);
+        for id in graph.bottom_up() {
+            module.edit(id, |function, module| {
+                let has_inlined =
+                    inliner.run(function, module, (id, self.heat.of(id)), &mut self.budget);
+                if self.settled.insert(id, ()).is_none() || has_inlined {
+                    inliner.count_calls(function, -1);
+                    self.on(function, module, id).settle();
+                    inliner.count_calls(function, 1);
+                }
+            });
+        }
+    }
+
+    fn on<'a>(
+        &'a mut self,
+        function: &'a mut Function,
+        module: &'a Module,
+        id: FuncId,
+    ) -> Pipeline<'a> {
+        Pipeline { heat: self.heat.of(id), optimiser: self, function, module }
+    }
+
+    fn check(&self, module: &Module, pass: &str) {
+        if self.verifies
+            && let Err(error) = verify(module)
+        {
+            panic!("{pass} broke the IR: {error}");
+        }
+    }
+}
+
+/// The passes over one function.
+struct Pipeline<'a> {
+    optimiser: &'a mut Optimiser,
+    function: &'a mut Function,
+    module: &'a Module,
+    heat: u32,
+}
+
+impl Pipeline<'_> {
+    /// The passes that leave a function fit to be inlined.
+    fn settle(&mut self) {
+        let heat = self.heat;
+        self.tidy("inlining");
+        self.simplify();
+        for _ in 0..MAX_UNROLLED_DEPTH {
+            self.then_simplify("rotating flags", |f, m, _| loops::rotate::flags(f, m));
+            if !self.then_simplify("unrolling fully", |f, m, o| {
+                loops::unroll_fully::run(f, m, &mut o.evaluator, heat, &mut o.budget)
+            }) {
+                break;
+            }
+        }
+        self.then_simplify("local arrays", |f, _, _| local_arrays::run(f));
+        self.join_blocks();
+    }
+
+    /// The passes that would hide a function's shape from those of its callers.
+    fn finish(&mut self) {
+        let heat = self.heat;
+        self.then_simplify("bounds checks", |f, m, _| bounds_checks::run(f, m));
+        self.then_simplify("rotating", |f, m, _| loops::rotate::run(f, m));
+        self.then_simplify("hoisting", |f, m, o| loops::hoist::run(f, m, &o.summaries));
+        self.then_simplify("strength reduction", |f, m, _| loops::strength::run(f, m));
+        if self.then_simplify("unrolling partly", |f, m, o| {
+            loops::unroll_partly::run(f, m, heat, &mut o.budget)
+        }) {
+            self.then_simplify("hoisting", |f, m, o| loops::hoist::run(f, m, &o.summaries));
+        }
+        self.join_blocks();
+        sink::run(self.function, self.module);
+        self.tidy("sinking");
+        self.join_blocks();
+    }
+
+    fn simplify(&mut self) {
+        for _ in 0..MAX_ROUNDS {
+            self.join_blocks();
+            let simplified =
+                self.pass("simplifying", |f, m, o| simplify::run(f, m, &mut o.evaluator));
+            if simplified {
+                self.join_blocks();
+            }
+            let opened = self.pass("forwarding", |f, m, o| forward_memory::run(f, m, &o.summaries))
+                | self.pass("threading", |f, m, _| thread_jumps::run(f, m))
+                | self.pass("fusing strings", |f, _, _| fuse_strings::run(f));
+            if !(simplified || opened) {
+                break;
+            }
+        }
+        dead_stores::run(self.function, self.module);
+        self.tidy("dead stores");
+    }
+
+    fn join_blocks(&mut self) {
+        self.pass("joining blocks", |f, _, _| join_blocks::run(f));
+    }
+
+    fn then_simplify(
+        &mut self,
+        name: &str,
+        pass: impl FnOnce(&mut Function, &Module, &mut Optimiser) -> bool,
+    ) -> bool {
+        let changed = self.pass(name, pass);
+        if changed {
+            self.simplify();
+        }
+        changed
+    }
+
+    fn pass(
+        &mut self,
+        name: &str,
+        pass: impl FnOnce(&mut Function, &Module, &mut Optimiser) -> bool,
+    ) -> bool {
+        let changed = pass(self.function, self.module, self.optimiser);
+        if changed {
+            self.tidy(name);
+        }
+        changed
+    }
+
+    fn tidy(&mut self, pass: &str) {
+        let check = |function: &Function| {
+            if self.optimiser.verifies
+                && let Err(error) = verify_function(self.module, function)
+            {
+                panic!("{pass} broke the IR: {error}");
+            }
+        };
+        check(self.function);
+        tidy(self.function, self.module);
     }
 }

@@ -1,0 +1,133 @@
+//! Moves what does not change in a loop to its preheader.
+//!
+//! An instruction that could fail there moves only if the first round is sure to reach it before
+//! anything is seen to happen. Then it halts the same programs, and halts are all alike.
+
+use la_arena::ArenaMap;
+use udonc_program::{Failure, Reach};
+
+use super::{Nest, Shape};
+use crate::analysis::{Aliases, Clobbers, Place, Summaries, UseCounts};
+use crate::integer::is_integral;
+use crate::{BinaryOp, BlockId, Function, Inst, Module, Op, ValueId};
+
+pub(in crate::passes) fn run(
+    function: &mut Function,
+    module: &Module,
+    summaries: &Summaries,
+) -> bool {
+    let Some(nest) = Nest::prepare(function, module) else { return false };
+    let mut hoister = Hoister {
+        module,
+        aliases: Aliases::new(module, summaries, function),
+        uses: UseCounts::new(function),
+        moved: ArenaMap::new(),
+        function,
+    };
+    nest.shapes().for_each(|shape| hoister.hoist(&shape));
+    hoister.moved.iter().next().is_some()
+}
+
+struct Hoister<'a> {
+    module: &'a Module,
+    function: &'a mut Function,
+    aliases: Aliases<'a>,
+    uses: UseCounts,
+    /// The new block of each value that has moved.
+    moved: ArenaMap<ValueId, BlockId>,
+}
+
+impl Hoister<'_> {
+    fn hoist(&mut self, shape: &Shape) {
+        let mut clobbers = Clobbers::default();
+        shape
+            .insts(self.function)
+            .for_each(|inst| self.aliases.add(&mut clobbers, self.function, inst));
+        if clobbers.everything
+            && shape.insts(self.function).any(|inst| matches!(inst.op, Op::Call(_)))
+        {
+            // Saving a value around a recursive call costs more than computing it again.
+            return;
+        }
+        let mut is_sure = true;
+        for &block in shape.blocks {
+            // The rest of an inner cycle may come later in this order, and yet run first.
+            let cfg = &shape.nest.cfg;
+            is_sure &= block == shape.header
+                || cfg.predecessors(block).all(|from| cfg.position(from) < cfg.position(block));
+            let mut kept: Vec<Inst> = Vec::new();
+            for mut inst in std::mem::take(&mut self.function.blocks[block].insts) {
+                self.regroup(shape, &mut inst, &kept);
+                if self.may_move(shape, &inst, &clobbers, is_sure && shape.always_runs(block)) {
+                    self.move_out(shape, inst);
+                } else {
+                    is_sure &= !self.module.is_observable(self.function, &inst);
+                    kept.push(inst);
+                }
+            }
+            self.function.blocks[block].insts = kept;
+            let mut targets = self.function.blocks[block].terminator.targets();
+            is_sure &= targets.all(|to| {
+                shape.contains(to.block) || self.function.blocks[to.block].is_silent_halt()
+            });
+        }
+    }
+
+    fn may_move(&self, shape: &Shape, inst: &Inst, clobbers: &Clobbers, is_sure: bool) -> bool {
+        let effects = self.module.effects(self.function, inst);
+        let is_steady = match Place::of(inst) {
+            Some(place) => {
+                !inst.results.is_empty()
+                    && !self.aliases.is_clobbered(self.function, place, clobbers)
+            }
+            None => effects.reach == Reach::Pure,
+        };
+        is_steady
+            && inst.args.iter().all(|&arg| self.is_invariant(shape, arg))
+            && (is_sure || effects.failure == Failure::Never)
+    }
+
+    fn is_invariant(&self, shape: &Shape, value: ValueId) -> bool {
+        self.moved
+            .get(value)
+            .map_or_else(|| shape.is_invariant(value), |&block| !shape.contains(block))
+    }
+
+    /// A guard that it passes on the way would have halted too, so now it must fail by itself.
+    fn move_out(&mut self, shape: &Shape, mut inst: Inst) {
+        if let Op::ArrayGet(bounds) = &mut inst.op {
+            *bounds = crate::Bounds::Checked;
+        }
+        self.moved.extend(inst.results.iter().map(|&result| (result, shape.preheader)));
+        self.function.blocks[shape.preheader].insts.push(inst);
+    }
+
+    /// Makes `(x + a) + b` into `x + (a + b)`, where only `x` changes.
+    fn regroup(&mut self, shape: &Shape, inst: &mut Inst, earlier: &[Inst]) {
+        let split = |sum: &Inst| {
+            let (Op::Binary(BinaryOp::Add), &[a, b]) = (sum.op, sum.args.as_slice()) else {
+                return None;
+            };
+            match (self.is_invariant(shape, a), self.is_invariant(shape, b)) {
+                (false, true) => Some((a, b)),
+                (true, false) => Some((b, a)),
+                _ => None,
+            }
+        };
+        if let Some((inner, b)) = split(inst)
+            && is_integral(self.function.ty(inner))
+            && self.uses.of(inner) == 1
+            && let Some((x, a)) =
+                earlier.iter().rev().take(4).find(|sum| *sum.results == [inner]).and_then(split)
+        {
+            let sum = self.function.new_inst(
+                inst.op,
+                &[a, b],
+                self.function.ty(x).clone(),
+                inst.location,
+            );
+            inst.args.copy_from_slice(&[x, sum.results[0]]);
+            self.move_out(shape, sum);
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! Gives a short counted loop a second version that runs several rounds for each test.
+//!
+//! The long version runs while the counter is far enough from its bound, and the original loop does
+//! the rest. The loop must have been rotated, so that its test is in the latch.
+
+use udonc_program::Type;
+
+use super::induction::Limit;
+use super::{Nest, Shape, force};
+use crate::Comparison::{Ge, Gt, Le, Lt};
+use crate::analysis::Walk;
+use crate::passes::Budget;
+use crate::ssa::Copier;
+use crate::{BinaryOp, Block, BlockId, Function, Module, Op, Target, Terminator, ValueId};
+
+/// The largest loop that gets each number of copies. Beyond them the test is too small a share.
+const FACTORS: [(usize, usize); 2] = [(9, 8), (26, 4)];
+/// Keeps the steps of one long round from overflowing.
+const MAX_STEP: i128 = 1 << 24;
+
+#[derive(Clone, Copy)]
+pub(super) struct Plan {
+    pub(super) limit: Limit,
+    factor: usize,
+}
+
+pub(in crate::passes) fn run(
+    function: &mut Function,
+    module: &Module,
+    heat: u32,
+    budget: &mut Budget,
+) -> bool {
+    let Some(nest) = Nest::prepare(function, module) else { return false };
+    let mut plans = plans(function, module, &nest);
+    plans.retain(|(shape, plan)| {
+        budget.spend(shape.size(function) * plan.factor, heat + shape.depth() - 1)
+    });
+    let mut copier = Copier::default();
+    plans.iter().for_each(|(shape, plan)| unroll(function, &mut copier, shape, plan));
+    copier.finish(function);
+    !plans.is_empty()
+}
+
+pub(super) fn plans<'a>(
+    function: &Function,
+    module: &Module,
+    nest: &'a Nest,
+) -> Vec<(Shape<'a>, Plan)> {
+    let planned = |shape: Shape<'a>| Some((shape, plan(function, &shape)?));
+    let mut plans: Vec<_> = nest.innermost().into_iter().filter_map(planned).collect();
+    if plans.is_empty() {
+        return plans;
+    }
+    let by_preheader: la_arena::ArenaMap<_, _> =
+        plans.iter().enumerate().map(|(index, (shape, _))| (shape.preheader, index)).collect();
+    Walk::new(module, function, &nest.cfg).run(module, function, |facts, block| {
+        let Some((_, plan)) = by_preheader.get(block).map(|&index| &mut plans[index]) else {
+            return;
+        };
+        let Limit { counter, bound, relation, .. } = plan.limit;
+        let (low, high) = if matches!(relation, Lt | Le) {
+            (counter.first, bound)
+        } else {
+            (bound, counter.first)
+        };
+        if let (Some(low), Some(high)) = (facts.range(function, low), facts.range(function, high)) {
+            let most_rounds =
+                (high.high - low.low) / function.integer(counter.step).map_or(1, i128::abs);
+            plan.factor = plan.factor.min((most_rounds / 6).clamp(0, 8) as usize);
+        }
+    });
+    plans.retain(|(_, plan)| plan.factor >= 4);
+    plans
+}
+
+fn plan(function: &Function, shape: &Shape) -> Option<Plan> {
+    let limit = shape.limit(function, shape.latch)?;
+    let size = shape.size(function);
+    let &(_, factor) = FACTORS.iter().find(|(largest, _)| size <= *largest)?;
+    let approaches = match (limit.relation, function.integer(limit.counter.step)) {
+        (Lt | Le, Some(step)) => (1..=MAX_STEP).contains(&step),
+        (Gt | Ge, Some(step)) => (1..=MAX_STEP).contains(&-step),
+        (Lt | Le, None) => size <= FACTORS[0].0,
+        _ => false,
+    };
+    let has_calls = shape.insts(function).any(|inst| matches!(inst.op, Op::Call(_)));
+    (approaches && !has_calls).then_some(Plan { limit, factor })
+}
+
+fn unroll(function: &mut Function, copier: &mut Copier, shape: &Shape, plan: &Plan) {
+    let Limit { counter, relation, stays_on, .. } = plan.limit;
+    let rounds: Vec<_> = (0..plan.factor).map(|_| copier.copy(function, shape.blocks)).collect();
+    for pair in rounds.windows(2) {
+        let latch = shape.copy_of(shape.latch, &pair[0]);
+        force(function, latch, stays_on);
+        function.redirect(latch, shape.header, pair[1][0]);
+    }
+    let head = rounds[0][0];
+    let far_from = |function: &mut Function, block, edge: &Target, mark, otherwise| {
+        let args = [edge.args[counter.index], mark];
+        let condition =
+            function.append(block, Op::Compare(relation), &args, Type::Boolean, counter.location);
+        let then = Target { block: head, args: edge.args.clone() };
+        function.blocks[block].terminator = Terminator::Branch { condition, then, otherwise };
+    };
+
+    let entry = shape.edge(function, shape.preheader).clone();
+    let (block, mark) = place_mark(function, shape.preheader, &entry, plan);
+    far_from(function, block, &entry, mark, entry.clone());
+
+    let latch = shape.copy_of(shape.latch, &rounds[plan.factor - 1]);
+    let back = shape.edge(function, latch).clone();
+    let terminator = std::mem::take(&mut function.blocks[latch].terminator);
+    let last_test = function.blocks.alloc(Block { terminator, ..Block::default() });
+    far_from(function, latch, &back, mark, Target::to(last_test));
+}
+
+/// Computes the mark: while the counter is short of it, every test of a long round would pass, the
+/// last included. Goes to `fallback` where that arithmetic would wrap, and else to the block given.
+fn place_mark(
+    function: &mut Function,
+    mut block: BlockId,
+    fallback: &Target,
+    plan: &Plan,
+) -> (BlockId, ValueId) {
+    let Limit { counter, relation, bound, is_of_next, .. } = plan.limit;
+    let location = counter.location;
+    let steps =
+        function.new_integer(&Type::Int32, plan.factor as i128 - 2 + i128::from(is_of_next));
+    let span = function.append(
+        block,
+        Op::Binary(BinaryOp::Mul),
+        &[counter.step, steps],
+        Type::Int32,
+        location,
+    );
+    let mark =
+        function.append(block, Op::Binary(BinaryOp::Sub), &[bound, span], Type::Int32, location);
+    let mut guards = vec![(if matches!(relation, Lt | Le) { Lt } else { Gt }, [mark, bound])];
+    if function.is_computed(counter.step) {
+        let [least, most] = [1, MAX_STEP].map(|number| function.new_integer(&Type::Int32, number));
+        guards.extend([(Ge, [counter.step, least]), (Le, [counter.step, most])]);
+    }
+    for (test, args) in guards {
+        block = super::guard(function, block, (test, args), fallback, location);
+    }
+    (block, mark)
+}

@@ -1,0 +1,102 @@
+//! Jump threading: where an edge settles the branch that ends its target, the edge gets a copy of
+//! the target that goes straight on. This is what makes `Option`s and `&&` free.
+
+use indexmap::IndexMap;
+
+use crate::analysis::{Condition, Facts, Order, Walk, edges};
+use crate::ssa::Copier;
+use crate::{BlockId, Cfg, Function, Loops, Module, Target, Terminator};
+
+/// The most instructions that are copied to save a branch.
+const MAX_COPIED: usize = 8;
+
+/// The edges that take each way out of each block, as their sources and indexes.
+type Threads = IndexMap<(BlockId, usize), Vec<(BlockId, usize)>>;
+
+pub(super) fn run(function: &mut Function, module: &Module) -> bool {
+    let threads = find(function, module);
+    if threads.is_empty() {
+        return false;
+    }
+    // All the copies are made first, as redirecting changes blocks that may be copied too.
+    let mut copier = Copier::default();
+    let mut copy = |&(block, way): &(BlockId, usize)| {
+        let copy = copier.copy(function, &[block])[0];
+        let terminator = &mut function.blocks[copy].terminator;
+        let onward = terminator.targets().nth(way).expect("the way was found there").clone();
+        *terminator = Terminator::Jump(onward);
+        copy
+    };
+    let copies: Vec<_> = threads.keys().map(&mut copy).collect();
+    for (edges, copy) in threads.values().zip(copies) {
+        for &(source, index) in edges {
+            let edge = function.blocks[source].terminator.targets_mut().nth(index);
+            edge.expect("the edge was found there").block = copy;
+        }
+    }
+    copier.finish(function);
+    true
+}
+
+fn find(function: &Function, module: &Module) -> Threads {
+    let cfg = Cfg::new(function);
+    let is_candidate = |id: BlockId| {
+        let block = &function.blocks[id];
+        block.insts.len() <= MAX_COPIED
+            && block.terminator.targets().nth(1).is_some()
+            && cfg.predecessors(id).nth(1).is_some()
+    };
+    let mut threads = Threads::new();
+    if !cfg.reverse_postorder().iter().copied().any(is_candidate) {
+        return threads;
+    }
+    let loops = Loops::new(&cfg);
+    // Going past a header into its loop would give the loop a second way in.
+    let keeps_loops = |block: BlockId, way: usize| {
+        let onward =
+            function.blocks[block].terminator.targets().nth(way).map(|target| target.block);
+        let stays =
+            loops.innermost(block).zip(onward).is_some_and(|(id, to)| loops.contains(id, to));
+        !(loops.is_header(block) && stays)
+    };
+    Walk::without_trends(&cfg).run(module, function, |facts, source| {
+        for (index, (condition, target)) in edges(&function.blocks[source].terminator).enumerate() {
+            if is_candidate(target.block)
+                && let Some(way) =
+                    way_out(function, module, &cfg, facts, (source, condition, target))
+                && keeps_loops(target.block, way)
+            {
+                threads.entry((target.block, way)).or_default().push((source, index));
+            }
+        }
+    });
+    threads
+}
+
+/// Runs the target in thought, as reached by this edge.
+fn way_out(
+    function: &Function,
+    module: &Module,
+    cfg: &Cfg,
+    facts: &mut Facts,
+    (source, condition, target): (BlockId, Condition, &Target),
+) -> Option<usize> {
+    let block = &function.blocks[target.block];
+    let scope = facts.scope();
+    facts.assume(function, condition);
+    let way = if cfg.dominates(target.block, source) {
+        // The facts speak of this round of the loop, so only an argument can speak of the next.
+        let tested = block.params.iter().position(|param| block.terminator.operands() == [*param]);
+        tested.and_then(|index| facts.decide_on(function, &block.terminator, target.args[index]))
+    } else {
+        for (&param, &arg) in block.params.iter().zip(&target.args) {
+            if facts.range(function, arg).is_some() {
+                facts.assume_order(function, param, arg, Order::EQUAL);
+            }
+        }
+        block.insts.iter().for_each(|inst| facts.learn(module, function, inst));
+        facts.decide(function, &block.terminator)
+    };
+    facts.close(scope);
+    way
+}
