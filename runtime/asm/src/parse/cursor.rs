@@ -35,7 +35,8 @@ impl<'a> Parser<'a> {
         let token = self.peek();
         let found = match token.kind {
             Kind::Unclosed => {
-                return TextError::new(token.start..token.start + 1, "this quote is never closed");
+                return TextError::new(token.start..token.start + 1, "this quote is never closed")
+                    .with_hint(r#"`\"` is an escape only in the dialect's `e"..."` strings"#);
             }
             Kind::End => "the end of the file".to_owned(),
             Kind::String | Kind::EscapedString => "a string".to_owned(),
