@@ -2,6 +2,8 @@
 //!
 //! No value in it is a [`Value::Boxed`].
 
+use std::mem::discriminant;
+
 use rustc_hash::FxHashMap;
 use udonc_program::{self as program, Array, Elements, Slot, Type, Value};
 
@@ -53,7 +55,7 @@ impl Heap {
         let slot = self.slot(address)?;
         match &slot.value {
             Value::Null => Ok(Value::default_of(ty)),
-            value if slot.ty == *ty || is_instance(value, ty) => Ok(value.clone()),
+            value if is_same(&slot.ty, ty) || is_instance(value, ty) => Ok(value.clone()),
             value => Err(mismatch(value, ty)),
         }
     }
@@ -71,11 +73,11 @@ impl Heap {
     }
 
     /// Writes an extern's result, which gives the slot its declared type.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn write(&mut self, address: u32, ty: &Type, value: Value) -> Result<()> {
         match self.slots.get_mut(address as usize) {
-            Some(Some(slot)) if slot.ty == *ty => {
-                slot.value = value;
+            Some(Some(slot)) if is_same(&slot.ty, ty) => {
+                assign(&mut slot.value, value);
                 Ok(())
             }
             _ => self.retype(address, ty, value, RETYPING_COST),
@@ -88,8 +90,8 @@ impl Heap {
         let is_fast = self.slot(from)?.ty.copies_fast();
         let cost = if is_fast { FAST_COPY_COST } else { SLOW_COPY_COST };
         match self.slots.get_disjoint_mut([from as usize, to as usize]) {
-            Ok([Some(source), Some(target)]) if source.ty == target.ty => {
-                target.value = source.value.clone();
+            Ok([Some(source), Some(target)]) if is_same(&source.ty, &target.ty) => {
+                assign(&mut target.value, source.value.clone());
             }
             _ if from == to => {}
             _ => {
@@ -115,6 +117,24 @@ impl Heap {
         }
         let message = format!("address {address} is outside the heap of {} slots", self.capacity);
         FaultKind::IndexOutOfRange.because(message)
+    }
+}
+
+/// `a == b`, without a call for the types that have no parts.
+#[inline(always)]
+pub(crate) fn is_same(a: &Type, b: &Type) -> bool {
+    discriminant(a) == discriminant(b) && (!matches!(a, Type::Array(_) | Type::Named(_)) || a == b)
+}
+
+/// `*place = value`, without a call to the destructor for the commonest values.
+#[inline(always)]
+fn assign(place: &mut Value, value: Value) {
+    match (place, value) {
+        (Value::Boolean(place), Value::Boolean(x)) => *place = x,
+        (Value::Int32(place), Value::Int32(x)) => *place = x,
+        (Value::UInt32(place), Value::UInt32(x)) => *place = x,
+        (Value::Single(place), Value::Single(x)) => *place = x,
+        (place, value) => *place = value,
     }
 }
 

@@ -242,7 +242,7 @@ impl Frame<'_> {
         self.heap.read(self.addresses[index], &self.shape.types[index])
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn write(&mut self, index: usize, value: Value) -> Result<()> {
         self.heap.write(self.addresses[index], &self.shape.types[index], value)
     }

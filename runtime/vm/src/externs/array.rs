@@ -152,16 +152,21 @@ fn copy(from: Array, start: i32, to: Array, at: i32, count: i32) -> Result<()> {
     {
         return copy_bytes(&from, source.start * size..source.end * size, &to, target.start * size);
     }
+    if elements_are_compatible(from_type, to_type) {
+        let values = match &*from.elements() {
+            Elements::Values(values) => values[source].to_vec(),
+            Elements::Packed(_) => unreachable!("primitives were copied as bytes"),
+        };
+        if let Elements::Values(slots) = &mut *to.elements_mut() {
+            slots[target].iter_mut().zip(values).for_each(|(slot, value)| *slot = value);
+        }
+        return Ok(());
+    }
     let widens = widen(&Value::default_of(from_type), to_type).is_some();
     if !(widens || is_assignable(from_type, to_type) || is_assignable(to_type, from_type)) {
         return Err(cannot_store(FaultKind::ArrayTypeMismatch, from_type, &to));
     }
-    let is_backward = from == to && start < at;
-    for step in 0..source.len() {
-        let offset = if is_backward { source.len() - 1 - step } else { step };
-        store(&to, target.start + offset, element(&from, source.start + offset))?;
-    }
-    Ok(())
+    source.zip(target).try_for_each(|(read, write)| store(&to, write, element(&from, read)))
 }
 
 fn constrained_copy(from: Array, start: i32, to: Array, at: i32, count: i32) -> Result<()> {

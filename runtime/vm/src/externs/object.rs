@@ -1,6 +1,7 @@
 //! `System.Object`, `System.Type` and `VRCUrl`, and the members that every type inherits.
 
 use std::cmp::Ordering;
+use std::mem::discriminant;
 
 use udonc_program::{Str, Type, TypeKind, Value};
 
@@ -89,6 +90,8 @@ pub fn equals(a: &Value, b: &Value) -> bool {
         (Value::Single(_), Value::Single(_)) | (Value::Double(_), Value::Double(_)) => {
             compare(a, b) == Ok(0)
         }
+        (Value::String(a), Value::String(b)) => a == b,
+        _ if a.bits().is_some() => discriminant(a) == discriminant(b) && a.bits() == b.bits(),
         _ if a.components().is_some() => a.ty() == b.ty() && a.components() == b.components(),
         _ => a == b,
     }

@@ -7,6 +7,7 @@ use crate::Externs;
 use crate::ancestry::is_instance;
 use crate::binding::{Frame, Role, Shape};
 use crate::fault::{Fault, FaultKind, Result};
+use crate::heap::is_same;
 
 const PLAIN_ELEMENTS: [Type; 23] = [
     Type::Boolean,
@@ -73,7 +74,7 @@ fn place<'a>(frame: &'a Frame<'_>) -> Result<(&'a Array, &'a Type, usize)> {
     let (Value::Array(array), Type::Array(element)) = (value, declared) else {
         return Err(frame.refusal(0, value));
     };
-    if *array.element_type() != **element && !is_instance(value, declared) {
+    if !is_same(array.element_type(), element) && !is_instance(value, declared) {
         return Err(frame.refusal(0, value));
     }
     let index: i32 = frame.read(1)?;
@@ -95,7 +96,7 @@ fn get(frame: &mut Frame<'_>) -> Result<()> {
 fn set(frame: &mut Frame<'_>) -> Result<()> {
     let (array, element, index) = place(frame)?;
     let value = frame.read_value(2)?;
-    if array.element_type() != element && element.primitive_size().is_none() {
+    if !is_same(array.element_type(), element) && element.primitive_size().is_none() {
         array::check_store(array, &value)?;
     }
     match &mut *array.elements_mut() {

@@ -90,7 +90,7 @@ fn additions(class: &mut Class<'_>) {
     class.method("Append", |this: Builder, chars: Chars, start: i32, count: i32| {
         this.append(&units_in(&chars, start, count)?)
     });
-    // On Windows the client ends a line with CR LF.
+    // A line ends as it does on Android. On Windows it would end in CR LF.
     let line = |this: Builder, text: Option<Str>| {
         this.append(&text.unwrap_or_default())?.append(&[b'\n'.into()])
     };

@@ -6,6 +6,7 @@ mod split;
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
 use udonc_program::{Str, Type, Value};
 
 use super::character::is_white;
@@ -220,12 +221,17 @@ fn spliced(text: &[u16], start: i32, count: i32, new: &[u16]) -> Result<Str> {
     Ok([&text[..old.start], new, &text[old.end..]].concat().into())
 }
 
-fn replaced(mut text: &[u16], old: &[u16], new: &[u16]) -> Result<Vec<u16>> {
+fn replaced(text: &[u16], old: &[u16], new: &[u16]) -> Result<Vec<u16>> {
+    replaced_as_seen(text, text, old, new)
+}
+
+/// Looks for `old` in `seen`, which is `text` as a comparison sees it.
+fn replaced_as_seen(mut text: &[u16], seen: &[u16], old: &[u16], new: &[u16]) -> Result<Vec<u16>> {
     if old.is_empty() {
         return Err(FaultKind::Argument.because("the text to replace is empty"));
     }
     let mut result = Vec::new();
-    while let Some(at) = search::find(text, old) {
+    while let Some(at) = search::find(&seen[seen.len() - text.len()..], old) {
         append(&mut result, &text[..at])?;
         append(&mut result, new)?;
         text = &text[at + old.len()..];
@@ -240,11 +246,19 @@ fn join(separator: &[u16], parts: &udonc_program::Array, range: Range<usize>) ->
 }
 
 fn joined(separator: &[u16], parts: &[Value]) -> Result<Str> {
-    let mut text = Vec::new();
-    for (index, part) in parts.iter().enumerate() {
-        append(&mut text, if index == 0 { &[] } else { separator })?;
-        append(&mut text, &to_text(part))?;
+    let mut texts = SmallVec::<[Str; 4]>::new();
+    let mut len = separator.len() * parts.len().saturating_sub(1);
+    for part in parts {
+        let text = to_text(part);
+        len += text.len();
+        limits::reserve(len * 2)?;
+        texts.push(text);
     }
-    limits::spend(text.len());
-    Ok(text.into())
+    limits::spend(len);
+    let mut joined = Vec::with_capacity(len);
+    for (index, text) in texts.iter().enumerate() {
+        joined.extend_from_slice(if index == 0 { &[] } else { separator });
+        joined.extend_from_slice(text);
+    }
+    Ok(joined.into())
 }

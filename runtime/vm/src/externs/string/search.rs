@@ -53,6 +53,18 @@ pub(super) fn add(class: &mut Class<'_>) {
             Ok(test(&how.fold(&text)?, &how.fold(&sought)?))
         });
     }
+    let index_of_unit = |text: Str, Char(unit): Char, how: Comparison| -> Result<i32> {
+        let found = find(&how.fold(&text)?, &how.fold(&vec![unit].into())?);
+        Ok(found.map_or(-1, |at| at as i32))
+    };
+    class.method("IndexOf", index_of_unit);
+    class.method("Contains", move |text: Str, unit: Char, how: Comparison| {
+        Ok(index_of_unit(text, unit, how)? >= 0)
+    });
+    class.method("Replace", |text: Str, old: Str, new: Text, how: Comparison| {
+        let (seen, old) = (how.fold(&text)?, how.fold(&old)?);
+        super::replaced_as_seen(&text, &seen, &old, &new.unwrap_or_default()).map(Str::from)
+    });
     searches(class, "", |Char(unit): Char| Sought::AnyOf(vec![unit]));
     searches(class, "Any", |set: Chars| Sought::AnyOf(units(&set)));
     searches(class, "", Sought::Text);
