@@ -5,6 +5,9 @@ pub mod catalog;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use libtest_mimic::Failed;
+use similar::TextDiff;
+
 /// A path within the `tests` folder.
 pub fn path(relative: impl AsRef<Path>) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
@@ -23,4 +26,12 @@ pub fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
 /// A file's name without its extension.
 pub fn stem(file: &Path) -> String {
     file.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Fails with a diff unless the texts are equal.
+pub fn same_text(expected: &str, actual: &str) -> Result<(), Failed> {
+    if expected == actual {
+        return Ok(());
+    }
+    Err(TextDiff::from_lines(expected, actual).unified_diff().header("expected", "actual").into())
 }

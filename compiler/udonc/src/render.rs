@@ -72,7 +72,7 @@ impl Report {
         }
         report.with_helps(&diagnostic.hint);
         let files = labels().map(|label| &self.sources[label.span.file]);
-        let cache = ariadne::sources(files.map(|file| (file.path.clone(), file.text.clone())));
+        let cache = ariadne::sources(files.map(|file| (file.path.clone(), quotable(&file.text))));
         let mut bytes = Vec::new();
         report.finish().write(cache, &mut bytes).expect("writing to memory cannot fail");
         let text = String::from_utf8_lossy(&bytes);
@@ -122,6 +122,19 @@ impl Report {
 
 fn severity(diagnostic: &Diagnostic) -> &'static str {
     if diagnostic.is_error() { "error" } else { "warning" }
+}
+
+/// The text at the same byte offsets, less the characters that would command a terminal, or that
+/// ariadne alone would count as line breaks.
+fn quotable(text: &str) -> String {
+    let stand_in = |character: char| match character {
+        '\n' | '\t' => character,
+        '\u{2028}' | '\u{2029}' => char::REPLACEMENT_CHARACTER,
+        _ if character.is_ascii_control() => ' ',
+        _ if character.is_control() => '·',
+        _ => character,
+    };
+    text.chars().map(stand_in).collect()
 }
 
 /// ariadne tints a custom title whatever its configuration says.

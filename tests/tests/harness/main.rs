@@ -1,16 +1,32 @@
 //! The one test binary. Each module gives the trials of an area.
 
 mod catalog;
+mod command_line;
+mod diagnostics;
 mod externs;
 mod formats;
+mod golden;
 mod udonsharp;
 mod vm_vectors;
 
+use std::process::ExitCode;
+
 use libtest_mimic::Arguments;
 
-fn main() {
-    let areas =
-        [catalog::trials, externs::trials, formats::trials, udonsharp::trials, vm_vectors::trials];
+fn main() -> ExitCode {
+    if std::env::var_os(command_line::BE_UDONC).is_some() {
+        return udonc::main();
+    }
+    let areas = [
+        catalog::trials,
+        command_line::trials,
+        diagnostics::trials,
+        externs::trials,
+        formats::trials,
+        golden::trials,
+        udonsharp::trials,
+        vm_vectors::trials,
+    ];
     let trials = areas.into_iter().flat_map(|trials| trials()).collect();
-    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }

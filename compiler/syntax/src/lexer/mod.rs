@@ -19,6 +19,8 @@ pub(crate) struct Lexed {
     pub(crate) partners: Vec<Option<u32>>,
     pub(crate) comments: Vec<Span>,
     pub(crate) diagnostics: Vec<Diagnostic>,
+    /// Whether an open comment swallowed the end of the file.
+    pub(crate) is_cut_short: bool,
 }
 
 /// Splits the part of `text` that `extent` covers.
@@ -97,6 +99,7 @@ impl<'s> Scanner<'s> {
                 [_, ..] => (length + 1, depth),
                 [] => {
                     self.unterminated("comment", "*/");
+                    self.lexed.is_cut_short = true;
                     break;
                 }
             };

@@ -1,29 +1,25 @@
 //! Items, and the file that holds them.
 
-use std::sync::OnceLock;
-
 use chumsky::prelude::{EmptyErr, IterParser, Parser, choice, group};
 
 use super::attributes::{inner_attrs, outer_attrs};
 use super::combinators::{
-    Input, Rule, act, advance_to, any_token, as_name, enclosed, expected, list, member_name,
-    missing_name, name, nested, rule, sequence, take, token, when, word,
+    Input, Rule, act, any_token, as_name, enclosed, expected, list, member_name, missing_name,
+    name, nested, rule, sequence, take, token, when, word,
 };
-use super::control::block;
+use super::csharp;
+use super::data::{enumeration, generics, structure};
 use super::expr::expr;
-use super::pattern::single_pattern;
+use super::function::{function, handler};
 use super::recovery::{self, semicolon, skip_statement};
 use super::state::State;
 use super::types::{
     annotation, colon_bounds, generic_params, required_annotation, segment_name, ty, type_path,
     where_clause,
 };
-use super::{Bodies, csharp};
 use crate::ast::{
-    Attrs, Body, BodyState, Const, DeferredBody, Enum, ExprId, Extern, ExternKind, Field, FieldDef,
-    Fields, Function, Generics, Handler, HandlerParam, Impl, Item, ItemId, ItemKind, Module, Name,
-    Param, PatId, SelfParam, Shape, Struct, Trait, TypeAlias, TypeKind, UseKind, UseTree, Variant,
-    Visibility,
+    Attrs, Const, ExprId, Extern, ExternKind, Field, Generics, Impl, Item, ItemId, ItemKind,
+    Module, Name, Trait, TypeAlias, TypeKind, UseKind, UseTree, Visibility,
 };
 use crate::lexer::Token;
 use crate::{Diagnostic, codes};
@@ -53,7 +49,7 @@ pub(super) fn starts_item(state: &State<'_>) -> bool {
     }
 }
 
-fn starts_handler(state: &State<'_>) -> bool {
+pub(super) fn starts_handler(state: &State<'_>) -> bool {
     state.at(&[Token::Ident, Token::Ident]) && state.peek_text(0) == "on"
 }
 
@@ -79,7 +75,7 @@ pub(super) fn item_with(input: &mut Input<'_, '_>, mut attrs: Attrs) -> Result<I
     Ok(input.state().add(Item { attrs, visibility, kind, span }))
 }
 
-fn visibility<'s>() -> impl Rule<'s, Visibility> {
+pub(super) fn visibility<'s>() -> impl Rule<'s, Visibility> {
     // In `struct S(pub (A, B));` the parentheses are a type.
     let restriction = take(|state| {
         let close = state.partner(state.position).filter(|_| state.peek(0) == Token::OpenParen)?;
@@ -156,87 +152,8 @@ fn module<'s>() -> impl Rule<'s, (ItemKind, Attrs)> {
         .map(|(name, (attrs, items))| (ItemKind::Module(Module { name, items }), attrs))
 }
 
-fn function<'s>() -> impl Rule<'s, Function> {
-    let qualifiers =
-        token(Token::Const).flag().then(token(Token::Async).flag()).then_ignore(token(Token::Fn));
-    let arrow = token(Token::Arrow).ignored().or(when(|state| state.peek(0) == Token::Colon)
-        .then(expected("`->` before the result's type"))
-        .ignore_then(any_token().ignored()));
-    let result = arrow.ignore_then(outer_attrs().then(ty().map(Some))).or_default();
-    let body = token(Token::Semicolon)
-        .map(|_| None)
-        .or(when(|state| state.in_extern && state.peek(0) != Token::OpenBrace)
-            .ignore_then(semicolon())
-            .map(|()| None))
-        .or(body().map(Some));
-    group((qualifiers, name(), generic_params(), parameters(), result, where_clause(), body)).map(
-        |(qualifiers, name, generics, (self_param, params), result, predicates, body)| Function {
-            is_const: qualifiers.0,
-            is_async: qualifiers.1,
-            name,
-            generics: Generics { params: generics, predicates },
-            self_param,
-            params,
-            result: result.1,
-            result_attrs: result.0,
-            body,
-        },
-    )
-}
-
-fn parameters<'s>() -> impl Rule<'s, (Option<SelfParam>, Vec<Param>)> {
-    let reference = token(Token::Amp).then(token(Token::Lifetime).or_not()).flag();
-    let is_first = when(|state| state.behind(1) == Token::OpenParen);
-    let receiver = is_first
-        .ignore_then(group((
-            reference,
-            token(Token::Mut).flag(),
-            token(Token::SelfValue),
-            annotation(),
-        )))
-        .build(|(by_ref, mutable, _, ty), span, _| SelfParam { by_ref, mutable, ty, span });
-    let param = group((outer_attrs(), parameter_pattern(), required_annotation()))
-        .map(|(attrs, pat, ty)| Param { attrs, pat, ty });
-    let either = receiver.map(|receiver| (Some(receiver), None)).or(param.map(|p| (None, Some(p))));
-    list(Token::OpenParen, either).required("`(`").map(|params| {
-        let params = params.unwrap_or_default();
-        let receiver = params.first().and_then(|param| param.0);
-        (receiver, params.into_iter().filter_map(|param| param.1).collect())
-    })
-}
-
-fn parameter_pattern<'s>() -> impl Rule<'s, PatId> {
-    csharp::type_before_name().or_not().ignore_then(single_pattern())
-}
-
-fn body<'s>() -> impl Rule<'s, Body> {
-    let deferred = rule(|input| {
-        let state = input.state();
-        let start = state.position;
-        let may_wait = state.bodies == Bodies::OnDemand && state.peek(0) == Token::OpenBrace;
-        let close = state.partner(start).filter(|_| may_wait).ok_or_else(EmptyErr::default)?;
-        advance_to(input, close + 1);
-        let state = input.state();
-        state
-            .deferred
-            .push(DeferredBody { span: state.span_since(start), parsed: OnceLock::new() });
-        Ok(BodyState::Deferred(state.deferred.len() as u32 - 1))
-    });
-    deferred.or(block().map(BodyState::Parsed)).map(Body)
-}
-
-fn handler<'s>() -> impl Rule<'s, Handler> {
-    let param = parameter_pattern().then(annotation()).map(|(pat, ty)| HandlerParam { pat, ty });
-    let params = list(Token::OpenParen, param).required("`(`").map(Option::unwrap_or_default);
-    let result = token(Token::Arrow).ignore_then(ty()).or_not();
-    when(starts_handler)
-        .then(any_token())
-        .ignore_then(group((name(), params, result, body())))
-        .map(|(name, params, result, body)| Handler { name, params, result, body })
-}
-
 /// `= value`, if it is there.
-fn initialiser<'s>() -> impl Rule<'s, Option<ExprId>> {
+pub(super) fn initialiser<'s>() -> impl Rule<'s, Option<ExprId>> {
     token(Token::Equals).ignore_then(expr()).or_not()
 }
 
@@ -260,60 +177,6 @@ fn constant<'s>() -> impl Rule<'s, Const> {
     group((is_static, name, required_annotation(), initialiser()))
         .then_ignore(semicolon())
         .map(|(is_static, name, ty, value)| Const { is_static, name, ty, value })
-}
-
-fn named_fields<'s>() -> impl Rule<'s, Fields> {
-    let name = csharp::type_before_name().or_not().ignore_then(name());
-    let field = group((outer_attrs(), visibility(), name, required_annotation()))
-        .map(|(attrs, visibility, name, ty)| FieldDef { attrs, visibility, name, ty });
-    list(Token::OpenBrace, field).map(|list| Fields { shape: Shape::Named, list })
-}
-
-fn tuple_fields<'s>() -> impl Rule<'s, Fields> {
-    list(Token::OpenParen, group((outer_attrs(), visibility(), ty()))).build(|fields, _, state| {
-        let list = fields.into_iter().enumerate().map(|(index, (attrs, visibility, ty))| {
-            let name =
-                Name { text: index.to_string().into(), span: state.nodes.types[ty.index].span };
-            FieldDef { attrs, visibility, name, ty }
-        });
-        Fields { shape: Shape::Tuple, list: list.collect() }
-    })
-}
-
-fn no_fields<'s>() -> impl Rule<'s, Fields> {
-    act(|_| Fields { shape: Shape::Unit, list: Vec::new() })
-}
-
-fn structure<'s>() -> impl Rule<'s, Struct> {
-    let tuple = tuple_fields().then(where_clause()).then_ignore(semicolon());
-    let other = where_clause()
-        .then(named_fields().or(no_fields().then_ignore(semicolon())))
-        .map(|(predicates, fields)| (fields, predicates));
-    token(Token::Struct).ignore_then(group((name(), generic_params(), tuple.or(other)))).map(
-        |(name, params, (fields, predicates))| Struct {
-            name,
-            generics: Generics { params, predicates },
-            fields,
-        },
-    )
-}
-
-/// `<…>` with the `where` clause straight after it.
-fn generics<'s>() -> impl Rule<'s, Generics> {
-    generic_params()
-        .then(where_clause())
-        .map(|(params, predicates)| Generics { params, predicates })
-}
-
-fn enumeration<'s>(is_extern: bool) -> impl Rule<'s, Enum> {
-    let fields = choice((named_fields(), tuple_fields(), no_fields()));
-    let variant = group((outer_attrs(), name(), fields, initialiser()))
-        .map(|(attrs, name, fields, discriminant)| Variant { attrs, name, fields, discriminant });
-    let variants = list(Token::OpenBrace, variant)
-        .or(expected("`{`").then(skip_statement()).map(|_| Vec::new()));
-    token(Token::Enum)
-        .ignore_then(group((name(), generics(), variants)))
-        .map(move |(name, generics, variants)| Enum { is_extern, name, generics, variants })
 }
 
 fn type_alias<'s>() -> impl Rule<'s, TypeAlias> {

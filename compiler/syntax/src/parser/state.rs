@@ -141,7 +141,8 @@ impl<'s> State<'s> {
 
     /// Reports an error, unless no token has been understood since the last.
     pub(super) fn report(&mut self, error: Diagnostic) {
-        if self.position >= self.quiet_until {
+        let is_swallowed = self.lexed.is_cut_short && self.peek(0) == Token::End;
+        if self.position >= self.quiet_until && !is_swallowed {
             self.diagnostics.push(error);
         }
         self.hush();

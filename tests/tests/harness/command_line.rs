@@ -1,0 +1,228 @@
+//! The command as a user meets it: in a process of its own, in a scratch folder.
+
+use std::process::Command;
+use std::{env, fs};
+
+use libtest_mimic::Trial;
+use tempfile::TempDir;
+
+/// Makes the test binary act as `udonc`, whose own binary belongs to another package.
+pub(crate) const BE_UDONC: &str = "UDONC_TESTS_BE_UDONC";
+
+const HELLO: &str = "on start() { println!(\"hello\"); }\n";
+const COUNTER: &str = "pub let step = 1;
+let mut total = 0;
+on interact() { total += step; println!(\"{total}\"); }
+pub fn add(points: i32, team: &str) { total += points; println!(\"{team} {total}\"); }
+";
+
+macro_rules! trials {
+    ($($test:ident),* $(,)?) => {
+        pub(crate) fn trials() -> Vec<Trial> {
+            vec![$(Trial::test(concat!("command_line::", stringify!($test)), || {
+                $test(&Folder(TempDir::new()?));
+                Ok(())
+            })),*]
+        }
+    };
+}
+
+trials![
+    build_writes_an_asset_that_runs,
+    a_missing_file_is_named,
+    mistakes_name_the_place_and_keep_the_old_output,
+    a_halt_names_its_line,
+    wrong_usage_is_status_two,
+    two_inputs_cannot_share_an_output,
+    a_folder_builds_its_behaviours_only,
+    events_and_fields_are_typed,
+    only_the_log_is_on_standard_output,
+    json_has_the_place_and_the_fix,
+    other_encodings_are_read_or_named,
+    a_flood_of_errors_is_cut,
+    golden_tests_diff_and_bless,
+    assembly_makes_the_round_trip,
+];
+
+struct Folder(TempDir);
+
+#[derive(Debug)]
+struct Ran {
+    status: Option<i32>,
+    out: String,
+    err: String,
+}
+
+impl Folder {
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        let path = self.0.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Option<Vec<u8>> {
+        fs::read(self.0.path().join(name)).ok()
+    }
+
+    /// Runs `udonc`, which must end with `status` and without a panic or colour.
+    #[track_caller]
+    fn udonc(&self, status: i32, args: &[&str]) -> Ran {
+        let mut command = Command::new(env::current_exe().unwrap());
+        let output = command.env(BE_UDONC, "1").current_dir(&self.0).args(args).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        let ran = Ran {
+            status: output.status.code(),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        };
+        assert_eq!(ran.status, Some(status), "{args:?}: {ran:#?}");
+        assert!(!ran.err.contains("has a bug") && !ran.err.contains('\x1b'), "{}", ran.err);
+        ran
+    }
+}
+
+impl Ran {
+    #[track_caller]
+    fn says(&self, parts: &[&str]) {
+        for part in parts {
+            assert!(self.err.contains(part), "expected {part:?} in:\n{}", self.err);
+        }
+    }
+}
+
+fn build_writes_an_asset_that_runs(folder: &Folder) {
+    folder.write("hello.ud", HELLO);
+    folder.udonc(0, &["check", "hello.ud"]);
+    assert_eq!(folder.read("build/hello.asset"), None);
+    folder.udonc(0, &["build", "hello.ud"]);
+    folder.udonc(0, &["build", "hello.ud", "-O0", "-o", "out/other.odin"]);
+    for file in ["build/hello.asset", "out/other.odin"] {
+        assert_eq!(folder.udonc(0, &["run", file]).out, "hello\n");
+    }
+}
+
+fn a_missing_file_is_named(folder: &Folder) {
+    folder.write("world.ud", HELLO);
+    for command in ["build", "check", "run", "test", "asm", "disasm"] {
+        folder.udonc(1, &[command, "wrold.ud"]).says(&["wrold.ud", "`world.ud`"]);
+    }
+}
+
+fn mistakes_name_the_place_and_keep_the_old_output(folder: &Folder) {
+    let mistakes: [(&str, &[&str]); 4] = [
+        ("on start() {\n    let x = 1\n    let y = x;\n}", &["a.ud:2:14", "`;`"]),
+        ("on start() {\n    let _x: i32 = \"one\";\n}", &["a.ud:2:19", "i32"]),
+        ("on intract() {}", &["a.ud:1:4", "interact"]),
+        ("on player_joined(_player: i32) {}", &["a.ud:1:", "Player"]),
+    ];
+    folder.write("build/a.asset", "earlier");
+    for (source, message) in mistakes {
+        folder.write("a.ud", source);
+        folder.udonc(1, &["build", "a.ud"]).says(message);
+        assert_eq!(folder.read("build/a.asset").unwrap(), b"earlier");
+    }
+}
+
+fn a_halt_names_its_line(folder: &Folder) {
+    folder.write(
+        "a.ud",
+        "pub let n = 0;\non start() {\n    println!(\"before\");\n    println!(\"{}\", 1 / n);\n}",
+    );
+    for level in ["-O0", "-O1"] {
+        let ran = folder.udonc(1, &["run", "a.ud", level]);
+        ran.says(&["halted", "a.ud:4:"]);
+        assert_eq!(ran.out, "before\n");
+    }
+}
+
+fn wrong_usage_is_status_two(folder: &Folder) {
+    folder.write("a.ud", HELLO);
+    folder.udonc(2, &[]);
+    folder.udonc(2, &["build"]);
+    folder.udonc(2, &["build", "a.ud", "-o", "a.ud"]);
+    folder.udonc(2, &["build", "a.ud", "--emit", "odin", "-o", "a.asset"]);
+    assert_eq!(folder.read("a.ud").unwrap(), HELLO.as_bytes());
+}
+
+fn two_inputs_cannot_share_an_output(folder: &Folder) {
+    folder.write("a/door.ud", HELLO);
+    folder.write("b/door.ud", HELLO);
+    folder.udonc(1, &["build", "."]).says(&["a/door.ud", "b/door.ud"]);
+    folder.udonc(2, &["build", "a", "b", "-o", "one.asset"]).says(&["one.asset"]);
+    assert_eq!((folder.read("build/door.asset"), folder.read("one.asset")), (None, None));
+}
+
+fn a_folder_builds_its_behaviours_only(folder: &Folder) {
+    folder.write("src/util.ud", "pub fn twice(x: i32) -> i32 { x * 2 }");
+    folder.write("src/door.ud", "use util::twice;\non start() { println!(\"{}\", twice(21)); }");
+    folder.udonc(0, &["build", "src"]);
+    assert_eq!(folder.read("build/util.asset"), None);
+    assert_eq!(folder.udonc(0, &["run", "build/door.asset"]).out, "42\n");
+}
+
+fn events_and_fields_are_typed(folder: &Folder) {
+    folder.write("a.ud", COUNTER);
+    folder.udonc(0, &["build", "a.ud"]);
+    for file in ["a.ud", "build/a.asset"] {
+        let args =
+            ["run", file, "--set", "step=5", "--event", "interact", "--event", "add(-2, \"a, b\")"];
+        assert_eq!(folder.udonc(0, &args).out, "5\na, b 3\n");
+    }
+    folder.udonc(2, &["run", "a.ud", "--event", "intract"]).says(&["`interact`"]);
+    folder.udonc(2, &["run", "a.ud", "--event", "add(1)"]).says(&["add(i32, String)"]);
+    folder.udonc(2, &["run", "a.ud", "--set", "step=1.5"]).says(&["`i32`"]);
+    folder.udonc(2, &["run", "a.ud", "--set", "total=1"]).says(&["`total`"]);
+}
+
+fn only_the_log_is_on_standard_output(folder: &Folder) {
+    folder.write(
+        "a.ud",
+        "on start() { println!(\"log\"); warn!(\"careful\"); eprintln!(\"wrong\"); }",
+    );
+    let ran = folder.udonc(0, &["run", "a.ud", "--stats"]);
+    assert_eq!(ran.out, "log\n");
+    ran.says(&["careful\nwrong\nexterns=3 instructions=", " cost="]);
+}
+
+fn json_has_the_place_and_the_fix(folder: &Folder) {
+    folder.write("a.ud", "// 扉\nlet 速さ = 1.5f;");
+    let ran = folder.udonc(1, &["check", "a.ud", "--message-format", "json"]);
+    let error: serde_json::Value = serde_json::from_str(ran.err.lines().next().unwrap()).unwrap();
+    assert_eq!((&error["line"], &error["column"]), (&2.into(), &10.into()));
+    assert_eq!(error["fix"]["replacement"], "1.5");
+}
+
+fn other_encodings_are_read_or_named(folder: &Folder) {
+    let text = "\u{feff}on start() {\r\n    println!(\"扉\");\r\n}\r\n";
+    folder.write("utf8.ud", text);
+    folder.write("utf16.ud", text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    folder.write("sjis.ud", b"\n// \x94\xE0");
+    folder.udonc(1, &["check", "sjis.ud"]).says(&["sjis.ud:2:4", "Shift-JIS"]);
+    for file in ["utf8.ud", "utf16.ud"] {
+        assert_eq!(folder.udonc(0, &["run", file]).out, "扉\n");
+    }
+}
+
+fn a_flood_of_errors_is_cut(folder: &Folder) {
+    folder.write("a.ud", "int x = 1;\n".repeat(500));
+    folder.udonc(1, &["check", "a.ud"]).says(&["470 more errors"]);
+}
+
+fn golden_tests_diff_and_bless(folder: &Folder) {
+    folder.write("a.ud", format!("// args: --event 'add(2, \"red\")'\n{COUNTER}"));
+    folder.write("a.out", "blue 2\n");
+    let ran = folder.udonc(1, &["test"]);
+    assert!(ran.out.contains("-blue 2\n+red 2\n"), "{}", ran.out);
+    folder.udonc(0, &["test", "--bless"]);
+    assert_eq!(folder.read("a.out").unwrap(), b"red 2\n");
+    folder.udonc(0, &["test"]);
+}
+
+fn assembly_makes_the_round_trip(folder: &Folder) {
+    folder.write("a.odin", fs::read(udonc_tests::path("bench/fib/udonsharp.odin")).unwrap());
+    folder.write("b.uasm", folder.udonc(0, &["disasm", "a.odin"]).out);
+    folder.udonc(0, &["asm", "b.uasm", "-o", "b.odin"]);
+    assert_eq!(folder.read("a.odin"), folder.read("b.odin"));
+    folder.write("bad.uasm", ".code_start\n    SHOVE, x\n.code_end");
+    folder.udonc(1, &["asm", "bad.uasm"]).says(&["bad.uasm:2:5"]);
+}
