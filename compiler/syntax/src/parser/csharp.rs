@@ -154,7 +154,9 @@ pub(super) fn modifiers<'s>() -> impl Rule<'s, bool> {
         let is_public = state.snippet(span).starts_with("public");
         // The declaration that follows has the more useful message.
         if declared_type(state).is_some() && state.quiet_until <= state.position + 1 {
-            state.diagnostics.pop_if(|error| error.primary.span.start == span.start);
+            while state.diagnostics.pop_if(|error| error.primary.span.start >= span.start).is_some()
+            {
+            }
             state.quiet_until = state.position;
         }
         is_public
