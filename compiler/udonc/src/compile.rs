@@ -4,6 +4,8 @@ use std::path::Path;
 
 use udonc_codegen::{EmitError, Emitted, Target};
 use udonc_ir::Module;
+use udonc_sema::Checked;
+use udonc_syntax::{Diagnostic, SmolStr, Span};
 
 use crate::error::{Error, Result};
 use crate::files::{Modules, display_path};
@@ -31,6 +33,11 @@ pub struct Built {
     pub emitted: Emitted,
 }
 
+pub(crate) struct Lowered {
+    ir: Module,
+    public_fields: Vec<(SmolStr, Span)>,
+}
+
 impl Default for Options {
     fn default() -> Options {
         Options { optimise: true, verify: false, target: Target::Binary }
@@ -39,13 +46,28 @@ impl Default for Options {
 
 /// Compiles `text`, reading the files that it uses from beside `path`.
 pub fn compile(path: &Path, text: &str, options: Options) -> Result<Compilation> {
-    let (report, ir) = check(path, text)?;
-    let built = ir.map(|ir| generate(ir, options)).transpose();
-    Ok(Compilation { report, built: built.map_err(|error| Error::in_file(path, error))? })
+    let (mut report, lowered) = check(path, text)?;
+    let Some(Lowered { ir, public_fields }) = lowered else {
+        return Ok(Compilation { report, built: None });
+    };
+    let built = generate(ir, options).map_err(|error| Error::in_file(path, error))?;
+    report.diagnostics.extend(lost_defaults(&built.emitted, &public_fields));
+    Ok(Compilation { report, built: Some(built) })
+}
+
+/// One warning for them all. A field of several slots has a symbol for each, named after it.
+fn lost_defaults(emitted: &Emitted, public_fields: &[(SmolStr, Span)]) -> Option<Diagnostic> {
+    let first = emitted.lost_defaults.first()?;
+    let owners = public_fields.iter().filter(|(name, _)| first.starts_with(name.as_str()));
+    let &(_, span) = owners.max_by_key(|(name, _)| name.len())?;
+    let names: Vec<_> = emitted.lost_defaults.iter().map(|name| format!("`{name}`")).collect();
+    let message = "the stock inspector zeroes the `pub let` defaults of an assembly program";
+    let hint = format!("set {} in the inspector, or build an asset", names.join(", "));
+    Some(Diagnostic::warning("W0501", span, message).with_hint(hint))
 }
 
 /// Finds every mistake in a source, and gives its IR if there is none.
-pub(crate) fn check(path: &Path, text: &str) -> Result<(Report, Option<Module>)> {
+pub(crate) fn check(path: &Path, text: &str) -> Result<(Report, Option<Lowered>)> {
     let mut report = Report::default();
     let root = report.sources.add(display_path(path), text);
     let mut modules = Modules::around(path);
@@ -54,10 +76,15 @@ pub(crate) fn check(path: &Path, text: &str) -> Result<(Report, Option<Module>)>
         return Err(error);
     }
     report.diagnostics = diagnostics;
-    let lowered =
-        checked.map(|checked| udonc_codegen::lower(&checked, &report.sources)).transpose();
-    let ir = lowered.map_err(|errors| report.diagnostics.extend(errors)).ok().flatten();
-    Ok((report, ir))
+    let lower = |checked: Checked| {
+        let fields = checked.behaviour().fields.iter().map(|&id| checked.field(id));
+        let public_fields =
+            fields.filter(|it| it.is_public).map(|it| (it.name.clone(), it.span)).collect();
+        udonc_codegen::lower(&checked, &report.sources).map(|ir| Lowered { ir, public_fields })
+    };
+    let lowered = checked.map(lower).transpose();
+    let lowered = lowered.map_err(|errors| report.diagnostics.extend(errors)).ok().flatten();
+    Ok((report, lowered))
 }
 
 fn generate(mut ir: Module, options: Options) -> std::result::Result<Built, EmitError> {

@@ -29,6 +29,7 @@ use std::fmt;
 use udonc_asm::{Assembly, assemble};
 use udonc_ir::{CallGraph, Module, tidy};
 use udonc_program::{Heap, Program, Type};
+use udonc_syntax::SmolStr;
 
 use self::builder::Builder;
 pub use self::debug::{DebugInfo, SourceFrame};
@@ -57,8 +58,8 @@ pub struct Emitted {
     pub assembly: Assembly,
     pub program: Program,
     pub debug: DebugInfo,
-    /// What the target cannot do as the source asks.
-    pub warnings: Vec<String>,
+    /// The public fields whose defaults Unity's stock inspector will zero, as it does for text.
+    pub lost_defaults: Vec<SmolStr>,
 }
 
 /// Why a program cannot be built for its target.
@@ -91,17 +92,17 @@ pub fn emit(module: &Module, options: Options) -> Result<Emitted, EmitError> {
         check::check(&module, &calls, &frames);
     }
     write::program(&module, &calls, &frames, &mut builder, nowhere, options.optimise);
-    let mut warnings = Vec::new();
+    let mut lost_defaults = Vec::new();
     if options.target == Target::Text {
         text::build_constants(&mut builder)?;
         text::hide_private_names(&mut builder);
-        warnings.extend(text::lost_defaults(&module));
+        lost_defaults = text::lost_defaults(&module);
     }
 
     let (assembly, notes) = builder.finish(options.target)?;
     let assembled = assemble(&assembly).expect("the back end writes well-formed assembly");
     let debug = DebugInfo::new(&module, notes, &assembled.addresses);
-    Ok(Emitted { assembly, program: assembled.program, debug, warnings })
+    Ok(Emitted { assembly, program: assembled.program, debug, lost_defaults })
 }
 
 impl Target {

@@ -369,18 +369,7 @@ fn invertible(function: &Function) -> ArenaMap<ValueId, Comparison> {
         // With a NaN, a comparison and its opposite may both be false.
         let is_ordered = !matches!(function.ty(inst.args[0]), Type::Single | Type::Double);
         (is_ordered && conditions.contains_idx(result) && uses[result] == 1)
-            .then(|| (result, opposite(comparison)))
+            .then(|| (result, comparison.negated()))
     };
     function.insts().filter_map(inverse).collect()
-}
-
-pub(super) fn opposite(comparison: Comparison) -> Comparison {
-    match comparison {
-        Comparison::Eq => Comparison::Ne,
-        Comparison::Ne => Comparison::Eq,
-        Comparison::Lt => Comparison::Ge,
-        Comparison::Le => Comparison::Gt,
-        Comparison::Gt => Comparison::Le,
-        Comparison::Ge => Comparison::Lt,
-    }
 }

@@ -5,7 +5,7 @@ use udonc_program::Type;
 
 use super::body::{Exit, ExternCall, Operand, Step};
 use super::builder::signature;
-use super::select::{Selector, opposite};
+use super::select::Selector;
 
 const CLAMP: &str = "UnityEngineMathf.__Clamp__SystemInt32_SystemInt32_SystemInt32__SystemInt32";
 
@@ -60,7 +60,7 @@ impl Selector<'_> {
         let inputs = [value.clone(), Operand::int(pivot)];
         let call = ExternCall::new(compare(comparison), inputs, Some(result));
         self.push(Step::Extern(ExternCall {
-            inverse: Some(compare(opposite(comparison))),
+            inverse: Some(compare(comparison.negated())),
             ..call
         }));
 

@@ -8,6 +8,7 @@ use base64::engine::general_purpose::STANDARD;
 use udonc_asm::{Init, Item, LabelId, Name, SlotId, strict_literal};
 use udonc_ir::{BinaryOp, Bounds, Module, Op, Visibility};
 use udonc_program::{Array, Elements, Heap, Str, Type, TypeKind, Value};
+use udonc_syntax::SmolStr;
 
 use super::builder::{Builder, signature};
 use super::{EmitError, Target};
@@ -62,24 +63,17 @@ pub(super) fn hide_private_names(builder: &mut Builder) {
 }
 
 /// Unity's stock inspector gives every public variable of such a program a value, at first zero.
-pub(super) fn lost_defaults(module: &Module) -> Option<String> {
+pub(super) fn lost_defaults(module: &Module) -> Vec<SmolStr> {
     let is_blank = |value: &Value, ty| match value {
         Value::Null | Value::This(_) => true,
         Value::String(text) => text.is_empty(),
         Value::Array(array) => array.is_empty(),
         _ => *value == Value::default_of(ty),
     };
-    let names: Vec<_> = (module.globals.values())
+    (module.globals.values())
         .filter(|it| it.visibility == Visibility::Exported && !is_blank(&it.initial, &it.ty))
-        .map(|it| format!("`{}`", it.name))
-        .collect();
-    (!names.is_empty()).then(|| {
-        format!(
-            "the stock inspector zeroes the `pub let` defaults of an assembly program, so set {} \
-             there, or build an asset",
-            names.join(", ")
-        )
-    })
+        .map(|it| it.name.clone())
+        .collect()
 }
 
 fn call_from_events(builder: &mut Builder, is_ready: SlotId, routine: LabelId) {

@@ -1,6 +1,6 @@
 //! One test for each promise of the back end that random modules do not check.
 
-use udonc_ir::HaltReason;
+use udonc_ir::{Bounds, HaltReason};
 use udonc_program::{Array, Instruction, Opcode};
 
 use super::*;
@@ -205,7 +205,7 @@ fn text_leaves_what_the_inspector_has_set() {
     global(&mut module, "title", Value::string("\"a\""), Visibility::Exported);
     global(&mut module, "motto", Value::string("\"b\""), Visibility::Exported);
     let emitted = emit(&module, TEXT).unwrap();
-    assert!(emitted.warnings[0].contains("`is_on`, `title`, `motto`"));
+    assert_eq!(emitted.lost_defaults, ["is_on", "title", "motto"]);
 
     let mut machine = Machine::new(emitted);
     machine.set("is_on", false.into());
@@ -247,4 +247,34 @@ fn wide(count: i32) -> Module {
 #[test]
 fn a_function_too_large_for_exact_liveness_still_works() {
     assert_eq!(Machine::of(&wide(600), OPTIMISED).call(0, 1).unwrap(), 600 * 601);
+}
+
+#[test]
+fn an_undefined_value_can_be_stored_whatever_its_slot_last_held() {
+    let module = one_entry(|pen, n| {
+        let (zero, one) = (pen.constant(0), pen.constant(1));
+        let cell = pen.value(Op::ArrayNew, &[one], Type::Object.array_of());
+        let unbox = |pen: &mut Pen<'_>, value: Value| {
+            let (ty, value) = (value.ty(), pen.constant(value));
+            pen.inst(Op::ArraySet(Bounds::Known), &[cell, zero, value], &[]);
+            let boxed = pen.value(Op::ArrayGet(Bounds::Checked), &[cell, zero], Type::Object);
+            pen.value(Op::Retype, &[boxed], ty)
+        };
+        // This leaves a string in the `object` slot that the vector gets next.
+        unbox(pen, Value::string("stale"));
+        let join = pen.new_block(&[Type::Vector3]);
+        let to = |value| Terminator::Jump(Target { block: join, args: vec![value] });
+        let undefined = pen.function().new_undefined(Type::Vector3);
+        pen.end_if_below(n, 1, to(undefined));
+        let vector = unbox(pen, Value::Vector3([1.0; 3]));
+        pen.end(to(vector));
+        pen.block = join;
+        let either = pen.function().blocks[join].params[0];
+        let vectors = pen.value(Op::ArrayNew, &[one], Type::Vector3.array_of());
+        pen.inst(Op::ArraySet(Bounds::Checked), &[vectors, zero, either], &[]);
+        n
+    });
+    for options in every_configuration() {
+        assert_eq!(Machine::of(&module, options).call(0, 0).unwrap(), 0);
+    }
 }
