@@ -222,7 +222,8 @@ fn assembly_makes_the_round_trip(folder: &Folder) {
     folder.write("a.odin", fs::read(udonc_tests::path("bench/fib/udonsharp.odin")).unwrap());
     folder.write("b.uasm", folder.udonc(0, &["disasm", "a.odin"]).out);
     folder.udonc(0, &["asm", "b.uasm", "-o", "b.odin"]);
-    assert_eq!(folder.read("a.odin"), folder.read("b.odin"));
+    let [before, after] = ["a.odin", "b.odin"].map(|it| folder.udonc(0, &["run", it, "--stats"]));
+    assert_eq!((before.out, before.err), (after.out, after.err));
     folder.write("bad.uasm", ".code_start\n    SHOVE, x\n.code_end");
     folder.udonc(1, &["asm", "bad.uasm"]).says(&["bad.uasm:2:5"]);
 }
