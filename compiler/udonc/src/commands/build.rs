@@ -37,6 +37,9 @@ pub(super) struct Build {
     optimisation: Optimisation,
 }
 
+/// What the compiler said of a source, and its output if it has one.
+type Encoded = (Report, Option<Vec<u8>>);
+
 #[derive(ValueEnum, Clone, Copy)]
 enum MessageFormat {
     Human,
@@ -102,7 +105,7 @@ impl Build {
             inputs.iter().zip(&results).filter(has_output).map(|it| it.0),
             &destination,
         )?;
-        let write = |(input, result): (&Input, Result<(Report, Option<Vec<u8>>)>)| {
+        let write = |(input, result): (&Input, Result<Encoded>)| {
             let (report, bytes) = result?;
             bytes
                 .iter()
@@ -114,11 +117,7 @@ impl Build {
 }
 
 /// A library that was found in a folder has no output of its own.
-fn build(
-    input: &Input,
-    options: Options,
-    destination: &Destination,
-) -> Result<(Report, Option<Vec<u8>>)> {
+fn build(input: &Input, options: Options, destination: &Destination) -> Result<Encoded> {
     let compilation = compile(&input.path, &files::read_text(&input.path)?, options)?;
     let is_behaviour = |built: &Built| !built.ir.entries.is_empty() || !built.ir.globals.is_empty();
     let built = compilation.built.filter(|built| input.is_named || is_behaviour(built));
