@@ -1,6 +1,7 @@
 //! The test harness and benchmarks of udonc.
 
 pub mod catalog;
+pub mod cost;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -14,10 +14,13 @@ pub(crate) enum Refusal {
     Fails(String),
 }
 
-/// Remembers the extern of each operation, by the types of its first operand and result.
+/// An operation, and the types of its first operand and its first result.
+type Overload = (Op, Option<Type>, Option<Type>);
+
+/// Remembers the extern of each operation.
 #[derive(Default)]
 pub(crate) struct Evaluator {
-    externs: FxHashMap<(Op, Option<Type>, Option<Type>), Option<&'static udonc_vm::Extern>>,
+    externs: FxHashMap<Overload, Option<&'static udonc_vm::Extern>>,
 }
 
 impl Evaluator {

@@ -71,6 +71,12 @@ impl CallGraph {
         self.graph.neighbors(self.nodes[function]).map(|node| self.graph[node])
     }
 
+    /// Each once.
+    pub fn callers(&self, function: FuncId) -> impl Iterator<Item = FuncId> {
+        let callers = self.graph.neighbors_directed(self.nodes[function], petgraph::Incoming);
+        callers.map(|node| self.graph[node])
+    }
+
     /// An index into [`CallGraph::components`].
     pub fn component_of(&self, function: FuncId) -> usize {
         self.component_of[function]

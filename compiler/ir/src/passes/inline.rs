@@ -57,29 +57,24 @@ impl<'a> Inliner<'a> {
         let mut blocks = cfg.reverse_postorder().to_vec();
         blocks.sort_by_key(|&block| std::cmp::Reverse(loops.depth(block)));
         let mut changed = false;
-        for mut block in blocks {
+        for block in blocks {
             let heat = (!cold.contains_idx(block)).then(|| heat + loops.depth(block));
-            let Block { params, insts, terminator } = std::mem::take(&mut function.blocks[block]);
-            function.blocks[block].params = params;
-            for inst in insts {
-                match inst.op {
-                    Op::Call(callee)
-                        if self.graph.component_of(callee) != self.graph.component_of(id)
-                            && self.pays(function, module, (callee, &inst), heat, budget) =>
-                    {
-                        self.references[callee] -= 1;
-                        if self.references[callee] > 0 {
-                            self.count_calls(&module.functions[callee], 1);
-                        }
-                        block = module.edit(callee, |body, module| {
-                            splice(function, module, block, &inst, body)
-                        });
-                        changed = true;
-                    }
-                    _ => function.blocks[block].insts.push(inst),
+            rebuild(function, block, |function, block, inst| {
+                let Op::Call(callee) = inst.op else { return None };
+                if self.graph.component_of(callee) == self.graph.component_of(id)
+                    || !self.pays(function, module, (callee, inst), heat, budget)
+                {
+                    return None;
                 }
-            }
-            function.blocks[block].terminator = terminator;
+                self.references[callee] = self.references[callee].saturating_sub(1);
+                if self.references[callee] > 0 {
+                    self.count_calls(&module.functions[callee], 1);
+                }
+                changed = true;
+                Some(
+                    module.edit(callee, |body, module| splice(function, module, block, inst, body)),
+                )
+            });
         }
         changed
     }
@@ -93,6 +88,13 @@ impl<'a> Inliner<'a> {
         }
     }
 
+    /// Its calls to itself may have become a loop since the graph was made.
+    fn is_still_recursive(&self, id: FuncId, body: &Function) -> bool {
+        let cycle = self.graph.component_of(id);
+        let recurses = |inst: &Inst| matches!(inst.op, Op::Call(callee) if self.graph.component_of(callee) == cycle);
+        self.graph.is_recursive(id) && body.insts().any(recurses)
+    }
+
     /// `heat` is `None` on the way to a halt.
     fn pays(
         &mut self,
@@ -103,7 +105,7 @@ impl<'a> Inliner<'a> {
         budget: &mut Budget,
     ) -> bool {
         let body = &module.functions[callee];
-        if body.inline == Inline::Never || self.graph.is_recursive(callee) {
+        if body.inline == Inline::Never || self.is_still_recursive(callee, body) {
             return false;
         }
         let size = *self.sizes.entry(callee).or_insert_with(|| measure(body));
@@ -132,6 +134,22 @@ fn measure(function: &Function) -> Size {
         whole,
         warm: whole - cold.iter().map(|(id, _)| block_size(&function.blocks[id])).sum::<usize>(),
     }
+}
+
+/// Offers each instruction of a block to `expand`, which may [`splice`] a body in its place.
+pub(super) fn rebuild(
+    function: &mut Function,
+    mut block: BlockId,
+    mut expand: impl FnMut(&mut Function, BlockId, &Inst) -> Option<BlockId>,
+) {
+    let terminator = std::mem::take(&mut function.blocks[block].terminator);
+    for inst in std::mem::take(&mut function.blocks[block].insts) {
+        match expand(function, block, &inst) {
+            Some(after) => block = after,
+            None => function.blocks[block].insts.push(inst),
+        }
+    }
+    function.blocks[block].terminator = terminator;
 }
 
 /// Ends `block` with a copy of `body`, and gives the block in which the caller goes on.

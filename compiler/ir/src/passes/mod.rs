@@ -4,8 +4,10 @@
 //! then looked at as a whole, and last each function's loops are reshaped. Every pass takes a tidy
 //! function. None changes a floating-point result, or the order of effects and halts.
 
+mod base_cases;
 mod bounds_checks;
 mod dead_stores;
+mod format_strings;
 mod forward_memory;
 mod fuse_strings;
 mod globals;
@@ -16,6 +18,8 @@ mod loops;
 mod signatures;
 mod simplify;
 mod sink;
+mod switches;
+mod tail_calls;
 mod thread_jumps;
 
 use crate::analysis::{Heat, Summaries, function_size};
@@ -26,6 +30,7 @@ use inline::Inliner;
 /// Each round opens less for the next, and a bound keeps the time linear.
 const MAX_ROUNDS: usize = 6;
 const MAX_MODULE_ROUNDS: usize = 3;
+const MAX_BASE_CASES: usize = 4;
 /// How many levels of nested loops may be unrolled fully.
 const MAX_UNROLLED_DEPTH: usize = 3;
 
@@ -45,6 +50,12 @@ pub fn optimise(module: &mut Module, verify_each_pass: bool) {
         if !(optimiser.whole_module(module, "globals", globals::run)
             | optimiser.whole_module(module, "signatures", signatures::run))
         {
+            break;
+        }
+        optimiser.bottom_up(module);
+    }
+    for _ in 0..MAX_BASE_CASES {
+        if !optimiser.whole_module(module, "base cases", base_cases::run) {
             break;
         }
         optimiser.bottom_up(module);
@@ -149,10 +160,10 @@ impl Optimiser {
     fn on<'a>(
         &'a mut self,
         function: &'a mut Function,
-        module: &'a Module,
+        module: &'a mut Module,
         id: FuncId,
     ) -> Pipeline<'a> {
-        Pipeline { heat: self.heat.of(id), optimiser: self, function, module }
+        Pipeline { heat: self.heat.of(id), optimiser: self, function, module, id }
     }
 
     fn check(&self, module: &Module, pass: &str) {
@@ -168,16 +179,18 @@ impl Optimiser {
 struct Pipeline<'a> {
     optimiser: &'a mut Optimiser,
     function: &'a mut Function,
-    module: &'a Module,
+    module: &'a mut Module,
+    id: FuncId,
     heat: u32,
 }
 
 impl Pipeline<'_> {
     /// The passes that leave a function fit to be inlined.
     fn settle(&mut self) {
-        let heat = self.heat;
+        let (id, heat) = (self.id, self.heat);
         self.tidy("inlining");
         self.simplify();
+        self.then_simplify("tail calls", |f, _, _| tail_calls::run(f, id));
         for _ in 0..MAX_UNROLLED_DEPTH {
             self.then_simplify("rotating flags", |f, m, _| loops::rotate::flags(f, m));
             if !self.then_simplify("unrolling fully", |f, m, o| {
@@ -194,6 +207,10 @@ impl Pipeline<'_> {
     fn finish(&mut self) {
         let heat = self.heat;
         self.then_simplify("bounds checks", |f, m, _| bounds_checks::run(f, m));
+        self.then_simplify("switches", |f, _, _| switches::form(f));
+        self.then_simplify("hoisting", |f, m, o| loops::hoist::run(f, m, &o.summaries));
+        self.then_simplify("merging counters", |f, m, _| loops::merge_counters::run(f, m));
+        self.then_simplify("idioms", |f, m, o| loops::idioms::run(f, m, &o.summaries));
         self.then_simplify("rotating", |f, m, _| loops::rotate::run(f, m));
         self.then_simplify("hoisting", |f, m, o| loops::hoist::run(f, m, &o.summaries));
         self.then_simplify("strength reduction", |f, m, _| loops::strength::run(f, m));
@@ -202,10 +219,12 @@ impl Pipeline<'_> {
         }) {
             self.then_simplify("hoisting", |f, m, o| loops::hoist::run(f, m, &o.summaries));
         }
+        self.sink();
+        if self.then_simplify("formatting", |f, m, _| format_strings::run(f, m)) {
+            self.sink();
+        }
         self.join_blocks();
-        sink::run(self.function, self.module);
-        self.tidy("sinking");
-        self.join_blocks();
+        self.pass("completing switches", |f, m, _| switches::complete(f, m));
     }
 
     fn simplify(&mut self) {
@@ -227,6 +246,12 @@ impl Pipeline<'_> {
         self.tidy("dead stores");
     }
 
+    fn sink(&mut self) {
+        self.join_blocks();
+        sink::run(self.function, self.module);
+        self.tidy("sinking");
+    }
+
     fn join_blocks(&mut self) {
         self.pass("joining blocks", |f, _, _| join_blocks::run(f));
     }
@@ -234,7 +259,7 @@ impl Pipeline<'_> {
     fn then_simplify(
         &mut self,
         name: &str,
-        pass: impl FnOnce(&mut Function, &Module, &mut Optimiser) -> bool,
+        pass: impl FnOnce(&mut Function, &mut Module, &mut Optimiser) -> bool,
     ) -> bool {
         let changed = self.pass(name, pass);
         if changed {
@@ -246,7 +271,7 @@ impl Pipeline<'_> {
     fn pass(
         &mut self,
         name: &str,
-        pass: impl FnOnce(&mut Function, &Module, &mut Optimiser) -> bool,
+        pass: impl FnOnce(&mut Function, &mut Module, &mut Optimiser) -> bool,
     ) -> bool {
         let changed = pass(self.function, self.module, self.optimiser);
         if changed {

@@ -261,7 +261,10 @@ impl Generator {
         match self.below(5) {
             0 => self.pick(&NUMBERS),
             1 | 2 => self.pick(&self.variables.clone()),
-            _ => self.pick(&self.values[self.values.len().saturating_sub(4)..].to_vec()),
+            _ => {
+                let recent = self.values[self.values.len().saturating_sub(4)..].to_vec();
+                self.pick(&recent)
+            }
         }
     }
 

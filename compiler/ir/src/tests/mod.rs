@@ -1,7 +1,12 @@
 //! Tests of the whole crate, on IR that is written as text or generated.
 
+mod calls;
 mod generate;
+mod loops;
+mod memory;
 mod parse;
+mod scalars;
+mod tools;
 
 use udonc_program::Value;
 
@@ -70,6 +75,21 @@ fn optimised(original: &Module, name: &str) -> Module {
         }
     }
     module
+}
+
+/// Checks how often each pattern occurs in the optimised functions. Lines may end with `;`.
+#[track_caller]
+fn expect(source: &str, counts: &[(&str, usize)]) {
+    expect_in(&optimised(&parse::module(source), "the test"), counts);
+}
+
+#[track_caller]
+fn expect_in(module: &Module, counts: &[(&str, usize)]) {
+    let text = module.to_string();
+    let (_, functions) = text.split_once("\nfn ").expect("a function");
+    for &(pattern, count) in counts {
+        assert_eq!(functions.matches(pattern).count(), count, "`{pattern}` in\n{text}");
+    }
 }
 
 /// `UDONC_IR_PROGRAMS` asks for more.

@@ -13,7 +13,7 @@ use crate::{
 };
 
 pub(super) fn module(text: &str) -> Module {
-    let lines = || text.lines().map(tokens).filter(|line| !line.is_empty());
+    let lines = || text.split(['\n', ';']).map(tokens).filter(|line| !line.is_empty());
     let mut module = Module::default();
     for line in lines() {
         match line[0] {
@@ -36,7 +36,7 @@ pub(super) fn module(text: &str) -> Module {
     module
 }
 
-pub(super) fn export(module: &mut Module) {
+fn export(module: &mut Module) {
     let function = function_named(module, "main");
     let main = module.functions[function].clone();
     let mut mailbox = |ty: &Type| {

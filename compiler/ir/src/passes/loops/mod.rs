@@ -2,7 +2,9 @@
 //! nowhere else, and one edge back, from a latch.
 
 pub(super) mod hoist;
+pub(super) mod idioms;
 mod induction;
+pub(super) mod merge_counters;
 pub(super) mod rotate;
 pub(super) mod strength;
 pub(super) mod unroll_fully;
