@@ -1,13 +1,19 @@
 //! The checker's entry point, and the questions that later stages may ask.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
+use udonc_syntax::ast::{self, ItemKind};
 use udonc_syntax::{Diagnostic, FileId, SourceMap, Span};
 
+use crate::db::{Db, Decl, Head, ImplKind, Origin, Owner, with_stack};
+use crate::display::Printer;
 use crate::items::*;
 use crate::ty::{Generics, Ty};
 use crate::typed::Body;
+use crate::{behaviour, checks, solve, validate};
 
 /// Where the files that `use` and `mod` name come from.
 pub trait Files {
@@ -21,12 +27,46 @@ pub trait Files {
 }
 
 /// Parses and checks `root` and the files that it uses. There is a result unless there is an error.
+///
+/// The diagnostics are in source order.
 pub fn check(
-    _root: FileId,
-    _sources: &mut SourceMap,
-    _files: &mut dyn Files,
+    root: FileId,
+    sources: &mut SourceMap,
+    files: &mut dyn Files,
 ) -> (Option<Checked>, Vec<Diagnostic>) {
-    (None, Vec::new())
+    let (db, syntax_errors) = Db::load(root, sources, files);
+    with_stack(|| {
+        validate::validate(&db, false);
+        let checked = Checked::new(db);
+        let mut diagnostics = checked.db.diagnostics.take();
+        let is_typed = !diagnostics.iter().chain(&syntax_errors).any(Diagnostic::is_error);
+        for item in &checked.user_items {
+            if let UserItemId::Function(id) = item.id
+                && let Some(body) = checked.db.known_body(id).filter(|body| body.is_sound)
+            {
+                checks::check_body(&checked, id, &body.body, &mut diagnostics);
+            }
+        }
+        if is_typed {
+            checks::check_program(&checked, &mut diagnostics);
+        }
+        diagnostics.extend(checked.db.diagnostics.take());
+        checked.drop_consequences(&mut diagnostics, &syntax_errors);
+        diagnostics.extend(syntax_errors);
+        let diagnostics = in_order(diagnostics);
+        ((!diagnostics.iter().any(Diagnostic::is_error)).then_some(checked), diagnostics)
+    })
+}
+
+/// Sorted, and with one of those that say the same of one place.
+fn in_order(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let mut seen = FxHashSet::default();
+    diagnostics.retain(|diagnostic| {
+        seen.insert((diagnostic.primary.span, diagnostic.code, diagnostic.message.clone()))
+    });
+    diagnostics
+        .sort_by_key(|diagnostic| (diagnostic.primary.span.file, diagnostic.primary.span.start));
+    diagnostics
 }
 
 /// One of the user's items, for the lints.
@@ -50,70 +90,202 @@ pub(crate) enum UserItemId {
 }
 
 /// A checked program.
-pub struct Checked {}
+pub struct Checked {
+    db: Db,
+    behaviour: Behaviour,
+    constants: Vec<FnId>,
+    user_items: Vec<UserItem>,
+    allowed_lints: Vec<(SmolStr, Span)>,
+    revealed: RefCell<FxHashMap<Ty, Ty>>,
+    resolved: RefCell<FxHashMap<Instance, Option<Instance>>>,
+}
+
+type Instance = (FnId, Generics);
 
 impl Checked {
+    fn new(db: Db) -> Checked {
+        let user_items = user_items(&db);
+        let is_plain_constant = |&id: &FnId| {
+            db.is_constant(id)
+                && db[id].origin == Origin::Written
+                && db.generics(Owner::Fn(id)).names.is_empty()
+        };
+        let functions = db.functions().filter(|&id| !db.in_library(db[id].decl.module));
+        Checked {
+            constants: functions.filter(is_plain_constant).collect(),
+            behaviour: behaviour::collect(&db),
+            allowed_lints: validate::allowed_lints(&db),
+            user_items,
+            revealed: RefCell::default(),
+            resolved: RefCell::default(),
+            db,
+        }
+    }
+
+    /// After a syntax error, what the parser skipped may have declared any name, and the function
+    /// around it may mean anything.
+    fn drop_consequences(&self, diagnostics: &mut Vec<Diagnostic>, syntax_errors: &[Diagnostic]) {
+        let broken: Vec<_> = syntax_errors
+            .iter()
+            .filter(|error| error.is_error())
+            .map(|error| error.primary.span)
+            .collect();
+        if broken.is_empty() {
+            return;
+        }
+        let db = &self.db;
+        let contains = |outer: Span, inner: &Span| {
+            outer.file == inner.file && (outer.start..=outer.end).contains(&inner.start)
+        };
+        let functions = db.functions().filter(|&id| !db.in_library(db[id].decl.module));
+        let mut damaged: Vec<_> = functions.map(|id| db.item(&db[id].decl).span).collect();
+        damaged.retain(|&function| broken.iter().any(|error| contains(function, error)));
+        let is_in_function = |span: &Span| damaged.iter().any(|&function| contains(function, span));
+        let are_items_whole = broken.iter().all(is_in_function);
+        diagnostics.retain(|diagnostic| {
+            diagnostic.is_error() && are_items_whole && !is_in_function(&diagnostic.primary.span)
+        });
+    }
+
     pub fn behaviour(&self) -> &Behaviour {
-        unimplemented!()
+        &self.behaviour
     }
-    pub fn field(&self, _: FieldId) -> Rc<Field> {
-        unimplemented!()
+
+    pub fn field(&self, id: FieldId) -> Rc<Field> {
+        self.db.field(id).clone()
     }
-    pub fn function(&self, _: FnId) -> Rc<Function> {
-        unimplemented!()
+
+    pub fn function(&self, id: FnId) -> Rc<Function> {
+        self.db.function(id).clone()
     }
-    pub fn adt(&self, _: AdtId) -> Rc<Adt> {
-        unimplemented!()
+
+    pub fn adt(&self, id: AdtId) -> Rc<Adt> {
+        self.db.adt(id).clone()
     }
-    pub fn host_type(&self, _: HostTypeId) -> Rc<HostType> {
-        unimplemented!()
+
+    pub fn host_type(&self, id: HostTypeId) -> Rc<HostType> {
+        self.db.host_type(id).clone()
     }
-    /// The body of a `Defined` or `Constant` function.
-    pub fn body(&self, _: FnId) -> Result<Rc<Body>, Vec<Diagnostic>> {
-        unimplemented!()
+
+    /// The body of a `Defined` or `Constant` function. Only one of the library's can fail.
+    pub fn body(&self, id: FnId) -> Result<Rc<Body>, Vec<Diagnostic>> {
+        match self.db.body(id) {
+            Some(checked) if checked.is_sound => Ok(checked.body.clone()),
+            Some(checked) if !checked.diagnostics.is_empty() => Err(checked.diagnostics.clone()),
+            _ => {
+                let message = format!(
+                    "`{}` depends on something that has an error",
+                    self.db.function(id).name
+                );
+                let mut diagnostics = self.db.diagnostics.borrow().clone();
+                diagnostics.push(Diagnostic::error("E0306", self.db[id].decl.span, message));
+                Err(diagnostics)
+            }
+        }
     }
+
     /// Substitutes `generics` for the parameters, and replaces projections and opaque types.
-    pub fn instantiate(&self, _: &Ty, _generics: &[Ty]) -> Ty {
-        unimplemented!()
+    ///
+    /// A type that grows past the checker's limit on size comes back with an error type in it.
+    pub fn instantiate(&self, ty: &Ty, generics: &[Ty]) -> Ty {
+        let ty = ty.substitute(generics);
+        if ty.is_concrete() {
+            return ty;
+        }
+        let known = self.revealed.borrow().get(&ty).cloned();
+        known.unwrap_or_else(|| {
+            let revealed = with_stack(|| solve::reveal(&self.db, &ty));
+            self.revealed.borrow_mut().insert(ty, revealed.clone());
+            revealed
+        })
     }
+
     /// The function that a call with concrete arguments runs.
-    pub fn resolve(&self, _: FnId, _: &Generics) -> Option<(FnId, Generics)> {
-        unimplemented!()
+    pub fn resolve(&self, id: FnId, generics: &Generics) -> Option<(FnId, Generics)> {
+        let mut resolved = self.resolved.borrow_mut();
+        let entry = resolved.entry((id, generics.clone()));
+        entry.or_insert_with(|| with_stack(|| solve::resolve(&self.db, id, generics))).clone()
     }
-    pub fn lang_fn(&self, _name: &str) -> FnId {
-        unimplemented!()
+
+    pub fn lang_fn(&self, name: &str) -> FnId {
+        self.db.lang_fn(name)
     }
-    pub fn lang_method(&self, _trait_name: &str, _method: &str) -> FnId {
-        unimplemented!()
+
+    pub fn lang_method(&self, trait_name: &str, method: &str) -> FnId {
+        self.db.lang_method(trait_name, method)
     }
-    pub fn lang_adt(&self, _name: &str) -> AdtId {
-        unimplemented!()
+
+    pub fn lang_adt(&self, name: &str) -> AdtId {
+        self.db.lang_adt(name)
     }
+
     /// Whether the user wrote the type's `Clone` by hand.
-    pub fn has_written_clone(&self, _: AdtId) -> bool {
-        unimplemented!()
+    pub fn has_written_clone(&self, id: AdtId) -> bool {
+        let db = &self.db;
+        let impls = db.impl_index().get(Some(db.lang_trait("Clone")), Some(Head::Adt(id)));
+        impls
+            .iter()
+            .any(|&id| matches!(db[id].kind, ImplKind::Written) && !db.in_library(db[id].module))
     }
+
     /// The user's constants and statics that are not generic.
     pub fn constants(&self) -> &[FnId] {
-        unimplemented!()
+        &self.constants
     }
-    pub fn display(&self, _: &Ty) -> String {
-        unimplemented!()
+
+    pub fn display(&self, ty: &Ty) -> String {
+        Printer { db: &self.db, owner: None, table: None }.ty(ty)
     }
+
     /// Checks every item and body of the library.
     pub fn check_library(&self) -> Vec<Diagnostic> {
-        unimplemented!()
+        with_stack(|| validate::validate(&self.db, true));
+        in_order(self.db.diagnostics.take())
     }
+
     /// Every host function, getter and setter that is declared.
     pub fn host_functions(&self) -> Vec<FnId> {
-        unimplemented!()
+        let db = &self.db;
+        db.impls().for_each(|id| _ = db.impl_members(id));
+        db.functions()
+            .filter(|&id| matches!(db[id].origin, Origin::Host | Origin::Getter | Origin::Setter))
+            .collect()
     }
+
     /// In source order.
     pub(crate) fn user_items(&self) -> &[UserItem] {
-        unimplemented!()
+        &self.user_items
     }
+
     /// Each lint that an `#[allow]` names, with the span of the file, item or statement that has it.
     pub(crate) fn allowed_lints(&self) -> &[(SmolStr, Span)] {
-        unimplemented!()
+        &self.allowed_lints
     }
+}
+
+fn user_items(db: &Db) -> Vec<UserItem> {
+    let item = |id, decl: &Decl, is_trait_item| {
+        let written = db.item(decl);
+        let is_public = written.visibility != ast::Visibility::Private
+            || matches!(written.kind, ItemKind::Handler(_));
+        let item =
+            UserItem { id, name: decl.name.clone(), span: decl.span, is_public, is_trait_item };
+        (!db.in_library(decl.module)).then_some(item)
+    };
+    let function = |id: FnId| {
+        let is_trait_item = match db[id].parent {
+            Some(Owner::Impl(within)) => db.impl_trait(within).is_some(),
+            parent => parent.is_some(),
+        };
+        item(UserItemId::Function(id), &db[id].decl, is_trait_item)
+    };
+    let written = db
+        .functions()
+        .filter(|&id| matches!(db[id].origin, Origin::Written | Origin::Initialiser(_)));
+    let mut items: Vec<_> = (written.filter_map(function))
+        .chain(db.adts().filter_map(|id| item(UserItemId::Adt(id), &db[id].decl, false)))
+        .chain(db.fields().filter_map(|id| item(UserItemId::Field(id), &db[id].decl, false)))
+        .collect();
+    items.sort_by_key(|item| item.span);
+    items
 }

@@ -3,11 +3,22 @@
 //! [`check`] looks at all of the user's code, and at as little of the library as it can: the rest is
 //! worked out when [`Checked`] is first asked for it.
 
+mod behaviour;
 mod checked;
 mod checks;
+mod db;
+mod derive;
+mod display;
+mod eval;
+mod fold;
+mod hints;
+mod infer;
 pub mod items;
+mod solve;
+mod tree;
 pub mod ty;
 pub mod typed;
+mod validate;
 
 pub use checked::{Checked, Files, check};
 pub use items::*;

@@ -1,0 +1,197 @@
+//! Parses the library, the root file and every file that a `use` or `mod` leads to.
+
+use std::sync::Arc;
+
+use udonc_syntax::ast::{self, ItemKind};
+use udonc_syntax::{Bodies, Diagnostic, FileId, SourceMap, parse};
+
+use super::{Db, ImportId, ModuleId, Namespace, Res, Source, SourceId, Visibility};
+use crate::Files;
+
+const BUILTIN: &str = include_str!("builtin.ud");
+
+struct Loader<'a> {
+    db: Db,
+    sources: &'a mut SourceMap,
+    files: &'a mut dyn Files,
+    syntax_errors: Vec<Diagnostic>,
+}
+
+impl Db {
+    /// Collects every item. Also gives the parser's diagnostics.
+    pub(crate) fn load(
+        root: FileId,
+        sources: &mut SourceMap,
+        files: &mut dyn Files,
+    ) -> (Db, Vec<Diagnostic>) {
+        let path = normalise(&sources[root].path);
+        let project_root = files.project_root().unwrap_or_else(|| folder_of(&path).to_owned());
+        let db = Db { project_root, ..Db::default() };
+        let mut loader = Loader { db, sources, files, syntax_errors: Vec::new() };
+        loader.load_library();
+        let first = loader.db.modules().count() as u32;
+        let first_import = loader.db.imports().count() as u32;
+        loader.add_file(path, root, None);
+        loader.follow_references(first, first_import);
+        (loader.db, loader.syntax_errors)
+    }
+
+    /// The file `name` of the project's root, if something has loaded it.
+    pub(super) fn project_file(&self, name: &str) -> Option<ModuleId> {
+        self.files.get(&join(&self.project_root, &format!("{name}.ud"))).copied()
+    }
+}
+
+impl Loader<'_> {
+    fn parse(&mut self, file: FileId, path: String) -> SourceId {
+        let in_library = self.sources[file].is_library;
+        let bodies = if in_library { Bodies::OnDemand } else { Bodies::Now };
+        let (ast, diagnostics) = parse(self.sources, file, bodies);
+        self.syntax_errors.extend(diagnostics);
+        self.db.add(Source { ast, text: Arc::clone(&self.sources[file].text), path, in_library })
+    }
+
+    fn load_library(&mut self) {
+        let file = self.sources.add_library("builtin.ud", BUILTIN);
+        let source = self.parse(file, String::new());
+        let builtin = self.db.add_module(source, None, false);
+        self.db.collect_file(builtin);
+
+        let [std, host] = [(); 2].map(|()| self.db.add_module(source, None, false));
+        for (name, module) in [("std", std), ("core", std), ("alloc", std), ("host", host)] {
+            self.db.roots.insert(name.into(), module);
+        }
+        let mut modules = rustc_hash::FxHashMap::from_iter([("std", std), ("host", host)]);
+        self.db.preludes.push(builtin);
+        for &(path, text) in udonc_stdlib::MODULES {
+            let (parent, name) = path.rsplit_once("::").expect("a library module has a parent");
+            let parent = modules[parent];
+            let file = self.sources.add_library(path.replace("::", "/") + ".ud", text);
+            let source = self.parse(file, String::new());
+            let module = self.db.add_module(source, Some(parent), false);
+            let span = udonc_syntax::Span::new(file, 0, 0);
+            let name = ast::Name { text: name.into(), span };
+            self.db.define(parent, &name, Namespace::Type, Res::Module(module), Visibility::Public);
+            self.db.collect_file(module);
+            modules.insert(path, module);
+            if path == "std::prelude" {
+                self.db.preludes.insert(0, module);
+            } else if path.starts_with("host::") {
+                self.db.preludes.push(module);
+            }
+        }
+    }
+
+    fn add_file(&mut self, path: String, file: FileId, parent: Option<ModuleId>) -> ModuleId {
+        let source = self.parse(file, path.clone());
+        let module = self.db.add_module(source, parent, false);
+        self.db.files.insert(path, module);
+        self.db.collect_file(module);
+        module
+    }
+
+    fn open(&mut self, path: String, parent: ModuleId) -> Option<ModuleId> {
+        if let Some(&module) = self.db.files.get(&path) {
+            return Some(module);
+        }
+        let text = self.files.read(&path)?;
+        let file = self.sources.add(path.clone(), text);
+        Some(self.add_file(path, file, Some(parent)))
+    }
+
+    /// Every `mod` goes before any `use`, so that a file that both name gets the right parent.
+    fn follow_references(&mut self, mut module: u32, mut import: u32) {
+        loop {
+            if (module as usize) < self.db.tables.modules.len() {
+                self.load_submodules(ModuleId(module));
+                module += 1;
+            } else if (import as usize) < self.db.tables.imports.len() {
+                let file = self.load_imported(ImportId(import));
+                self.db[ImportId(import)].file.set(file);
+                import += 1;
+            } else {
+                return;
+            }
+        }
+    }
+
+    fn load_submodules(&mut self, parent: ModuleId) {
+        let items = self.db[parent].items.borrow().clone();
+        for item in items {
+            let item = &self.db.ast(parent)[item];
+            let ItemKind::Module(ast::Module { name, items: None }) = &item.kind else { continue };
+            let (name, visibility) = (name.clone(), self.db.visibility(parent, item.visibility));
+            let path = &self.db[self.db[parent].source].path;
+            let beside = join(folder_of(path), &format!("{name}.ud"));
+            let candidates = [
+                format!("{}/{name}.ud", path.trim_end_matches(".ud")),
+                beside.clone(),
+                join(folder_of(path), &format!("{name}/mod.ud")),
+            ];
+            let module = candidates.into_iter().find_map(|path| self.open(path, parent));
+            if module.is_none() && !name.is_missing() {
+                let message = format!("cannot find the file of module `{name}`");
+                let error = Diagnostic::error("E0102", name.span, message);
+                self.db.report(error.with_hint(format!("create `{beside}`")));
+            }
+            let res = module.map_or(Res::Error, Res::Module);
+            self.db.define(parent, &name, Namespace::Type, res, visibility);
+        }
+    }
+
+    /// The file that an import's path starts with, unless it starts with an item.
+    fn load_imported(&mut self, id: ImportId) -> Option<(ModuleId, usize)> {
+        let db = &self.db;
+        let (root, path) = (db.root(), db[id].path.clone());
+        let mut module = db[id].module;
+        let mut folder = folder_of(&db[db[module].source].path).to_owned();
+        let mut keywords = 0;
+        for name in &path {
+            match name.as_str() {
+                "self" => {}
+                "crate" => (module, folder) = (root, db.project_root.clone()),
+                "super" => {
+                    let inner = db.enclosing_module(module);
+                    module = db[inner].parent.unwrap_or(inner);
+                    if module == inner || db[module].source != db[inner].source {
+                        folder = join(&folder, "..");
+                    }
+                }
+                _ => break,
+            }
+            keywords += 1;
+        }
+        let first = path.get(keywords)?.as_str();
+        if db.declares(module, first) || (keywords == 0 && db.roots.contains_key(first)) {
+            return None;
+        }
+        for (index, name) in path.iter().enumerate().skip(keywords) {
+            folder = join(&folder, name.as_str());
+            if let Some(file) = self.open(format!("{folder}.ud"), root) {
+                return Some((file, index + 1));
+            }
+        }
+        None
+    }
+}
+
+fn folder_of(path: &str) -> &str {
+    path.rfind('/').map_or("", |slash| &path[..slash.max(1)])
+}
+
+fn join(folder: &str, name: &str) -> String {
+    if folder.is_empty() { name.to_owned() } else { normalise(&format!("{folder}/{name}")) }
+}
+
+/// Gives one spelling to each file, so that none is loaded twice.
+fn normalise(path: &str) -> String {
+    let mut parts = Vec::new();
+    for part in path.split(['/', '\\']) {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|&last| last != "..") => _ = parts.pop(),
+            _ => parts.push(part),
+        }
+    }
+    format!("{}{}", if path.starts_with('/') { "/" } else { "" }, parts.join("/"))
+}

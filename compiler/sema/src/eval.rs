@@ -1,0 +1,518 @@
+//! Evaluates the constants that checking depends on: lengths, discriminants and those in patterns.
+//!
+//! It runs typed trees on plain values, within a budget. It has no `&mut` and no host; the code
+//! generator evaluates every other constant, with both.
+
+use la_arena::Arena;
+use rustc_hash::FxHashMap;
+use udonc_syntax::ast::{self, ItemKind};
+use udonc_syntax::{Diagnostic, Span};
+
+use crate::db::{Db, with_stack};
+use crate::items::{FnId, FnKind};
+use crate::solve;
+use crate::ty::{FloatTy, Generics, IntTy, Ty, TyKind};
+use crate::typed::*;
+
+const MAX_STEPS: u32 = 1_000_000;
+const MAX_CALL_DEPTH: u32 = 128;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Value {
+    Scalar(Literal),
+    /// A tuple, struct, variant or array.
+    Parts(u32, Vec<Value>),
+}
+
+/// Why evaluation did not give a value.
+pub(crate) enum Stop {
+    /// It needs something that is known only at run time, or that this evaluator lacks.
+    Unknown,
+    Failed(&'static str),
+    /// The mistake has been reported.
+    Reported,
+    Break(Label, Value),
+    Continue(Label),
+    Return(Value),
+}
+
+type Outcome<T = Value> = Result<T, Stop>;
+
+const UNIT: Value = Value::Parts(0, Vec::new());
+
+impl Db {
+    /// The value of a constant, or `None` after reporting at `span` why it has none.
+    pub(crate) fn evaluate(
+        &self,
+        constant: FnId,
+        generics: &Generics,
+        span: Span,
+    ) -> Option<Value> {
+        let mut steps = 0;
+        let outcome = call(self, constant, generics, Vec::new(), &mut steps, 0);
+        let reason = match outcome {
+            Ok(value) => return Some(value),
+            Err(Stop::Reported) => return None,
+            Err(Stop::Failed(reason)) => reason,
+            Err(_) => "only numbers, strings, constants and simple `const fn`s can be used here",
+        };
+        let error = Diagnostic::error("E0215", span, "this must be known while types are checked");
+        self.report(error.with_label(reason));
+        None
+    }
+
+    pub(crate) fn evaluate_int(&self, constant: FnId) -> Option<i128> {
+        let generics = self.identity(crate::db::Owner::Fn(constant));
+        match self.evaluate(constant, &generics, self[constant].decl.span)? {
+            Value::Scalar(Literal::Int(value)) => Some(value),
+            _ => None,
+        }
+    }
+}
+
+/// The value of an expression of a body that is still being checked, if it is a constant.
+pub(crate) fn evaluate_in_place(
+    db: &Db,
+    exprs: &Arena<Expr>,
+    pats: &Arena<Pat>,
+    type_of: &dyn Fn(&Ty) -> Ty,
+    expr: ExprId,
+) -> Option<Value> {
+    let locals = FxHashMap::default();
+    Frame { db, exprs, pats, type_of, locals, steps: &mut 0, depth: 0 }.value(expr).ok()
+}
+
+fn call(
+    db: &Db,
+    callee: FnId,
+    generics: &Generics,
+    args: Vec<Value>,
+    steps: &mut u32,
+    depth: u32,
+) -> Outcome {
+    if generics.iter().any(|ty| !ty.is_concrete())
+        && matches!(db.function(callee).kind, FnKind::TraitItem)
+    {
+        return Err(Stop::Unknown);
+    }
+    let (callee, generics) = solve::resolve(db, callee, generics).ok_or(Stop::Unknown)?;
+    let function = db.function(callee);
+    let is_runtime = matches!(
+        db.item(&db[callee].decl).kind,
+        ItemKind::Function(ast::Function { is_const: false, .. })
+    );
+    match (&function.kind, &args[..]) {
+        (FnKind::Intrinsic(name), [Value::Parts(_, items)]) if name == "slice_len" => {
+            return Ok(int(items.len() as i128));
+        }
+        (FnKind::Intrinsic(name), [value]) if name == "cast" || name == "convert" => {
+            return cast(db, value, &generics[0], &generics[1]);
+        }
+        (FnKind::Intrinsic(name), []) if name == "is_same" => {
+            return Ok(boolean(generics[0] == generics[1]));
+        }
+        (FnKind::Host(host), [Value::Scalar(Literal::String(text))])
+            if host.signature.contains("get_Length") =>
+        {
+            return Ok(int(text.encode_utf16().count() as i128));
+        }
+        (FnKind::Constant, _) => {}
+        (FnKind::Defined, _) if function.in_library || !is_runtime => {}
+        _ => return Err(Stop::Unknown),
+    }
+    let checked = db
+        .body(callee)
+        .filter(|_| depth < MAX_CALL_DEPTH)
+        .ok_or(Stop::Failed("it depends on itself"))?;
+    if !checked.is_sound {
+        return Err(Stop::Reported);
+    }
+    let Body { exprs, pats, params, value, .. } = &*checked.body;
+    let type_of = &|ty: &Ty| solve::reveal_if_known(db, &ty.substitute(&generics));
+    let mut frame =
+        Frame { db, exprs, pats, type_of, locals: FxHashMap::default(), steps, depth: depth + 1 };
+    for (&pat, arg) in params.iter().zip(&args) {
+        frame.matches(pat, arg)?;
+    }
+    match frame.value(*value) {
+        Err(Stop::Return(value)) => Ok(value),
+        outcome => outcome,
+    }
+}
+
+struct Frame<'a> {
+    db: &'a Db,
+    exprs: &'a Arena<Expr>,
+    pats: &'a Arena<Pat>,
+    type_of: &'a dyn Fn(&Ty) -> Ty,
+    locals: FxHashMap<LocalId, Value>,
+    steps: &'a mut u32,
+    depth: u32,
+}
+
+impl Frame<'_> {
+    fn spend(&mut self, steps: usize) -> Outcome<()> {
+        *self.steps = self.steps.saturating_add(u32::try_from(steps).unwrap_or(u32::MAX));
+        if *self.steps > MAX_STEPS {
+            Err(Stop::Failed("it takes too long to work out"))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn ty(&self, id: ExprId) -> Ty {
+        (self.type_of)(&self.exprs[id].ty)
+    }
+
+    fn value(&mut self, id: ExprId) -> Outcome {
+        self.spend(1)?;
+        with_stack(|| self.compute(id))
+    }
+
+    fn values(&mut self, ids: &[ExprId]) -> Outcome<Vec<Value>> {
+        ids.iter().map(|&id| self.value(id)).collect()
+    }
+
+    fn holds(&mut self, id: ExprId) -> Outcome<bool> {
+        Ok(self.value(id)? == boolean(true))
+    }
+
+    fn index(&mut self, id: ExprId) -> Outcome<usize> {
+        match self.value(id)? {
+            Value::Scalar(Literal::Int(index)) => {
+                usize::try_from(index).map_err(|_| Stop::Failed("it would panic"))
+            }
+            _ => Err(Stop::Unknown),
+        }
+    }
+
+    fn compute(&mut self, id: ExprId) -> Outcome {
+        let exprs = self.exprs;
+        Ok(match &exprs[id].kind {
+            ExprKind::Literal(literal) => Value::Scalar(literal.clone()),
+            ExprKind::Constant(callee, generics) => self.call(*callee, generics, &[])?,
+            ExprKind::Call { callee, .. } if self.db.lang_fn("panic") == *callee => {
+                return Err(Stop::Failed("it would panic"));
+            }
+            ExprKind::Call { callee, generics, args } => self.call(*callee, generics, args)?,
+            ExprKind::Local(_) | ExprKind::Member { .. } | ExprKind::Element { .. } => {
+                self.read(id)?
+            }
+            ExprKind::AsSlice(inner) | ExprKind::Upcast(inner) => self.value(*inner)?,
+            ExprKind::Assign { place, value } => {
+                let value = self.value(*value)?;
+                self.write(*place, |_| Ok(value))?
+            }
+            ExprKind::Update { op, place, value } => {
+                let (value, ty) = (self.value(*value)?, self.ty(*place));
+                self.write(*place, |old| binary(*op, old, &value, &ty))?
+            }
+            ExprKind::Unary(op, operand) => match (op, self.value(*operand)?) {
+                (UnaryOp::Not, Value::Scalar(Literal::Bool(value))) => boolean(!value),
+                (UnaryOp::Not, Value::Scalar(Literal::Int(value))) => wrap(!value, &self.ty(id))?,
+                (UnaryOp::Neg, Value::Scalar(Literal::Int(value))) => wrap(-value, &self.ty(id))?,
+                (UnaryOp::Neg, Value::Scalar(Literal::Float(value))) => {
+                    Value::Scalar(Literal::Float(-value))
+                }
+                _ => return Err(Stop::Unknown),
+            },
+            ExprKind::Binary(op, left, right) => {
+                binary(*op, &self.value(*left)?, &self.value(*right)?, &self.ty(*left))?
+            }
+            ExprKind::And(left, right) => boolean(self.holds(*left)? && self.holds(*right)?),
+            ExprKind::Or(left, right) => boolean(self.holds(*left)? || self.holds(*right)?),
+            ExprKind::Cast(inner) => {
+                cast(self.db, &self.value(*inner)?, &self.ty(*inner), &self.ty(id))?
+            }
+            ExprKind::Tuple(items) | ExprKind::Array(items) => Value::Parts(0, self.values(items)?),
+            ExprKind::Repeat { value, count } => {
+                let (value, count) = (self.value(*value)?, self.index(*count)?);
+                self.spend(count.saturating_mul(size(&value)))?;
+                Value::Parts(0, vec![value; count])
+            }
+            ExprKind::Construct { variant, members, base } => {
+                self.construct(*variant, members, *base)?
+            }
+            ExprKind::Let { pat, value } => {
+                let value = self.value(*value)?;
+                boolean(self.matches(*pat, &value)?)
+            }
+            _ => self.control(id)?,
+        })
+    }
+
+    fn control(&mut self, id: ExprId) -> Outcome {
+        let exprs = self.exprs;
+        match &exprs[id].kind {
+            ExprKind::Block(block) => match self.block(block) {
+                Err(Stop::Break(label, value)) if Some(label) == block.label => Ok(value),
+                outcome => outcome,
+            },
+            ExprKind::If { condition, then, otherwise } => {
+                let taken = if self.holds(*condition)? { Some(*then) } else { *otherwise };
+                self.value_or_unit(taken)
+            }
+            ExprKind::Match { subject, arms, .. } => {
+                let subject = self.value(*subject)?;
+                for arm in arms {
+                    let has_choices = matches!(self.pats[arm.pat].kind, PatKind::Or(_));
+                    if self.matches(arm.pat, &subject)? {
+                        if arm.guard.map_or(Ok(true), |guard| self.holds(guard))? {
+                            return self.value(arm.body);
+                        } else if has_choices {
+                            break;
+                        }
+                    }
+                }
+                Err(Stop::Unknown)
+            }
+            ExprKind::Loop { label, body } => loop {
+                match self.value(*body) {
+                    Err(Stop::Break(target, value)) if target == *label => return Ok(value),
+                    Err(Stop::Continue(target)) if target == *label => {}
+                    outcome => _ = outcome?,
+                }
+            },
+            ExprKind::Break { label, value } => {
+                Err(Stop::Break(*label, self.value_or_unit(*value)?))
+            }
+            ExprKind::Continue { label } => Err(Stop::Continue(*label)),
+            ExprKind::Return(value) => Err(Stop::Return(self.value_or_unit(*value)?)),
+            _ => Err(Stop::Unknown),
+        }
+    }
+
+    fn value_or_unit(&mut self, id: Option<ExprId>) -> Outcome {
+        id.map_or(Ok(UNIT), |id| self.value(id))
+    }
+
+    fn call(&mut self, callee: FnId, generics: &Generics, args: &[ExprId]) -> Outcome {
+        let (args, generics) = (self.values(args)?, generics.iter().map(self.type_of).collect());
+        call(self.db, callee, &generics, args, self.steps, self.depth)
+    }
+
+    fn block(&mut self, block: &Block) -> Outcome {
+        for stmt in &block.stmts {
+            match *stmt {
+                Stmt::Expr(expr) => _ = self.value(expr)?,
+                Stmt::Let { pat, value, otherwise } => {
+                    let value = self.value_or_unit(value)?;
+                    if !self.matches(pat, &value)? {
+                        self.value(otherwise.ok_or(Stop::Unknown)?)?;
+                    }
+                }
+            }
+        }
+        self.value_or_unit(block.tail)
+    }
+
+    fn construct(
+        &mut self,
+        variant: u32,
+        members: &[(u32, ExprId)],
+        base: Option<ExprId>,
+    ) -> Outcome {
+        let given: Vec<_> =
+            members.iter().map(|&(_, id)| self.value(id)).collect::<Outcome<_>>()?;
+        let mut parts = match base.map(|base| self.value(base)).transpose()? {
+            Some(Value::Parts(_, parts)) => parts,
+            _ => vec![UNIT; members.len()],
+        };
+        for (&(index, _), value) in members.iter().zip(given) {
+            *parts.get_mut(index as usize).ok_or(Stop::Unknown)? = value;
+        }
+        Ok(Value::Parts(variant, parts))
+    }
+
+    /// The expression that a place starts from, and the indexes that lead from it.
+    fn path(&mut self, id: ExprId) -> Outcome<(ExprId, Vec<usize>)> {
+        let (ExprKind::Member { base, .. } | ExprKind::Element { base, .. }) = self.exprs[id].kind
+        else {
+            return Ok((id, Vec::new()));
+        };
+        let (root, mut indexes) = self.path(base)?;
+        indexes.push(match self.exprs[id].kind {
+            ExprKind::Member { index, .. } => index as usize,
+            ExprKind::Element { index, .. } => self.index(index)?,
+            _ => unreachable!("matched above"),
+        });
+        Ok((root, indexes))
+    }
+
+    fn read(&mut self, id: ExprId) -> Outcome {
+        let (root, indexes) = self.path(id)?;
+        let value = match self.exprs[root].kind {
+            ExprKind::Local(local) => {
+                part(self.locals.get_mut(&local).ok_or(Stop::Unknown)?, &indexes)?.clone()
+            }
+            _ => part(&mut self.value(root)?, &indexes)?.clone(),
+        };
+        self.spend(size(&value))?;
+        Ok(value)
+    }
+
+    fn write(&mut self, id: ExprId, change: impl FnOnce(&Value) -> Outcome) -> Outcome {
+        let (root, indexes) = self.path(id)?;
+        let ExprKind::Local(local) = self.exprs[root].kind else { return Err(Stop::Unknown) };
+        let place = part(self.locals.get_mut(&local).ok_or(Stop::Unknown)?, &indexes)?;
+        *place = change(place)?;
+        Ok(UNIT)
+    }
+
+    fn matches(&mut self, id: PatId, value: &Value) -> Outcome<bool> {
+        let pats = self.pats;
+        let mut all = |pairs: &mut dyn Iterator<Item = (PatId, &Value)>| {
+            for (pat, value) in pairs {
+                if !self.matches(pat, value)? {
+                    return Ok(false);
+                }
+            }
+            Ok(true)
+        };
+        match (&pats[id].kind, value) {
+            (PatKind::Wild, _) => Ok(true),
+            (PatKind::Bind { local, mode: BindMode::Value, sub }, _) => {
+                self.locals.insert(*local, value.clone());
+                sub.map_or(Ok(true), |sub| self.matches(sub, value))
+            }
+            (PatKind::Literal(literal), Value::Scalar(value)) => Ok(literal == value),
+            (PatKind::Range { low, high }, Value::Scalar(value)) => {
+                let in_order = |a, b| order(a, b).is_some_and(std::cmp::Ordering::is_le);
+                Ok(low.iter().all(|low| in_order(low, value))
+                    && high.iter().all(|high| in_order(value, high)))
+            }
+            (PatKind::Members { variant, members }, Value::Parts(found, parts)) => {
+                let mut pairs = members
+                    .iter()
+                    .filter_map(|&(index, pat)| Some((pat, parts.get(index as usize)?)));
+                Ok(variant == found && all(&mut pairs)?)
+            }
+            (PatKind::Or(alternatives), _) => {
+                for &alternative in alternatives {
+                    if self.matches(alternative, value)? {
+                        return Ok(true);
+                    }
+                }
+                Ok(false)
+            }
+            _ => Err(Stop::Unknown),
+        }
+    }
+}
+
+fn int(value: i128) -> Value {
+    Value::Scalar(Literal::Int(value))
+}
+
+fn boolean(value: bool) -> Value {
+    Value::Scalar(Literal::Bool(value))
+}
+
+fn size(value: &Value) -> usize {
+    match value {
+        Value::Scalar(_) => 1,
+        Value::Parts(_, parts) => 1 + parts.iter().map(size).sum::<usize>(),
+    }
+}
+
+fn part<'v>(value: &'v mut Value, indexes: &[usize]) -> Outcome<&'v mut Value> {
+    indexes.iter().try_fold(value, |value, &index| match value {
+        Value::Parts(_, parts) => parts.get_mut(index).ok_or(Stop::Failed("it would panic")),
+        Value::Scalar(_) => Err(Stop::Unknown),
+    })
+}
+
+/// `value` cut to the width of `ty`. A `usize` that does not fit has no meaning to agree with.
+fn wrap(value: i128, ty: &Ty) -> Outcome {
+    let TyKind::Int(ty) = *ty.kind() else { return Ok(int(value)) };
+    let (low, high) = ty.values().into_inner();
+    match ty {
+        IntTy::Usize if !(low..=high).contains(&value) => {
+            Err(Stop::Failed("it does not fit a `usize`"))
+        }
+        _ => Ok(int(value.wrapping_sub(low).rem_euclid(high - low + 1) + low)),
+    }
+}
+
+fn float(value: f64, ty: &Ty) -> Value {
+    let is_single = *ty.kind() == TyKind::Float(FloatTy::F32);
+    Value::Scalar(Literal::Float(if is_single { f64::from(value as f32) } else { value }))
+}
+
+pub(crate) fn order(a: &Literal, b: &Literal) -> Option<std::cmp::Ordering> {
+    match (a, b) {
+        (Literal::Int(a), Literal::Int(b)) => a.partial_cmp(b),
+        (Literal::Float(a), Literal::Float(b)) => a.partial_cmp(b),
+        (Literal::Char(a), Literal::Char(b)) => a.partial_cmp(b),
+        (Literal::Bool(a), Literal::Bool(b)) => a.partial_cmp(b),
+        _ => None,
+    }
+}
+
+fn binary(op: BinaryOp, left: &Value, right: &Value, ty: &Ty) -> Outcome {
+    use std::cmp::Ordering::{Equal, Greater, Less};
+
+    use BinaryOp::*;
+    let (Value::Scalar(left), Value::Scalar(right)) = (left, right) else {
+        return Err(Stop::Unknown);
+    };
+    let ordering = order(left, right);
+    let width = if let TyKind::Int(int) = ty.kind() { int.width() } else { 32 };
+    Ok(match (op, left, right) {
+        (Eq, ..) => boolean(ordering == Some(Equal)),
+        (Ne, ..) => boolean(ordering != Some(Equal)),
+        (Lt, ..) => boolean(ordering == Some(Less)),
+        (Gt, ..) => boolean(ordering == Some(Greater)),
+        (Le, ..) => boolean(matches!(ordering, Some(Less | Equal))),
+        (Ge, ..) => boolean(matches!(ordering, Some(Greater | Equal))),
+        (Div | Rem, _, Literal::Int(0)) => return Err(Stop::Failed("it divides by zero")),
+        (_, &Literal::Int(a), &Literal::Int(b)) => wrap(
+            match op {
+                Add => a + b,
+                Sub => a - b,
+                Mul => a.wrapping_mul(b),
+                Div => a / b,
+                Rem => a % b,
+                BitAnd => a & b,
+                BitOr => a | b,
+                BitXor => a ^ b,
+                Shl => a << (b as u32 % width),
+                _ => a >> (b as u32 % width),
+            },
+            ty,
+        )?,
+        (BitAnd, Literal::Bool(a), Literal::Bool(b)) => boolean(a & b),
+        (BitOr, Literal::Bool(a), Literal::Bool(b)) => boolean(a | b),
+        (BitXor, Literal::Bool(a), Literal::Bool(b)) => boolean(a ^ b),
+        (Add, Literal::Float(a), Literal::Float(b)) => float(a + b, ty),
+        (Sub, Literal::Float(a), Literal::Float(b)) => float(a - b, ty),
+        (Mul, Literal::Float(a), Literal::Float(b)) => float(a * b, ty),
+        (Div, Literal::Float(a), Literal::Float(b)) => float(a / b, ty),
+        _ => return Err(Stop::Unknown),
+    })
+}
+
+fn cast(db: &Db, value: &Value, from: &Ty, to: &Ty) -> Outcome {
+    let whole = match (value, from.kind(), to.kind()) {
+        (Value::Scalar(Literal::Float(value)), _, TyKind::Float(_)) => {
+            return Ok(float(*value, to));
+        }
+        (Value::Scalar(Literal::Float(value)), _, TyKind::Int(int)) => {
+            (*value as i128).clamp(*int.values().start(), *int.values().end())
+        }
+        (Value::Scalar(Literal::Int(value)), ..) => *value,
+        (Value::Scalar(Literal::Char(unit)), ..) => i128::from(*unit),
+        (Value::Scalar(Literal::Bool(value)), ..) => i128::from(*value),
+        (Value::Parts(variant, _), TyKind::Adt(id, _), _) => {
+            db.discriminants(*id)[*variant as usize]
+        }
+        _ => return Err(Stop::Unknown),
+    };
+    match to.kind() {
+        TyKind::Int(_) => wrap(whole, to),
+        TyKind::Char => Ok(Value::Scalar(Literal::Char(whole as u16))),
+        TyKind::Float(FloatTy::F32) => Ok(float(f64::from(whole as f32), to)),
+        TyKind::Float(FloatTy::F64) => Ok(float(whole as f64, to)),
+        _ => Err(Stop::Unknown),
+    }
+}

@@ -1,0 +1,381 @@
+//! Calls of functions, constructors and closures, and the choice among the host's overloads.
+
+use udonc_syntax::ast::{self, ExprKind as Written, Shape};
+use udonc_syntax::{Diagnostic, Span};
+
+use super::method::Found;
+use super::path::{Named, last_segment};
+use super::{Expect, Infer};
+use crate::db::{Origin, Owner};
+use crate::hints;
+use crate::items::{FnId, FnKind, Param};
+use crate::solve::{Cause, Reason, VarKind};
+use crate::ty::{FloatTy, Generics, IntTy, Ty, TyKind};
+use crate::typed::*;
+
+#[derive(Clone, Copy)]
+pub(super) enum Arg {
+    Written(ast::ExprId),
+    Checked(ExprId),
+    /// What stood before the dot, borrowed if the method asks for that.
+    Receiver(ExprId),
+}
+
+pub(super) fn written(args: &[ast::ExprId]) -> Vec<Arg> {
+    args.iter().copied().map(Arg::Written).collect()
+}
+
+/// What arguments are checked against.
+struct Signature {
+    params: Vec<Param>,
+    result: Ty,
+    is_host: bool,
+}
+
+impl Infer<'_> {
+    pub(super) fn call_expr(
+        &mut self,
+        callee: ast::ExprId,
+        args: &[ast::ExprId],
+        expect: &Expect,
+        span: Span,
+    ) -> ExprId {
+        let (db, ast) = (self.db, self.ast);
+        let callee = match &ast[callee].kind {
+            Written::Path(path) => match (self.resolve_value(path), args) {
+                (Named::Item(found), &[value]) if found.overloads == [db.lang_fn("same_value")] => {
+                    let value = self.expr(value, expect);
+                    let ty = self.storable_type(value);
+                    // A block, so that the result is no longer a place.
+                    return self.tree.expr(
+                        ExprKind::Block(Block {
+                            label: None,
+                            stmts: Vec::new(),
+                            tail: Some(value),
+                        }),
+                        ty,
+                        span,
+                    );
+                }
+                (Named::Item(found), _) if !db.is_constant(found.overloads[0]) => {
+                    return self.call(found, last_segment(path), written(args), expect, span);
+                }
+                (Named::Variant(id, variant, generics), _)
+                    if db[id].variants[variant as usize].shape == Shape::Tuple =>
+                {
+                    self.require_visible_constructor(id, variant, path.span);
+                    self.solver.require_bounds(
+                        Owner::Adt(id),
+                        &generics,
+                        &Cause::new(path.span, Reason::Other),
+                    );
+                    return self.call_with(
+                        db.constructor(id, variant),
+                        generics,
+                        written(args),
+                        expect,
+                        span,
+                    );
+                }
+                (named, _) => self.named_value(named, path),
+            },
+            _ => self.infer(callee),
+        };
+        self.call_value(callee, written(args), expect, span)
+    }
+
+    pub(super) fn call(
+        &mut self,
+        found: Found,
+        segment: &ast::PathSegment,
+        mut args: Vec<Arg>,
+        expect: &Expect,
+        span: Span,
+    ) -> ExprId {
+        let callee = match found.overloads[..] {
+            [only] => only,
+            _ => match self.choose_overload(&found.overloads, &mut args, &segment.name) {
+                Some(chosen) => chosen,
+                None => return self.skip_call(args, span),
+            },
+        };
+        let generics = self.instantiate(callee, found.parent_args, segment, segment.name.span);
+        self.call_with(callee, generics, args, expect, span)
+    }
+
+    fn call_with(
+        &mut self,
+        callee: FnId,
+        generics: Generics,
+        args: Vec<Arg>,
+        expect: &Expect,
+        span: Span,
+    ) -> ExprId {
+        let function = self.db.function(callee);
+        if function.params.len() != args.len() {
+            let own = usize::from(matches!(args.first(), Some(Arg::Receiver(_))));
+            let mut error = wrong_count(
+                &format!("`{}`", function.name),
+                function.params.len() - own,
+                args.len() - own,
+                span,
+            );
+            if !function.in_library {
+                error = error.with_secondary(function.span, "defined here");
+            }
+            let params = function.params[own..]
+                .iter()
+                .map(|param| self.describe_param(callee, param))
+                .collect::<Vec<_>>();
+            if !params.is_empty() {
+                error = error.with_hint(format!("it takes `({})`", params.join(", ")));
+            }
+            self.fail_unless_mistaken(&[&function.result], error);
+            return self.skip_call(args, span);
+        }
+        let cause = Cause::new(span, Reason::Bound(callee));
+        let mut instantiate = |ty: &Ty| self.solver.normalize(&ty.substitute(&generics), &cause);
+        let signature = Signature {
+            params: function
+                .params
+                .iter()
+                .map(|param| Param { ty: instantiate(&param.ty), ..param.clone() })
+                .collect(),
+            result: instantiate(&function.result),
+            is_host: matches!(function.kind, FnKind::Host(_)),
+        };
+        let args = self.arguments(&signature, args, expect);
+        let kind = match self.db[callee].origin {
+            Origin::Constructor(_, variant) => {
+                ExprKind::Construct { variant, members: (0..).zip(args).collect(), base: None }
+            }
+            _ => ExprKind::Call { callee, generics, args },
+        };
+        self.tree.expr(kind, signature.result, span)
+    }
+
+    fn describe_param(&self, function: FnId, param: &Param) -> String {
+        let ty = self.db.printer(Owner::Fn(function)).ty(&param.ty);
+        if param.name.is_empty() { ty } else { format!("{}: {ty}", param.name) }
+    }
+
+    /// Checks the arguments of a call that is already a mistake.
+    pub(super) fn skip_call(&mut self, args: Vec<Arg>, span: Span) -> ExprId {
+        let error = self.error_expr(span);
+        for arg in args {
+            if let Arg::Written(arg) = arg {
+                self.check(arg, &Ty::error());
+            }
+        }
+        error
+    }
+
+    /// Closures go last, so that the other arguments can tell the types of their parameters.
+    fn arguments(&mut self, signature: &Signature, args: Vec<Arg>, expect: &Expect) -> Vec<ExprId> {
+        let mut checked = vec![None; args.len()];
+        if let Some(&Arg::Receiver(receiver)) = args.first() {
+            checked[0] = Some(self.coerce(receiver, &signature.params[0].ty));
+        }
+        let hints = self.hints_from_result(signature, expect);
+        for wants_closures in [false, true] {
+            for (index, &arg) in args.iter().enumerate() {
+                if checked[index].is_none() && (wants_closures || !self.is_closure(arg)) {
+                    checked[index] = Some(self.argument(
+                        arg,
+                        &signature.params[index],
+                        hints.get(index),
+                        signature.is_host,
+                    ));
+                }
+            }
+        }
+        checked.into_iter().flatten().collect()
+    }
+
+    fn is_closure(&self, arg: Arg) -> bool {
+        match arg {
+            Arg::Written(id) => match self.ast[id].kind {
+                Written::Ref { operand: inner, .. } | Written::Paren(inner) => {
+                    self.is_closure(Arg::Written(inner))
+                }
+                ref kind => matches!(kind, Written::Closure { .. }),
+            },
+            Arg::Checked(_) | Arg::Receiver(_) => false,
+        }
+    }
+
+    /// What the parameters' types would be if the result had the expected one.
+    fn hints_from_result(&mut self, signature: &Signature, expect: &Expect) -> Vec<Ty> {
+        let Some(expected) = self.expected(expect).filter(|ty| !self.solver.table.is_unknown(ty))
+        else {
+            return Vec::new();
+        };
+        let table = &mut self.solver.table;
+        let mark = table.mark();
+        let fits = !signature.result.is_concrete() && table.unify(&signature.result, &expected);
+        let hints = signature
+            .params
+            .iter()
+            .filter(|_| fits)
+            .map(|param| table.resolve(&param.ty))
+            .collect();
+        table.undo(mark);
+        hints
+    }
+
+    fn argument(&mut self, arg: Arg, param: &Param, hint: Option<&Ty>, is_host: bool) -> ExprId {
+        let formal = self.known(&param.ty);
+        let hint = hint.filter(|hint| **hint != self.solver.table.resolve(&formal));
+        let reads = param.is_lent && !matches!(formal.kind(), TyKind::Mut(_));
+        let mut value = match arg {
+            Arg::Written(id) if hint.is_some() => self.hinted(id, hint),
+            Arg::Written(id) if is_host || reads && self.solver.table.is_unknown(&formal) => {
+                self.expr(id, &Expect::Hint(formal.clone()))
+            }
+            Arg::Written(id) => self.expr(id, &Expect::Type(formal.clone())),
+            Arg::Checked(value) | Arg::Receiver(value) => value,
+        };
+        if reads && !matches!(self.known(&formal).kind(), TyKind::Mut(_)) {
+            value = self.read(value);
+        }
+        if is_host { self.coerce_for_host(value, &formal) } else { self.coerce(value, &formal) }
+    }
+
+    fn call_value(
+        &mut self,
+        callee: ExprId,
+        args: Vec<Arg>,
+        expect: &Expect,
+        span: Span,
+    ) -> ExprId {
+        let (_, ty) = self.look_inside(callee);
+        let cause = Cause::new(span, Reason::Other);
+        let (params, result) = match self.solver.signature(&ty) {
+            Some((params, result)) if matches!(ty.kind(), TyKind::Fn(..)) => {
+                (self.normalize(&params, span), self.normalize(&result, span))
+            }
+            Some(signature) => signature,
+            None if !ty.is_error() && self.implements(self.db.lang_trait("Fn"), &ty, false) => {
+                let types = [ty.clone(), self.fresh()];
+                self.require("Fn", &types, &cause);
+                let result = self.project("Fn", "Output", &types, &cause);
+                (self.known(&types[1]), result)
+            }
+            None => {
+                let error = Diagnostic::error(
+                    "E0209",
+                    self.tree.span(callee),
+                    format!("a `{}` cannot be called", self.show(&ty)),
+                );
+                self.fail_unless_mistaken(&[&ty], error);
+                return self.skip_call(args, span);
+            }
+        };
+        let types: Vec<_> = params.kind().children().cloned().collect();
+        if types.len() != args.len() {
+            self.db.report(wrong_count("this function", types.len(), args.len(), span));
+            return self.skip_call(args, span);
+        }
+        let params =
+            types.into_iter().map(|ty| Param { name: "".into(), ty, is_lent: false }).collect();
+        let signature = Signature { params, result, is_host: false };
+        let args = self.arguments(&signature, args, expect);
+        self.tree.expr(ExprKind::CallValue { callee, args }, signature.result, span)
+    }
+
+    /// Picks by the number of arguments, then by their types, for which it checks them.
+    fn choose_overload(
+        &mut self,
+        overloads: &[FnId],
+        args: &mut [Arg],
+        name: &ast::Name,
+    ) -> Option<FnId> {
+        let db = self.db;
+        let mut candidates: Vec<_> = overloads
+            .iter()
+            .copied()
+            .filter(|&id| db.function(id).params.len() == args.len())
+            .collect();
+        if let [only] = candidates[..] {
+            return Some(only);
+        }
+        let mut types = Vec::new();
+        for (index, arg) in args.iter_mut().enumerate() {
+            if let Arg::Written(id) = *arg {
+                let mut formals = candidates.iter().map(|&id| &db.function(id).params[index].ty);
+                let shared = formals
+                    .next()
+                    .filter(|first| first.is_concrete() && formals.all(|other| other == *first));
+                *arg = Arg::Checked(self.expr(id, &Expect::hint(shared)));
+            }
+            if let Arg::Checked(value) | Arg::Receiver(value) = *arg {
+                types.push(self.type_of(value));
+            }
+        }
+        let mut cost = |&id: &FnId| -> Option<usize> {
+            db.function(id)
+                .params
+                .iter()
+                .zip(&types)
+                .map(|(param, ty)| self.conversion_cost(ty, &param.ty))
+                .sum()
+        };
+        candidates.retain(|id| cost(id).is_some());
+        let chosen = candidates.into_iter().min_by_key(cost);
+        if chosen.is_none() {
+            let own = usize::from(matches!(args.first(), Some(Arg::Receiver(_))));
+            let message =
+                format!("no `{name}` takes `({})`", self.solver.printer().list(&types[own..]));
+            let form = |&id: &FnId| {
+                let types: Vec<_> =
+                    db.function(id).params[own..].iter().map(|param| param.ty.clone()).collect();
+                format!("({})", db.printer(Owner::Fn(id)).list(&types))
+            };
+            let forms: Vec<_> = overloads.iter().map(form).collect();
+            let hint = format!(
+                "there are {}",
+                hints::list(&forms.iter().map(String::as_str).collect::<Vec<_>>())
+            );
+            self.fail_unless_mistaken(
+                &types.iter().collect::<Vec<_>>(),
+                Diagnostic::error("E0216", name.span, message).with_hint(hint),
+            );
+        }
+        chosen
+    }
+
+    /// How far an argument is from a host function's parameter, if it can be converted.
+    fn conversion_cost(&mut self, source: &Ty, target: &Ty) -> Option<usize> {
+        const GENERIC: usize = 50;
+        let source = self.known(source);
+        let is_default =
+            matches!(target.kind(), TyKind::Int(IntTy::I32) | TyKind::Float(FloatTy::F32));
+        if self.solver.table.could_unify(&source, target) || *source.kind() == TyKind::Never {
+            let is_open_number =
+                matches!(self.solver.table.var_kind(&source), Some(VarKind::Int | VarKind::Float));
+            return Some(usize::from(is_open_number && !is_default));
+        }
+        match (source.kind(), target.kind(), self.db.as_lang(target, "Option")) {
+            (_, TyKind::Param(_), _) => Some(GENERIC),
+            (TyKind::Mut(from), TyKind::Mut(to), _) => self
+                .conversion_cost(from, to)
+                .filter(|_| self.element_type(to).is_some() || self.db.is_any_array(to)),
+            (TyKind::Mut(from), ..) => self.conversion_cost(from, target).map(|cost| cost + 1),
+            (_, _, Some([to])) => {
+                let from = self.db.as_lang(&source, "Option").map_or(&source, |args| &args[0]);
+                self.conversion_cost(from, to).map(|cost| cost + 1)
+            }
+            (_, TyKind::Array(to, _) | TyKind::Slice(to), _) => {
+                let from = self.element_type(&source)?;
+                let cost = self.conversion_cost(&from, to)?;
+                (self.solver.table.could_unify(&from, to) || !to.is_concrete()).then_some(cost + 1)
+            }
+            _ => self.upcast_distance(&source, target),
+        }
+    }
+}
+
+fn wrong_count(callee: &str, wanted: usize, given: usize, span: Span) -> Diagnostic {
+    let message = format!("{callee} takes {}, not {given}", hints::count(wanted, "argument"));
+    Diagnostic::error("E0203", span, message)
+}

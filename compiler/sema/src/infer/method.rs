@@ -1,0 +1,297 @@
+//! Finds the function that `value.name(…)` or `Type::name` means.
+//!
+//! A type's own functions come first, then those of the traits that it implements, then the same for
+//! its slice if it has one. Unlike in Rust a trait need not be in scope, but one that is wins.
+
+use udonc_syntax::ast::{self, Name};
+use udonc_syntax::{Diagnostic, Span};
+
+use super::call::Arg;
+use super::{Expect, Infer};
+use crate::db::{Head, Namespace, Owner, Res, TraitId};
+use crate::hints;
+use crate::items::FnId;
+use crate::solve::{Cause, Reason, Selection, Solver};
+use crate::ty::{Ty, TyKind};
+use crate::typed::ExprId;
+
+/// Methods that only turn one kind of reference into another.
+const REFERENCE_METHODS: [&str; 7] =
+    ["as_ref", "as_deref", "to_owned", "borrow", "as_mut", "as_deref_mut", "borrow_mut"];
+
+pub(super) struct Found {
+    /// More than one only for the host's functions.
+    pub(super) overloads: Vec<FnId>,
+    /// The arguments of the impl or trait.
+    pub(super) parent_args: Vec<Ty>,
+}
+
+pub(super) enum Lookup {
+    Found(Found),
+    Missing,
+    Reported,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Wanted {
+    Method,
+    Anything,
+}
+
+impl Lookup {
+    fn or_else(self, next: impl FnOnce() -> Lookup) -> Lookup {
+        if let Lookup::Missing = self { next() } else { self }
+    }
+}
+
+impl Infer<'_> {
+    pub(super) fn method_call(
+        &mut self,
+        receiver: ExprId,
+        segment: &ast::PathSegment,
+        mut args: Vec<Arg>,
+        expect: &Expect,
+        span: Span,
+    ) -> ExprId {
+        let name = &segment.name;
+        let (mut place, ty) = self.look_inside(receiver);
+        let lookup = match self.find_through_reference(receiver, place, name) {
+            _ if ty.is_error() || name.is_missing() => Lookup::Reported,
+            Some(found) => {
+                place = receiver;
+                Lookup::Found(found)
+            }
+            None => self.find(&ty, name, Wanted::Method),
+        };
+        let found = match lookup {
+            Lookup::Found(found) => found,
+            Lookup::Missing if REFERENCE_METHODS.contains(&name.as_str()) && args.is_empty() => {
+                return if name.text.ends_with("mut") { self.borrow(place) } else { place };
+            }
+            Lookup::Missing => {
+                self.report_no_function(&ty, name, true);
+                return self.skip_call(args, span);
+            }
+            Lookup::Reported => return self.skip_call(args, span),
+        };
+        let own = &self.db.function(found.overloads[0]).params[0].ty;
+        if matches!(own.kind(), TyKind::Mut(_)) {
+            place = self.borrow(place);
+        }
+        args.insert(0, Arg::Receiver(place));
+        self.call(found, segment, args, expect, span)
+    }
+
+    /// A trait's method that takes a `&mut` receiver as its `self`, as `into_iter` does.
+    fn find_through_reference(
+        &mut self,
+        receiver: ExprId,
+        place: ExprId,
+        name: &Name,
+    ) -> Option<Found> {
+        if receiver == place {
+            return None;
+        }
+        let (db, reference, target) = (self.db, self.type_of(receiver), self.type_of(place));
+        let has_own = self.inherent_impl(&target, name, Wanted::Method).is_some();
+        db.impl_index().traits_with(name.as_str()).iter().find_map(|&id| {
+            let function = db.trait_members(id).function(name.as_str())?;
+            let own = db.function(function).params.first().filter(|own| own.name == "self")?;
+            let is_by_value = !own.is_lent && matches!(own.ty.kind(), TyKind::Param(_));
+            let is_for_references = !db.impl_index().get(Some(id), Some(Head::Mut)).is_empty()
+                || db.library_trait_name(id) == "IntoIterator";
+            let applies = !has_own
+                && is_for_references
+                && self.can_see(function)
+                && self.implements(id, &reference, true)
+                && (is_by_value || !self.implements(id, &target, true));
+            applies.then(|| Found {
+                overloads: vec![function],
+                parent_args: self.solver.fresh_trait_ref(id, &reference).args.to_vec(),
+            })
+        })
+    }
+
+    pub(super) fn find_associated(&mut self, ty: &Ty, name: &Name) -> Lookup {
+        self.find(ty, name, Wanted::Anything)
+    }
+
+    fn find(&mut self, ty: &Ty, name: &Name, wanted: Wanted) -> Lookup {
+        let mut ty = ty.clone();
+        if self.solver.table.is_number(&ty) && self.solver.table.var_kind(&ty).is_some() {
+            // A trait's method, such as `max`, leaves the type of the number open.
+            if let found @ Lookup::Found(_) = self.find_in_traits(&ty, name, wanted, true) {
+                return found;
+            }
+            self.default_number(&ty);
+            ty = self.known(&ty);
+        }
+        let mut steps = self.with_bases(&ty);
+        if !matches!(ty.kind(), TyKind::Slice(_)) {
+            steps.extend(self.element_type(&ty).map(Ty::slice));
+        }
+        let mut lookup = Lookup::Missing;
+        if self.db.host_kind(&ty).is_some() {
+            lookup = self.find_in_classes(&steps, name, wanted);
+        }
+        for step in &steps {
+            lookup = lookup
+                .or_else(|| self.find_inherent(step, name, wanted))
+                .or_else(|| self.find_in_traits(step, name, wanted, true));
+        }
+        for step in &steps {
+            lookup = lookup.or_else(|| self.find_in_traits(step, name, wanted, false));
+        }
+        lookup
+    }
+
+    /// A class adds its overloads to those of its bases.
+    fn find_in_classes(&mut self, classes: &[Ty], name: &Name, wanted: Wanted) -> Lookup {
+        let mut all: Option<Found> = None;
+        for class in classes {
+            match (self.find_inherent(class, name, wanted), &mut all) {
+                (Lookup::Found(found), Some(all)) => all.overloads.extend(found.overloads),
+                (Lookup::Found(found), None) => all = Some(found),
+                _ => {}
+            }
+        }
+        all.map_or(Lookup::Missing, Lookup::Found)
+    }
+
+    pub(super) fn can_see(&self, function: FnId) -> bool {
+        self.db.can_see(self.scope.module, self.db[function].decl.visibility)
+    }
+
+    fn suits(&self, function: FnId, wanted: Wanted) -> bool {
+        self.can_see(function)
+            && (wanted == Wanted::Anything || self.db.function(function).takes_self())
+    }
+
+    /// The impl of `ty` that has `name`, and its functions of that name.
+    fn inherent_impl(
+        &mut self,
+        ty: &Ty,
+        name: &Name,
+        wanted: Wanted,
+    ) -> Option<(crate::db::ImplId, Vec<FnId>)> {
+        let db = self.db;
+        let mut fitting = Vec::new();
+        for &id in db.impl_index().get(None, Some(Head::of(ty)?)) {
+            let all = db.impl_members(id).functions.get(name.as_str()).into_iter().flatten();
+            let overloads: Vec<_> =
+                all.copied().filter(|&function| self.suits(function, wanted)).collect();
+            if !overloads.is_empty()
+                && self.solver.probe(|solver| match_self_type(solver, db, id, ty).is_some())
+            {
+                fitting.push((id, overloads));
+            }
+        }
+        if fitting.len() > 1 {
+            let holds = |solver: &mut Solver, id| {
+                let args = match_self_type(solver, db, id, ty).expect("it matched before");
+                solver.require_bounds(
+                    Owner::Impl(id),
+                    &args,
+                    &Cause::new(name.span, Reason::Other),
+                );
+                solver.may_all_hold()
+            };
+            fitting.sort_by_cached_key(|(id, _)| !self.solver.probe(|solver| holds(solver, *id)));
+        }
+        let is_host = |&function: &FnId| db[function].origin == crate::db::Origin::Host;
+        let mut fitting = fitting.into_iter();
+        let (id, mut overloads) = fitting.next()?;
+        if overloads.iter().all(is_host) {
+            overloads.extend(fitting.flat_map(|(_, more)| more).filter(is_host));
+        }
+        Some((id, overloads))
+    }
+
+    fn find_inherent(&mut self, ty: &Ty, name: &Name, wanted: Wanted) -> Lookup {
+        let Some((id, overloads)) = self.inherent_impl(ty, name, wanted) else {
+            return Lookup::Missing;
+        };
+        let parent_args =
+            match_self_type(&mut self.solver, self.db, id, ty).expect("it matched before");
+        Lookup::Found(Found { overloads, parent_args })
+    }
+
+    fn find_in_traits(&mut self, ty: &Ty, name: &Name, wanted: Wanted, in_scope: bool) -> Lookup {
+        let db = self.db;
+        let function = |id| db.trait_members(id).function(name.as_str());
+        let bounds: Vec<_> = (self.solver.assumed_of(ty).iter())
+            .filter(|bound| self.solver.table.could_unify(&bound.trait_ref.args[0], ty))
+            .map(|bound| bound.trait_ref.id)
+            .collect();
+        let mut traits = db.impl_index().traits_with(name.as_str()).to_vec();
+        traits.retain(|&id| {
+            function(id).is_some_and(|function| self.suits(function, wanted))
+                && (bounds.contains(&id) || self.is_in_scope(id)) == in_scope
+                && self.implements(id, ty, false)
+        });
+        if traits.len() > 1 {
+            let sure: Vec<_> =
+                traits.iter().copied().filter(|&id| self.implements(id, ty, true)).collect();
+            traits = if sure.is_empty() { traits[..1].to_vec() } else { sure };
+        }
+        // Rust tells some of these apart by `&`, which leaves no trace here.
+        let rank = |&id: &TraitId| {
+            let is_lent = function(id).is_some_and(|function| {
+                db.function(function).params.first().is_some_and(|own| own.is_lent)
+            });
+            (!bounds.contains(&id), db.in_library(db[id].decl.module), is_lent)
+        };
+        traits.sort_by_key(rank);
+        match traits[..] {
+            [] => Lookup::Missing,
+            [first, second, ..] if rank(&first) == rank(&second) => {
+                let names = [first, second].map(|id| db[id].decl.name.as_str());
+                let message = format!(
+                    "`{name}` could come from {}",
+                    hints::list(&names).replace(" and ", " or ")
+                );
+                let hint = format!("name the trait, as in `{}::{name}(…)`", names[0]);
+                db.report(Diagnostic::error("E0112", name.span, message).with_hint(hint));
+                Lookup::Reported
+            }
+            [id, ..] => {
+                let parent_args = self.solver.fresh_trait_ref(id, ty).args.to_vec();
+                Lookup::Found(Found { overloads: function(id).into_iter().collect(), parent_args })
+            }
+        }
+    }
+
+    fn is_in_scope(&self, id: TraitId) -> bool {
+        let db = self.db;
+        db.lookup(self.scope.module, &db[id].decl.name, Namespace::Type) == Some(Res::Trait(id))
+            || matches!(db.owners(self.scope.owner).last(), Some(Owner::Impl(within)) if db.impl_trait(within) == Some(id))
+    }
+
+    /// Unless `is_strict`, the bounds of an impl for this very type are left to fail later, with a
+    /// better message than "no such method".
+    pub(super) fn implements(&mut self, id: TraitId, ty: &Ty, is_strict: bool) -> bool {
+        let db = self.db;
+        self.solver.probe(|solver| {
+            let goal = solver.fresh_trait_ref(id, ty);
+            match solver.peek(&goal) {
+                Selection::None => false,
+                Selection::Impl(found, _)
+                    if is_strict || matches!(db.impl_self_type(found).kind(), TyKind::Param(_)) =>
+                {
+                    solver.may_hold(&goal)
+                }
+                _ => true,
+            }
+        })
+    }
+}
+
+fn match_self_type(
+    solver: &mut Solver,
+    db: &crate::db::Db,
+    id: crate::db::ImplId,
+    ty: &Ty,
+) -> Option<Vec<Ty>> {
+    let args = solver.fresh_args(Owner::Impl(id));
+    solver.table.unify(&db.impl_self_type(id).substitute(&args), ty).then(|| args.to_vec())
+}

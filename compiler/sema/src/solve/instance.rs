@@ -1,0 +1,48 @@
+//! Questions about generic items whose arguments are known.
+
+use udonc_syntax::Span;
+
+use super::{Cause, Obligation, Reason, Selection, Solver};
+use crate::db::{Db, Origin, Owner, TraitRef};
+use crate::items::FnId;
+use crate::ty::{Generics, Ty, TyKind};
+
+/// `ty` without associated types and `impl Trait` results. What cannot be worked out is an error type.
+pub(crate) fn reveal(db: &Db, ty: &Ty) -> Ty {
+    Solver { reveals: true, ..Solver::new(db) }.normalize_fully(ty).unwrap_or_else(Ty::error)
+}
+
+/// Like [`reveal`], but leaves a type that depends on generic parameters as it is.
+pub(crate) fn reveal_if_known(db: &Db, ty: &Ty) -> Ty {
+    let is_generic = ty.contains(&mut |ty| matches!(ty.kind(), TyKind::Param(_)));
+    if is_generic || ty.is_concrete() { ty.clone() } else { reveal(db, ty) }
+}
+
+/// The function that a call of `id` with these arguments runs, and its arguments.
+pub(crate) fn resolve(db: &Db, id: FnId, generics: &Generics) -> Option<(FnId, Generics)> {
+    let (Origin::TraitItem(default), Some(Owner::Trait(of_trait))) = (db[id].origin, db[id].parent)
+    else {
+        return Some((id, generics.clone()));
+    };
+    let (trait_args, own_args) = generics.split_at(db.generics(Owner::Fn(id)).inherited);
+    let goal = TraitRef { id: of_trait, args: trait_args.into() };
+    let cause = Cause::new(Span::default(), Reason::Other);
+    let obligation = Obligation { predicate: goal.clone().into(), cause, depth: 0 };
+    let mut solver = Solver { reveals: true, ..Solver::new(db) };
+    let name = &db[id].decl.name;
+    let Selection::Impl(found, args) = solver.select(&goal, &obligation) else {
+        let plain_copy = if name == "clone" { "same_value" } else { "same_value_into" };
+        return (db.library_trait_name(of_trait) == "Clone")
+            .then(|| (db.lang_fn(plain_copy), generics.clone()));
+    };
+    let Some(function) = db.impl_members(found).function(name) else {
+        return Some((default?, generics.clone()));
+    };
+    if args.iter().any(|ty| !solver.table.vars_in(ty).is_empty()) {
+        solver.require_nested(found, &args, &obligation);
+        solver.solve();
+    }
+    let all: Generics =
+        args.iter().map(|ty| solver.table.resolve(ty)).chain(own_args.iter().cloned()).collect();
+    all.iter().all(|ty| solver.table.vars_in(ty).is_empty()).then_some((function, all))
+}

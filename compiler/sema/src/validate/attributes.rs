@@ -1,0 +1,145 @@
+//! The attributes in the user's code.
+
+use smol_str::SmolStr;
+use udonc_syntax::ast::{self, Ast, Attrs, ExprKind, ItemKind};
+use udonc_syntax::{Diagnostic, Span};
+
+use crate::db::{Db, argument_names};
+use crate::hints;
+
+/// Those that mean something here, then Rust's that may be ignored.
+const KNOWN: &[&str] = &[
+    "allow",
+    "default",
+    "derive",
+    "export_name",
+    "inline",
+    "update_order",
+    "header",
+    "hide",
+    "range",
+    "renamed_from",
+    "array",
+    "field",
+    "guarded",
+    "host",
+    "may_fail",
+    "name",
+    "no_array",
+    "owner",
+    "property",
+    "pure",
+    "reads",
+    "reenters",
+    "writes",
+    "cold",
+    "deny",
+    "deprecated",
+    "doc",
+    "expect",
+    "forbid",
+    "must_use",
+    "non_exhaustive",
+    "repr",
+    "track_caller",
+    "warn",
+];
+
+const NOT_YET: &[&str] = &["sync", "network", "test", "cfg"];
+
+pub(super) fn validate(db: &Db) {
+    for_each_attrs(db, &mut |attrs, _, item| {
+        for meta in &attrs.list {
+            let name = meta.name.as_str();
+            let takes_derive = item.is_some_and(|item| {
+                matches!(
+                    item.kind,
+                    ItemKind::Struct(_) | ItemKind::Enum(ast::Enum { is_extern: false, .. })
+                )
+            });
+            if NOT_YET.contains(&name) {
+                db.report(hints::not_yet(&format!("`#[{name}]`"), meta.span));
+            } else if name == "derive" && !takes_derive {
+                db.report(Diagnostic::error(
+                    "E0307",
+                    meta.span,
+                    "only a struct or an enum can derive",
+                ));
+            } else if !KNOWN.contains(&name) && !name.contains("::") && !meta.name.is_missing() {
+                let error = Diagnostic::error(
+                    "E0113",
+                    meta.name.span,
+                    format!("there is no attribute `{name}`"),
+                );
+                db.report(hints::suggest(
+                    error,
+                    &meta.name,
+                    KNOWN.iter().chain(NOT_YET).map(|&known| known.into()),
+                ));
+            }
+        }
+    });
+}
+
+/// Each lint that an `#[allow]` names, with the span of what has the attribute.
+pub(crate) fn allowed_lints(db: &Db) -> Vec<(SmolStr, Span)> {
+    let mut allowed = Vec::new();
+    for_each_attrs(db, &mut |attrs, span, _| {
+        let lists =
+            attrs.list.iter().filter(|meta| matches!(meta.name.as_str(), "allow" | "expect"));
+        allowed.extend(lists.flat_map(argument_names).map(|name| (name.text.clone(), span)));
+    });
+    allowed
+}
+
+type Visit<'v> = dyn FnMut(&Attrs, Span, Option<&ast::Item>) + 'v;
+
+fn for_each_attrs(db: &Db, visit: &mut Visit) {
+    for source in db.sources().map(|id| &db[id]).filter(|source| !source.in_library) {
+        visit(&source.ast.attrs, Span::new(source.ast.file, 0, source.text.len() as u32), None);
+        for (_, expr) in source.ast.exprs() {
+            if let ExprKind::Block(block) = &expr.kind {
+                block.stmts.iter().for_each(|stmt| visit(&stmt.attrs, stmt.span, None));
+            }
+        }
+    }
+    for module in db.modules().filter(|&module| !db.in_library(module)) {
+        for &item in db[module].items.borrow().iter() {
+            visit_item(db.ast(module), item, visit);
+        }
+    }
+}
+
+fn visit_item(ast: &Ast, id: ast::ItemId, visit: &mut Visit) {
+    let item = &ast[id];
+    visit(&item.attrs, item.span, Some(item));
+    let visit_fields = |fields: &ast::Fields, visit: &mut Visit| {
+        fields
+            .list
+            .iter()
+            .for_each(|field| visit(&field.attrs, field.name.span.to(ast[field.ty].span), None));
+    };
+    match &item.kind {
+        ItemKind::Impl(ast::Impl { items, .. })
+        | ItemKind::Trait(ast::Trait { items, .. })
+        | ItemKind::Extern(ast::Extern { items, .. }) => {
+            items.iter().for_each(|&member| visit_item(ast, member, visit));
+        }
+        ItemKind::Function(function) => {
+            function.params.iter().for_each(|param| visit(&param.attrs, ast[param.pat].span, None))
+        }
+        ItemKind::Struct(written) => visit_fields(&written.fields, visit),
+        ItemKind::Enum(written) => {
+            for variant in &written.variants {
+                let end = variant
+                    .fields
+                    .list
+                    .last()
+                    .map_or(variant.name.span, |field| ast[field.ty].span);
+                visit(&variant.attrs, variant.name.span.to(end), None);
+                visit_fields(&variant.fields, visit);
+            }
+        }
+        _ => {}
+    }
+}

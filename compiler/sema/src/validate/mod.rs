@@ -1,0 +1,195 @@
+//! Checks the items themselves: whatever no body's checking would come across.
+
+mod attributes;
+mod impls;
+
+use rustc_hash::FxHashMap;
+use udonc_syntax::ast::{self, ItemKind};
+use udonc_syntax::{Diagnostic, Span};
+
+pub(crate) use self::attributes::allowed_lints;
+use crate::db::{Db, ModuleId, Origin, Owner, TraitId};
+use crate::hints;
+use crate::items::{AdtId, FieldId, FnId, FnKind};
+use crate::ty::{Ty, TyKind};
+
+/// Checks every item and body of the library, or of the user's code.
+pub(crate) fn validate(db: &Db, in_library: bool) {
+    let is_wanted = |module: ModuleId| db.in_library(module) == in_library;
+    db.imports().filter(|&id| is_wanted(db[id].module)).for_each(|id| db.validate_import(id));
+    for module in db.modules().filter(|&id| is_wanted(id)) {
+        db.validate_names(module);
+    }
+    db.adts().filter(|&id| is_wanted(db[id].decl.module)).for_each(|id| adt(db, id));
+    db.traits().filter(|&id| is_wanted(db[id].decl.module)).for_each(|id| trait_definition(db, id));
+    for id in db.host_types().filter(|&id| is_wanted(db[id].decl.module)) {
+        db.host_type(id);
+        db.host_bases(id);
+    }
+    db.impl_index();
+    db.impls().filter(|&id| is_wanted(db[id].module)).for_each(|id| impls::validate(db, id));
+    for id in db.aliases().filter(|&id| is_wanted(db[id].decl.module)) {
+        if let ItemKind::TypeAlias(_) = db.item(&db[id].decl).kind {
+            db.alias_type(id);
+        }
+    }
+    db.fields().filter(|&id| is_wanted(db[id].decl.module)).for_each(|id| field(db, id));
+    db.functions().filter(|&id| is_wanted(db[id].decl.module)).for_each(|id| function(db, id));
+    if !in_library {
+        attributes::validate(db);
+    }
+}
+
+fn report_duplicates<'n>(db: &Db, names: impl Iterator<Item = &'n ast::Name>) {
+    let mut seen = FxHashMap::default();
+    for name in names.filter(|name| !name.is_missing()) {
+        if let Some(first) = seen.insert(&name.text, name.span) {
+            db.report(hints::duplicate(name.as_str(), first, name.span));
+        }
+    }
+}
+
+fn generics(db: &Db, owner: Owner) {
+    db.predicates(owner);
+    report_duplicates(db, db.written_generics(owner).0.iter().map(|param| &param.name));
+}
+
+fn holds_reference(ty: &Ty) -> bool {
+    match ty.kind() {
+        TyKind::Mut(_) => true,
+        TyKind::Projection(..) => false,
+        kind => kind.children().any(holds_reference),
+    }
+}
+
+fn stored_reference(place: &str, span: Span) -> Diagnostic {
+    Diagnostic::error("E0214", span, format!("{place} cannot hold a `&mut`"))
+        .with_hint("keep an index instead, and pass the `&mut` to each function that needs it")
+}
+
+fn adt(db: &Db, id: AdtId) {
+    let decl = &db[id].decl;
+    let is_users = !db.in_library(decl.module);
+    generics(db, Owner::Adt(id));
+    report_duplicates(db, db[id].variants.iter().map(|variant| &variant.name));
+    for (variant, types) in (0..).zip(db.member_types(id)) {
+        let members = db.members(id, variant);
+        report_duplicates(db, members.iter().map(|member| &member.name));
+        for (member, _) in
+            members.iter().zip(types).filter(|(_, ty)| is_users && holds_reference(ty))
+        {
+            db.report(stored_reference("a struct or enum", db.ast(decl.module)[member.ty].span));
+        }
+    }
+    if db.is_infinite(id) {
+        let error = Diagnostic::error(
+            "E0305",
+            decl.span,
+            format!("`{}` contains itself, so it has no end", decl.name),
+        );
+        db.report(
+            error.with_hint(format!("put the inner one in a `Box`, as in `Box<{}>`", decl.name)),
+        );
+    }
+    let mut seen = FxHashMap::default();
+    for (variant, value) in db[id].variants.iter().zip(db.discriminants(id)) {
+        if let Some(first) = seen.insert(value, &variant.name) {
+            let message =
+                format!("`{}` and `{first}` both have the discriminant {value}", variant.name);
+            db.report(
+                Diagnostic::error("E0309", variant.name.span, message)
+                    .with_secondary(first.span, "first here"),
+            );
+        }
+    }
+}
+
+fn trait_definition(db: &Db, id: TraitId) {
+    let decl = &db[id].decl;
+    generics(db, Owner::Trait(id));
+    db.supertraits(id);
+    if db.ancestor_traits(id).contains(&id) {
+        db.report_cycle(&format!("the trait `{}`", decl.name), decl.span);
+    }
+    for &assoc in db.trait_members(id).types.values() {
+        db.assoc_bounds(assoc);
+        if let ItemKind::TypeAlias(ast::TypeAlias { ty: Some(_), .. }) =
+            db.item(&db[assoc].decl).kind
+        {
+            db.report(Diagnostic::error(
+                "E0113",
+                db[assoc].decl.span,
+                "an associated type cannot have a default",
+            ));
+        }
+    }
+}
+
+fn field(db: &Db, id: FieldId) {
+    let field = db.field(id);
+    if holds_reference(&field.ty) {
+        db.report(stored_reference("a field", field.span));
+    } else if field.ty.contains(&mut |ty| matches!(ty.kind(), TyKind::Closure(..))) {
+        db.report(hints::left_out(
+            "closures that outlive their event",
+            field.span,
+            "write a function",
+        ));
+    } else if field.initialiser.is_none() && !field.is_public && !field.ty.is_error() {
+        let error = Diagnostic::error(
+            "E0113",
+            field.span,
+            format!("the field `{}` needs a value", field.name),
+        );
+        db.report(
+            error.with_hint("give it one with `=`, or make it `pub` to set it in the inspector"),
+        );
+    }
+}
+
+fn function(db: &Db, id: FnId) {
+    let definition = &db[id];
+    let (item, span) = (db.item(&definition.decl), definition.decl.span);
+    let function = db.function(id);
+    if !matches!(definition.origin, Origin::Written | Origin::TraitItem(_) | Origin::Initialiser(_))
+    {
+        return;
+    }
+    generics(db, Owner::Fn(id));
+    if let ItemKind::Function(written) = &item.kind {
+        if written.is_async {
+            return db.report(hints::not_yet("`async`", span));
+        }
+        let serves_library = matches!(definition.parent, Some(Owner::Impl(within))
+            if db.impl_trait(within).is_some_and(|of| db.in_library(db[of].decl.module)));
+        if let Some(result) = written.result.filter(|_| {
+            !function.in_library && !serves_library && holds_reference(&function.result)
+        }) {
+            let error = Diagnostic::error(
+                "E0214",
+                db.ast(definition.decl.module)[result].span,
+                "a function cannot return a `&mut`",
+            );
+            db.report(
+                error.with_hint(
+                    "return an index or a value, or make the change inside the function",
+                ),
+            );
+        }
+    }
+    match (&function.kind, db.written_body(id)) {
+        (FnKind::TraitItem | FnKind::Intrinsic(_), _) => {}
+        (_, Some(_)) if matches!(&item.kind, ItemKind::Handler(handler) if handler.name.text == "change") =>
+            {}
+        (_, Some(_)) => _ = db.body(id),
+        _ if function.in_library && item.attrs.has("event") => {}
+        (FnKind::Constant, None) => db.report(Diagnostic::error(
+            "E0113",
+            span,
+            format!("`{}` needs a value", function.name),
+        )),
+        (_, None) => {
+            db.report(Diagnostic::error("E0113", span, format!("`{}` needs a body", function.name)))
+        }
+    }
+}
