@@ -6,6 +6,7 @@ mod diagnostics;
 mod externs;
 mod formats;
 mod golden;
+mod uasm;
 mod udonsharp;
 mod vm_vectors;
 
@@ -24,6 +25,7 @@ fn main() -> ExitCode {
         externs::trials,
         formats::trials,
         golden::trials,
+        uasm::trials,
         udonsharp::trials,
         vm_vectors::trials,
     ];

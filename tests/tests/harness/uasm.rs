@@ -1,0 +1,102 @@
+//! Programs mean the same after a trip through the text that VRChat's own assembler takes.
+
+use std::fs;
+use std::path::Path;
+
+use libtest_mimic::{Failed, Trial};
+use udonc::{Compilation, Loaded, Options, Scenario, with_large_stack};
+use udonc_asm::Syntax;
+use udonc_codegen::Target;
+use udonc_program::Program;
+use udonc_tests::{files, same_text, stem};
+use udonc_world::{Level, World};
+
+const TARGETS: [Target; 2] = [Target::Binary, Target::Text];
+
+pub(crate) fn trials() -> Vec<Trial> {
+    let conformance = files("conformance/core", "ud").into_iter().map(|file| {
+        Trial::test(format!("uasm::{}", stem(&file)), move || {
+            with_large_stack(|| prints_its_log(&file))
+        })
+    });
+    let cases = [
+        Trial::test("uasm::escapes", || with_large_stack(escapes)),
+        Trial::test("uasm::call_before_start", || with_large_stack(call_before_start)),
+        Trial::test("uasm::lost_defaults", || with_large_stack(lost_defaults)),
+    ];
+    conformance.chain(cases).collect()
+}
+
+fn compile(text: &str, target: Target) -> Result<Compilation, udonc::Error> {
+    let options = Options { target, verify: true, ..Options::default() };
+    udonc::compile(Path::new("case.ud"), text, options)
+}
+
+/// Text is printed, then assembled by VRChat's rules.
+fn program(compilation: Compilation, target: Target) -> Result<Program, Failed> {
+    let emitted = compilation.built.ok_or_else(|| compilation.report.to_text(false))?.emitted;
+    if target == Target::Binary {
+        return Ok(emitted.program);
+    }
+    let text = udonc_asm::print(&emitted.assembly, Syntax::Strict)?;
+    Ok(udonc_asm::assemble_text(&text, Syntax::Strict).map_err(|errors| format!("{errors:?}"))?)
+}
+
+fn prints_its_log(file: &Path) -> Result<(), Failed> {
+    let text = fs::read_to_string(file)?;
+    let compilation = match compile(&text, Target::Text) {
+        Err(error) if error.to_string().contains("allows only 512") => return Ok(()),
+        compilation => compilation?,
+    };
+    let loaded = Loaded::from_program(file, &program(compilation, Target::Text)?)?;
+    let mut log = String::new();
+    let outcome = udonc::run(&loaded, &Scenario::of_source(&text)?, |entry| {
+        if entry.level == Level::Info {
+            log += &format!("{}\n", entry.text);
+        }
+    })?;
+    assert_eq!(outcome.halt, None);
+    same_text(&fs::read_to_string(file.with_extension("out"))?, &log)
+}
+
+/// Sends one event to a behaviour that has not started, and checks the one line that it logs.
+fn logs(source: &str, event: &str, expected: &str) -> Result<(), Failed> {
+    for target in TARGETS {
+        let mut world = World::new();
+        let id = world.add("case", &program(compile(source, target)?, target)?)?;
+        world.send(id, event);
+        let log: Vec<_> = world.take_log().iter().map(|entry| entry.text.to_string()).collect();
+        assert_eq!(log, [expected], "{target:?}");
+    }
+    Ok(())
+}
+
+fn escapes() -> Result<(), Failed> {
+    let source = r#"pub fn say() { println!("\"quoted\" back\\slash \\n\n日本語 🎉"); }"#;
+    logs(source, "_say", "\"quoted\" back\\slash \\n\n日本語 🎉")
+}
+
+fn call_before_start() -> Result<(), Failed> {
+    let source = r#"
+        use std::hint::black_box;
+
+        on start() {}
+
+        pub fn early() {
+            let (on_time, large) = (black_box(true), black_box(5_000_000_000_i64));
+            let place = black_box(Vector3::new(1.0, 2.5, 3.0));
+            println!("{on_time} {large} {}", place.y);
+        }
+    "#;
+    logs(source, "_early", "true 5000000000 2.5")
+}
+
+fn lost_defaults() -> Result<(), Failed> {
+    let source =
+        "pub let count = 0;\npub let speed = 2.5;\non start() { println!(\"{count} {speed}\"); }";
+    let [binary, text] = TARGETS.map(|target| compile(source, target));
+    assert_eq!(binary?.report.to_text(false), "");
+    let warning = text?.report.to_text(false);
+    assert!(warning.contains("case.ud:2:") && warning.contains("set `speed` in"), "{warning}");
+    Ok(())
+}
