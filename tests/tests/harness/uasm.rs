@@ -72,7 +72,8 @@ fn logs(source: &str, event: &str, expected: &str) -> Result<(), Failed> {
 }
 
 fn escapes() -> Result<(), Failed> {
-    let source = r#"pub fn say() { println!("\"quoted\" back\\slash \\n\n日本語 🎉"); }"#;
+    let source =
+        r#"on start() {} pub fn say() { println!("\"quoted\" back\\slash \\n\n日本語 🎉"); }"#;
     logs(source, "_say", "\"quoted\" back\\slash \\n\n日本語 🎉")
 }
 

@@ -7,7 +7,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use udonc_asm::{Init, Item, LabelId, Name, SlotId, strict_literal};
 use udonc_ir::{BinaryOp, Bounds, Module, Op, Visibility};
-use udonc_program::{Array, Elements, Heap, Str, Type, TypeKind, Value};
+use udonc_program::{Array, Elements, EnumValue, Heap, Str, Type, TypeKind, Value};
 use udonc_syntax::SmolStr;
 
 use super::builder::{Builder, signature};
@@ -16,6 +16,10 @@ use super::{EmitError, Target};
 const EQUALS: &str = "SystemObject.__Equals__SystemObject_SystemObject__SystemBoolean";
 const REPLACE: &str = "SystemString.__Replace__SystemChar_SystemChar__SystemString";
 const FIND_TYPE: &str = "SystemType.__GetType__SystemString__SystemType";
+const TYPE_OF: &str = "SystemObject.__GetType__SystemType";
+const CREATE_ARRAY: &str = "SystemArray.__CreateInstance__SystemType_SystemInt32__SystemArray";
+const SET_VALUE: &str = "SystemArray.__SetValue__SystemObject_SystemInt32__SystemVoid";
+const GET_VALUE: &str = "SystemArray.__GetValue__SystemInt32__SystemObject";
 const SINGLE_OF_BITS: &str = "SystemBitConverter.__Int32BitsToSingle__SystemInt32__SystemSingle";
 const DOUBLE_OF_BITS: &str = "SystemBitConverter.__Int64BitsToDouble__SystemInt64__SystemDouble";
 const DECODE: &str = "SystemConvert.__FromBase64String__SystemString__SystemByteArray";
@@ -177,6 +181,7 @@ impl Setup<'_> {
             Value::String(ref text) => self.string(text, to),
             Value::Array(ref array) => self.array(array, to),
             Value::Type(ref ty) => self.call(FIND_TYPE, &[Value::string(ty.odin_name())], to),
+            Value::Enum(ref member) => self.member(member, to),
             Value::Color32(bytes) => self.construct(&ty, &bytes.map(Value::Byte), to),
             _ => match (value.bits(), value.components()) {
                 (Some(bits), _) => self.integer(value, bits, to),
@@ -202,6 +207,22 @@ impl Setup<'_> {
         };
         let types: Vec<_> = inputs.iter().map(Value::ty).collect();
         self.call(&signature(Op::Convert, &Vec::from_iter(&types), Some(&value.ty())), &inputs, to)
+    }
+
+    /// Udon has no `Enum.ToObject`, but Mono widens a number that is stored in an array of enums.
+    fn member(&mut self, member: &EnumValue, to: SlotId) -> Built {
+        let number = match (u8::try_from(member.bits), u32::try_from(member.bits)) {
+            (Ok(byte), _) => Value::Byte(byte),
+            (_, Ok(word)) => Value::Int32(word.cast_signed()),
+            _ => return Err(EmitError::NoTextForm(member.ty.clone())),
+        };
+        let [zero, one] = [0, 1].map(|it| self.builder.int(it));
+        self.with_parts(&[Value::default_of(&member.ty), number], |builder, parts| {
+            builder.call_extern(TYPE_OF, &[parts[0], to]);
+            builder.call_extern(CREATE_ARRAY, &[to, one, to]);
+            builder.call_extern(SET_VALUE, &[to, parts[1], zero]);
+            builder.call_extern(GET_VALUE, &[to, zero, to]);
+        })
     }
 
     /// Spells the text with stand-ins that it does not contain, then replaces them.

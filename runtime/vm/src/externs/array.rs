@@ -124,7 +124,14 @@ fn store(array: &Array, index: usize, value: Value) -> Result<()> {
     let ty = value.ty();
     let fits =
         is_instance(&value, element) || value.is_null() && element.kind() == TypeKind::Reference;
-    let stored = if fits { Some(value) } else { widen(&value, element) };
+    let stored = match value {
+        _ if fits => Some(value),
+        // Mono stores a number in an array of enums, whose members are taken to be `int`s here.
+        Value::Byte(_) | Value::Int32(_) if element.kind() == TypeKind::Enum => {
+            value.bits().map(|bits| Value::enumeration(element.clone(), bits))
+        }
+        _ => widen(&value, element),
+    };
     if stored.is_some_and(|value| array.set(index, value)) {
         return Ok(());
     }

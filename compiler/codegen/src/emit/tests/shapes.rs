@@ -166,6 +166,7 @@ fn is_alike(a: &Value, b: &Value) -> bool {
 #[test]
 fn text_builds_what_it_cannot_spell() {
     let array = |ty, items: &[Value]| Value::Array(Array::from_values(&ty, items.iter().cloned()));
+    let styles = Type::named("System.Globalization.NumberStyles", "mscorlib");
     let mut values = vec![
         true.into(),
         Value::Char(0xD800),
@@ -182,6 +183,8 @@ fn text_builds_what_it_cannot_spell() {
         Value::Quaternion([0.5, -0.0, f32::INFINITY, 1.0]),
         Value::Color32([1, 2, 3, 255]),
         Value::Type(Type::Vector3),
+        Value::enumeration(styles.clone(), 164),
+        Value::enumeration(styles, 511),
         array(Type::Double, &[0.1.into(), 0.0.into()]),
         array(Type::Boolean, &[false.into(), true.into()]),
         array(Type::String, &[Value::string("\""), Value::Null]),
