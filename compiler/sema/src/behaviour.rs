@@ -172,7 +172,7 @@ fn event_mismatch(
         let problem = if declared.result.is_unit() {
             "has no result".to_owned()
         } else {
-            format!("must give a `{}`", printer.ty(&declared.result))
+            format!("must give `{}`", printer.ty(&declared.result))
         };
         (written.result.map_or(name.span, |ty| ast[ty].span), format!("`{name}` {problem}"))
     })
@@ -296,7 +296,7 @@ fn report_unheld(db: &Db, what: &str, ty: &Ty, span: Span) {
         Diagnostic::error(
             "E0313",
             span,
-            format!("{what} cannot have a `{shown}`, which the host cannot hold"),
+            format!("{what} cannot use `{shown}`, which the host cannot hold"),
         )
         .with_hint(hint),
     );

@@ -15,7 +15,7 @@ use crate::ty::{FloatTy, Generics, IntTy, Ty, TyKind};
 use crate::typed::*;
 
 const MAX_STEPS: u32 = 1_000_000;
-const MAX_CALL_DEPTH: u32 = 128;
+const MAX_CALL_DEPTH: u32 = 4096;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Value {
@@ -120,10 +120,10 @@ fn call(
         (FnKind::Defined, _) if function.in_library || !is_runtime => {}
         _ => return Err(Stop::Unknown),
     }
-    let checked = db
-        .body(callee)
-        .filter(|_| depth < MAX_CALL_DEPTH)
-        .ok_or(Stop::Failed("it depends on itself"))?;
+    if depth > MAX_CALL_DEPTH {
+        return Err(Stop::Failed("it depends on itself, or recurses too deeply"));
+    }
+    let checked = db.body(callee).ok_or(Stop::Failed("it depends on itself"))?;
     if !checked.is_sound {
         return Err(Stop::Reported);
     }

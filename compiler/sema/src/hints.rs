@@ -87,7 +87,7 @@ pub(crate) fn foreign_name(name: &Name) -> Option<Diagnostic> {
 }
 
 pub(crate) fn left_out(what: &str, span: Span, instead: &str) -> Diagnostic {
-    Diagnostic::error("E0106", span, format!("this language has no {what}")).with_hint(instead)
+    Diagnostic::error("E0106", span, format!("`.ud` has no {what}")).with_hint(instead)
 }
 
 pub(crate) fn not_yet(what: &str, span: Span) -> Diagnostic {

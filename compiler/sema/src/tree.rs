@@ -56,6 +56,15 @@ impl<'a> Tree<'a> {
         self.wrap(ExprKind::Borrow, place, Ty::mutable(self.ty(place)))
     }
 
+    /// The value of `inner`, which is no place even if `inner` is one.
+    pub(crate) fn value(&mut self, inner: ExprId, ty: Ty) -> ExprId {
+        self.wrap(
+            |tail| ExprKind::Block(Block { label: None, stmts: Vec::new(), tail: Some(tail) }),
+            inner,
+            ty,
+        )
+    }
+
     /// A nameless local, and the pattern that binds it.
     pub(crate) fn temporary(&mut self, ty: Ty, span: Span) -> (LocalId, PatId) {
         let local = self.locals.alloc(Local {
@@ -98,13 +107,11 @@ impl<'a> Tree<'a> {
     pub(crate) fn concat(&mut self, parts: Vec<ExprId>, span: Span) -> ExprId {
         match parts[..] {
             [] => self.string("", span),
+            // A lone place still needs the `Concat`, so that changing the text leaves it alone.
             [only]
-                if !matches!(
+                if matches!(
                     self.exprs[only].kind,
-                    ExprKind::Local(_)
-                        | ExprKind::Field(_)
-                        | ExprKind::Member { .. }
-                        | ExprKind::Deref(_)
+                    ExprKind::Literal(_) | ExprKind::Call { .. } | ExprKind::Concat(_)
                 ) =>
             {
                 only

@@ -361,7 +361,7 @@ impl Db {
             "Box" | "Fn" | "FnMut" | "FnOnce" | "Sized" | "Send" | "Sync" | "String" => {
                 self.lookup_global(name, namespace)
             }
-            _ => None,
+            _ => primitive(name).filter(|_| module == self.roots["std"]),
         }
     }
 

@@ -46,16 +46,7 @@ impl Infer<'_> {
                 (Named::Item(found), &[value]) if found.overloads == [db.lang_fn("same_value")] => {
                     let value = self.expr(value, expect);
                     let ty = self.storable_type(value);
-                    // A block, so that the result is no longer a place.
-                    return self.tree.expr(
-                        ExprKind::Block(Block {
-                            label: None,
-                            stmts: Vec::new(),
-                            tail: Some(value),
-                        }),
-                        ty,
-                        span,
-                    );
+                    return self.tree.value(value, ty);
                 }
                 (Named::Item(found), _) if !db.is_constant(found.overloads[0]) => {
                     return self.call(found, last_segment(path), written(args), expect, span);
@@ -265,7 +256,7 @@ impl Infer<'_> {
                 let error = Diagnostic::error(
                     "E0209",
                     self.tree.span(callee),
-                    format!("a `{}` cannot be called", self.show(&ty)),
+                    format!("`{}` is not a function, so it cannot be called", self.show(&ty)),
                 );
                 self.fail_unless_mistaken(&[&ty], error);
                 return self.skip_call(args, span);

@@ -164,7 +164,7 @@ impl Infer<'_> {
         let error = Diagnostic::error(
             "E0201",
             span,
-            format!("this `if` needs an `else` to give a `{}`", self.show(&wanted)),
+            format!("this `if` needs an `else` to be of type `{}`", self.show(&wanted)),
         );
         self.fail_unless_mistaken(&[&wanted], error)
     }

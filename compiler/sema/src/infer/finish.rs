@@ -66,7 +66,9 @@ impl Infer<'_> {
         for_each_type(&mut body, &mut fill);
         hidden_types.iter_mut().for_each(|(_, ty)| fill(ty));
         fill(&mut self.result);
-        if self.solver.table.overflowed.get() {
+        if self.solver.table.overflowed.get()
+            && self.db.diagnostics.borrow().len() == self.known_diagnostics
+        {
             self.db.report(Diagnostic::error(
                 "E0217",
                 self.db[self.id].decl.span,
@@ -101,6 +103,17 @@ impl Infer<'_> {
             .collect()
     }
 
+    /// The types of the indexes, those given to the library's `get` included.
+    fn index_types(&self) -> Vec<Ty> {
+        let goals = self.solver.undecided().map(|obligation| &obligation.predicate.trait_ref);
+        let positions = goals.filter(|goal| self.db.library_trait_name(goal.id) == "Position");
+        let indexes = self.deferred.indexes.iter().map(|(ty, _)| ty);
+        indexes
+            .chain(positions.map(|goal| &goal.args[0]))
+            .map(|ty| self.solver.table.shallow(ty))
+            .collect()
+    }
+
     /// Settles a number whose type is open.
     pub(super) fn default_number(&mut self, ty: &Ty) {
         let table = &self.solver.table;
@@ -108,8 +121,7 @@ impl Infer<'_> {
         let default = match table.var_kind(&ty) {
             Some(VarKind::Float) => TyKind::Float(FloatTy::F32),
             Some(VarKind::Int)
-                if self.deferred.indexes.iter().any(|(index, _)| table.shallow(index) == ty)
-                    && !self.signed_types().contains(&ty) =>
+                if self.index_types().contains(&ty) && !self.signed_types().contains(&ty) =>
             {
                 TyKind::Int(IntTy::Usize)
             }
@@ -123,7 +135,7 @@ impl Infer<'_> {
     pub(super) fn default_numbers(&mut self) {
         self.solver.solve();
         let signed = self.signed_types();
-        let indexes = self.deferred.indexes.iter().map(|(ty, _)| (ty.clone(), IntTy::Usize));
+        let indexes = self.index_types().into_iter().map(|ty| (ty, IntTy::Usize));
         let preferences: Vec<_> =
             indexes.chain(self.deferred.wide.clone().map(|ty| (ty, IntTy::I64))).collect();
         for (ty, int) in preferences {

@@ -93,18 +93,27 @@ impl Infer<'_> {
             return None;
         }
         let (db, reference, target) = (self.db, self.type_of(receiver), self.type_of(place));
-        let has_own = self.inherent_impl(&target, name, Wanted::Method).is_some();
+        let takes_reference =
+            |function: FnId| matches!(db.function(function).params[0].ty.kind(), TyKind::Mut(_));
+        if self
+            .inherent_impl(&target, name, Wanted::Method)
+            .is_some_and(|(_, all)| takes_reference(all[0]))
+        {
+            return None;
+        }
         db.impl_index().traits_with(name.as_str()).iter().find_map(|&id| {
             let function = db.trait_members(id).function(name.as_str())?;
             let own = db.function(function).params.first().filter(|own| own.name == "self")?;
             let is_by_value = !own.is_lent && matches!(own.ty.kind(), TyKind::Param(_));
-            let is_for_references = !db.impl_index().get(Some(id), Some(Head::Mut)).is_empty()
-                || db.library_trait_name(id) == "IntoIterator";
-            let applies = !has_own
-                && is_for_references
+            let is_only_for_references = |infer: &mut Self| {
+                !db.impl_index().get(Some(id), Some(Head::Mut)).is_empty()
+                    && !infer.implements(id, &target, true)
+            };
+            // Every type has `into`, and it is the value's that is meant.
+            let applies = !matches!(db.library_trait_name(id), "Into" | "TryInto")
                 && self.can_see(function)
-                && self.implements(id, &reference, true)
-                && (is_by_value || !self.implements(id, &target, true));
+                && (is_by_value || is_only_for_references(self))
+                && self.implements(id, &reference, true);
             applies.then(|| Found {
                 overloads: vec![function],
                 parent_args: self.solver.fresh_trait_ref(id, &reference).args.to_vec(),

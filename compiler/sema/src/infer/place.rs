@@ -140,8 +140,36 @@ impl Infer<'_> {
                 let base = self.as_slice(base);
                 self.tree.expr(ExprKind::Subslice { base, range: index }, Ty::slice(element), span)
             }
-            (None, _) => self.overloaded_index(base, index, span),
+            (None, _) => {
+                let index = if is_positional { self.as_unsigned(index) } else { index };
+                self.overloaded_index(base, index, span)
+            }
         }
+    }
+
+    /// An index, or a range written in place, as the `usize` that the library's `Index` takes.
+    fn as_unsigned(&mut self, index: ExprId) -> ExprId {
+        let (ty, size) = (self.type_of(index), Ty::int(IntTy::Usize));
+        if self.solver.table.is_integer(&ty) {
+            return self.tree.wrap(ExprKind::Cast, index, size);
+        }
+        let mut range = self.tree.exprs[index].clone();
+        let ends: Vec<_> = match &mut range.kind {
+            ExprKind::Construct { members, .. } => members.iter_mut().map(|(_, end)| end).collect(),
+            ExprKind::Call { callee, generics, args }
+                if *callee == self.db.lang_fn("range_inclusive") =>
+            {
+                *generics = [size.clone()].into();
+                args.iter_mut().collect()
+            }
+            _ => return index,
+        };
+        for end in ends {
+            *end = self.tree.wrap(ExprKind::Cast, *end, size.clone());
+        }
+        range.ty = ty.map_children(|_| size.clone());
+        self.tree.exprs[index] = range;
+        index
     }
 
     fn implements_index(&mut self, ty: &Ty, key: &Ty) -> bool {
@@ -189,8 +217,18 @@ impl Infer<'_> {
             }
             _ => None,
         };
-        let mut place = self.expr(operand, &Expect::hint(hint.as_ref()));
-        if !hint.is_some_and(|ty| matches!(ty.kind(), TyKind::Mut(_))) {
+        // Told of its target, any other operand might read a `&mut` that is meant to be reborrowed.
+        let is_literal = matches!(
+            self.ast[operand].kind,
+            Written::Array(_)
+                | Written::Macro(_)
+                | Written::Closure { .. }
+                | Written::Struct { .. }
+        );
+        let mut place = self.expr(operand, &Expect::hint(hint.as_ref().filter(|_| is_literal)));
+        if let Written::Ref { mutable: false, .. } = self.ast[operand].kind {
+            place = self.tree.value(place, self.tree.ty(place));
+        } else if !hint.is_some_and(|ty| matches!(ty.kind(), TyKind::Mut(_))) {
             place = self.read(place);
         }
         if let ExprKind::Subslice { base, range } = self.tree.exprs[place].kind

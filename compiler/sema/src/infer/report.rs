@@ -342,16 +342,17 @@ pub(crate) fn explain_failure(db: &Db, solver: &Solver, failure: &Failure) -> Di
             };
         }
         (.., Reason::Index) if *depth == 0 => {
-            let error = Diagnostic::error(
+            let key = printer.list(&goal.args[1..]);
+            return Diagnostic::error(
                 "E0210",
                 span,
-                format!("`{own}` cannot be indexed by `{}`", printer.list(&goal.args[1..])),
+                format!("`{own}` cannot be indexed by `{key}`"),
             );
-            return if *goal.args[0].kind() == TyKind::String {
-                error.with_hint("use `chars().nth(i)`, or a range")
-            } else {
-                error
-            };
+        }
+        (.., Reason::Index) if db.library_trait_name(goal.id) == "RangeBounds" => {
+            let error =
+                Diagnostic::error("E0210", span, format!("text cannot be indexed by `{own}`"));
+            return error.with_hint("use `chars().nth(i)`, or a range");
         }
         (.., Reason::Loop) if solver.table.is_number(&goal.args[0]) => {
             return unmet(format!("`for` cannot go over `{own}`"))

@@ -108,7 +108,11 @@ fn trait_definition(db: &Db, id: TraitId) {
     let decl = &db[id].decl;
     generics(db, Owner::Trait(id));
     db.supertraits(id);
-    if db.ancestor_traits(id).contains(&id) {
+    let above = db.ancestor_traits(id);
+    let is_earlier_in_cycle = |&other: &TraitId| {
+        db[other].decl.span < decl.span && db.ancestor_traits(other).contains(&id)
+    };
+    if above.contains(&id) && !above.iter().any(is_earlier_in_cycle) {
         db.report_cycle(&format!("the trait `{}`", decl.name), decl.span);
     }
     for &assoc in db.trait_members(id).types.values() {
