@@ -2,6 +2,7 @@
 
 mod catalog;
 mod command_line;
+mod cost;
 mod diagnostics;
 mod externs;
 mod formats;
@@ -21,6 +22,7 @@ fn main() -> ExitCode {
     let areas = [
         catalog::trials,
         command_line::trials,
+        cost::trials,
         diagnostics::trials,
         externs::trials,
         formats::trials,

@@ -75,6 +75,13 @@ impl Cfg {
         predecessors.next().filter(|_| predecessors.next().is_none())
     }
 
+    /// Whether an edge comes to `block` from no earlier in reverse postorder, as to a loop's header.
+    pub(crate) fn closes_cycle(&self, block: BlockId) -> bool {
+        self.predecessors(block)
+            .next()
+            .is_some_and(|latest| self.position(latest) >= self.position(block))
+    }
+
     pub(crate) fn has_cycle(&self) -> bool {
         self.graph.raw_edges().iter().any(|edge| edge.target() <= edge.source())
     }

@@ -6,7 +6,8 @@ use udonc_program::{Failure, Reach};
 use crate::edit::retain_by_flags;
 use crate::{Function, GlobalId, Inst, Module, Op, Visibility};
 
-pub(super) fn run(function: &mut Function, module: &Module) {
+pub(super) fn run(function: &mut Function, module: &Module) -> bool {
+    let mut changed = false;
     for id in function.block_ids() {
         let mut overwritten = FxHashSet::default();
         let insts = function.blocks[id].insts.iter().rev();
@@ -14,7 +15,9 @@ pub(super) fn run(function: &mut Function, module: &Module) {
             insts.map(|inst| is_needed(function, module, inst, &mut overwritten)).collect();
         kept.reverse();
         retain_by_flags(&mut function.blocks[id].insts, &kept);
+        changed |= kept.contains(&false);
     }
+    changed
 }
 
 fn is_needed(

@@ -19,18 +19,17 @@ fn skip_empty_blocks(function: &mut Function) -> bool {
             && block.params.iter().all(|&param| uses.of(param) == local_uses(param))
     };
     // Successors come first, so a chain of empty blocks is passed in one step.
-    let order = Cfg::new(function).reverse_postorder().to_vec();
+    let cfg = Cfg::new(function);
     let mut empty = ArenaMap::new();
     let mut changed = false;
-    for &id in order.iter().rev() {
-        let was_empty = is_empty(&function.blocks[id]);
-        let mut terminator = std::mem::take(&mut function.blocks[id].terminator);
-        changed |= skip_targets(function, &mut terminator, &empty);
-        let block = &mut function.blocks[id];
-        if was_empty && !terminator.targets().any(|target| target.block == id) {
+    for &id in cfg.reverse_postorder().iter().rev() {
+        // Skipping a loop's header would run it together with the loop inside.
+        if is_empty(&function.blocks[id]) && !cfg.closes_cycle(id) {
             empty.insert(id, ());
         }
-        block.terminator = terminator;
+        let mut terminator = std::mem::take(&mut function.blocks[id].terminator);
+        changed |= skip_targets(function, &mut terminator, &empty);
+        function.blocks[id].terminator = terminator;
     }
     changed
 }

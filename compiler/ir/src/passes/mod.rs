@@ -7,6 +7,7 @@
 mod base_cases;
 mod bounds_checks;
 mod dead_stores;
+mod extremes;
 mod format_strings;
 mod forward_memory;
 mod fuse_strings;
@@ -19,6 +20,7 @@ mod signatures;
 mod simplify;
 mod sink;
 mod switches;
+mod tables;
 mod tail_calls;
 mod thread_jumps;
 
@@ -31,8 +33,8 @@ use inline::Inliner;
 const MAX_ROUNDS: usize = 6;
 const MAX_MODULE_ROUNDS: usize = 3;
 const MAX_BASE_CASES: usize = 4;
-/// How many levels of nested loops may be unrolled fully.
-const MAX_UNROLLED_DEPTH: usize = 3;
+/// How many levels of nested loops may be flattened or unrolled fully.
+const MAX_NESTING: usize = 4;
 
 /// Makes the module cheaper to run. No [`crate::Op::Ownership`] may be left in it.
 ///
@@ -96,6 +98,7 @@ impl Budget {
 struct Optimiser {
     verifies: bool,
     evaluator: Evaluator,
+    tables: tables::Tables,
     summaries: Summaries,
     heat: Heat,
     budget: Budget,
@@ -109,6 +112,7 @@ impl Optimiser {
         Optimiser {
             verifies,
             evaluator: Evaluator::default(),
+            tables: tables::Tables::default(),
             summaries: Summaries::new(module, &graph),
             heat: Heat::new(module, &graph),
             budget: Budget::new(
@@ -191,11 +195,13 @@ impl Pipeline<'_> {
         self.tidy("inlining");
         self.simplify();
         self.then_simplify("tail calls", |f, _, _| tail_calls::run(f, id));
-        for _ in 0..MAX_UNROLLED_DEPTH {
-            self.then_simplify("rotating flags", |f, m, _| loops::rotate::flags(f, m));
-            if !self.then_simplify("unrolling fully", |f, m, o| {
-                loops::unroll_fully::run(f, m, &mut o.evaluator, heat, &mut o.budget)
-            }) {
+        for _ in 0..MAX_NESTING {
+            let changed = self.then_simplify("flattening", |f, m, _| loops::flatten::run(f, m))
+                | self.then_simplify("rotating flags", |f, m, _| loops::rotate::flags(f, m))
+                | self.then_simplify("unrolling fully", |f, m, o| {
+                    loops::unroll_fully::run(f, m, &mut o.evaluator, heat, &mut o.budget)
+                });
+            if !changed {
                 break;
             }
         }
@@ -207,12 +213,14 @@ impl Pipeline<'_> {
     fn finish(&mut self) {
         let heat = self.heat;
         self.then_simplify("bounds checks", |f, m, _| bounds_checks::run(f, m));
+        self.then_simplify("extremes", |f, m, _| extremes::run(f, m));
         self.then_simplify("switches", |f, _, _| switches::form(f));
         self.then_simplify("hoisting", |f, m, o| loops::hoist::run(f, m, &o.summaries));
         self.then_simplify("merging counters", |f, m, _| loops::merge_counters::run(f, m));
         self.then_simplify("idioms", |f, m, o| loops::idioms::run(f, m, &o.summaries));
         self.then_simplify("rotating", |f, m, _| loops::rotate::run(f, m));
         self.then_simplify("hoisting", |f, m, o| loops::hoist::run(f, m, &o.summaries));
+        self.then_simplify("peeling", |f, m, o| loops::peel::run(f, m, heat, &mut o.budget));
         self.then_simplify("strength reduction", |f, m, _| loops::strength::run(f, m));
         if self.then_simplify("unrolling partly", |f, m, o| {
             loops::unroll_partly::run(f, m, heat, &mut o.budget)
@@ -223,7 +231,9 @@ impl Pipeline<'_> {
         if self.then_simplify("formatting", |f, m, _| format_strings::run(f, m)) {
             self.sink();
         }
-        self.join_blocks();
+        self.pass("tables", |f, m, o| {
+            tables::run(f, m, (&mut o.tables, &mut o.evaluator), heat, &mut o.budget)
+        });
         self.pass("completing switches", |f, m, _| switches::complete(f, m));
     }
 
@@ -236,20 +246,20 @@ impl Pipeline<'_> {
                 self.join_blocks();
             }
             let opened = self.pass("forwarding", |f, m, o| forward_memory::run(f, m, &o.summaries))
+                | self.pass("dead stores", |f, m, _| dead_stores::run(f, m))
                 | self.pass("threading", |f, m, _| thread_jumps::run(f, m))
                 | self.pass("fusing strings", |f, _, _| fuse_strings::run(f));
             if !(simplified || opened) {
                 break;
             }
         }
-        dead_stores::run(self.function, self.module);
-        self.tidy("dead stores");
     }
 
     fn sink(&mut self) {
         self.join_blocks();
         sink::run(self.function, self.module);
         self.tidy("sinking");
+        self.join_blocks();
     }
 
     fn join_blocks(&mut self) {

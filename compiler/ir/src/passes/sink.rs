@@ -3,11 +3,14 @@
 //! A loop's counter is stepped last of all, when its old value is dead, so that both share a slot.
 
 use la_arena::ArenaMap;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use udonc_program::Reach;
 
-use crate::analysis::cold_blocks;
-use crate::{BlockId, Cfg, Function, Inst, Loops, Module, Op, ValueId};
+use crate::analysis::{Definitions, cold_blocks};
+use crate::{
+    BinaryOp, Block, BlockId, Cfg, Function, Inst, LoopId, Loops, Module, Op, Target, Terminator,
+    ValueId,
+};
 
 /// How far up the dominator tree a common block for the uses is looked for.
 const MAX_CLIMB: usize = 64;
@@ -15,13 +18,15 @@ const MAX_CLIMB: usize = 64;
 const MAX_COPIES: usize = 8;
 
 pub(super) fn run(function: &mut Function, module: &Module) {
+    split_edges(function);
     let cfg = Cfg::new(function);
+    let loops = Loops::new(&cfg);
     let mut sinker = Sinker {
         module,
         cfg: &cfg,
-        loops: Loops::new(&cfg),
         cold: cold_blocks(function, &cfg),
-        volatile: volatile_loads(function),
+        volatile: volatile_loads(function, &loops),
+        loops,
         users: ArenaMap::new(),
         reversed: ArenaMap::new(),
         function,
@@ -38,16 +43,52 @@ pub(super) fn run(function: &mut Function, module: &Module) {
     }
 }
 
-/// Loads that would need a copy if they lived longer, as the function stores to their global.
-fn volatile_loads(function: &Function) -> FxHashSet<ValueId> {
-    let stores: FxHashSet<_> = function
-        .insts()
-        .filter(|inst| matches!(inst.op, Op::Store(_)))
-        .map(|inst| inst.op)
-        .collect();
+/// Gives a branch's edges blocks to sink into. A counted loop does without, as the jump would cost
+/// more in its many rounds than the last one saves.
+fn split_edges(function: &mut Function) {
+    let (cfg, definitions) = (Cfg::new(function), Definitions::new(function));
+    for &block in cfg.reverse_postorder() {
+        let mut terminator = std::mem::take(&mut function.blocks[block].terminator);
+        let is_branch = matches!(terminator, Terminator::Branch { .. });
+        for edge in terminator.targets_mut().filter(|_| is_branch) {
+            let sources = || edge.args.iter().filter_map(|&arg| definitions.inst(function, arg));
+            let is_count = |inst: &Inst| {
+                inst.op == Op::Binary(BinaryOp::Add)
+                    && inst.args.iter().any(|&arg| {
+                        !function.is_computed(arg)
+                            || definitions
+                                .block(arg)
+                                .is_some_and(|home| !cfg.dominates(edge.block, home))
+                    })
+            };
+            if sources().next().is_some()
+                && !(cfg.dominates(edge.block, block) && sources().any(is_count))
+            {
+                let terminator = Terminator::Jump(edge.clone());
+                *edge = Target::to(function.blocks.alloc(Block { terminator, ..Block::default() }));
+            }
+        }
+        function.blocks[block].terminator = terminator;
+    }
+}
+
+/// Loads that might need a copy if they lived longer, because their global is stored to, with the
+/// loop that each is in.
+fn volatile_loads(function: &Function, loops: &Loops) -> FxHashMap<ValueId, Option<LoopId>> {
+    let stores: FxHashSet<_> =
+        function.insts().map(|inst| inst.op).filter(|op| matches!(op, Op::Store(_))).collect();
     let is_volatile =
         |inst: &&Inst| matches!(inst.op, Op::Load(global) if stores.contains(&Op::Store(global)));
-    function.insts().filter(is_volatile).map(|inst| inst.results[0]).collect()
+    let blocks = function.blocks.iter();
+    blocks
+        .flat_map(|(id, block)| {
+            block
+                .insts
+                .iter()
+                .filter(is_volatile)
+                .map(move |load| (load.results[0], loops.innermost(id)))
+        })
+        .collect()
 }
 
 fn is_movable(function: &Function, module: &Module, inst: &Inst) -> bool {
@@ -62,7 +103,7 @@ struct Sinker<'a> {
     cfg: &'a Cfg,
     loops: Loops,
     cold: ArenaMap<BlockId, ()>,
-    volatile: FxHashSet<ValueId>,
+    volatile: FxHashMap<ValueId, Option<LoopId>>,
     /// The blocks that use each value, among the instructions placed so far.
     users: ArenaMap<ValueId, Vec<BlockId>>,
     /// Each block's instructions, the last first.
@@ -84,7 +125,7 @@ impl Sinker<'_> {
 
     fn sink(&mut self, inst: Inst, home: BlockId, users: &[BlockId]) {
         let lowest = self.lowest_block(home, users).unwrap_or(home);
-        if inst.args.iter().any(|arg| self.volatile.contains(arg)) {
+        if inst.args.iter().any(|arg| self.volatile.get(arg) == Some(&self.loops.innermost(home))) {
             return self.put(inst, if self.cold.contains_idx(lowest) { lowest } else { home });
         }
         let Some(arms) = self.using_arms(lowest, users) else { return self.put(inst, lowest) };
@@ -146,7 +187,7 @@ impl Sinker<'_> {
 
 /// Moves each step of a loop's parameter down to its first use.
 fn step_last(function: &mut Function, module: &Module, cfg: &Cfg, block: BlockId) {
-    let is_back = |edge: &&crate::Target| cfg.dominates(edge.block, block);
+    let is_back = |edge: &&Target| cfg.dominates(edge.block, block);
     let Some(edge) = function.blocks[block].terminator.targets().find(is_back).cloned() else {
         return;
     };

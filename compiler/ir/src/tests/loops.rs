@@ -88,6 +88,44 @@ fn clearing_and_copying_are_one_call() {
 }
 
 #[test]
+fn a_fill_doubles_what_it_has_filled() {
+    let body = "t: Int32[] = new 45; store @right t; jump head(2); head(i):; more = lt i, b
+        branch more, body(), done(); body():; set t, i, a; j = add i, 1; jump head(j); done():; return 0";
+    expect(
+        &format!("shared @right = 0 0; fn main -> (Int32); entry(a, b):; {body}"),
+        &[("copy", 2)],
+    );
+}
+
+#[test]
+fn a_filtered_loop_is_one_loop() {
+    let source = "fn main -> (Int32); entry(a, b):; jump outer(0, 0)
+        outer(from, sum):; jump inner(from)
+        inner(i):; more = lt i, b; branch more, test(), done()
+        test():; j = add i, 1; r = rem i, 3; passes = eq r, 0; branch passes, use(), inner(j)
+        use():; next = add sum, i; jump outer(j, next)
+        done():; return sum";
+    expect(source, &[("= rem", 9)]);
+}
+
+#[test]
+fn a_first_round_that_folds_is_peeled() {
+    let source = "fn main -> (Int32); entry(a, b):; jump outer(a)
+        outer(n):; jump inner(0, 0, n)
+        inner(done, bits, rest):; low = and rest, 3; high = shl low, done; all = or bits, high
+        step = add done, 2; less = div rest, 4; more = ne less, 0; branch more, inner(step, all, less), after()
+        after():; half = div all, 2; again = gt half, 9; branch again, outer(half), end()
+        end():; return half";
+    expect(source, &[(", 4\n", 2), ("= shl", 1)]);
+}
+
+#[test]
+fn a_function_of_a_small_number_is_a_table() {
+    let body = "n = and sum, 7; bit = shl 1, n; mask = add bit, -1; next = xor mask, i";
+    assert!(!is_repeated(&counted("0", "b", body), "Shl"));
+}
+
+#[test]
 fn a_copy_that_reads_its_own_writes_stays_a_loop() {
     expect(&counted("0", "b", "x = get l, i; set l, j, x; next = add sum, 0"), &[("copy", 0)]);
 }

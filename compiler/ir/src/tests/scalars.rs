@@ -40,6 +40,23 @@ fn narrow_arithmetic_keeps_one_mask() {
 }
 
 #[test]
+fn fields_come_from_the_parts_that_were_packed() {
+    let body = "high = and a, 255; low = and b, 255; up = shl high, 8; word = or up, low
+        x = shr word, 12; s = shr word, 4; y = and s, 15; z = and word, 255; p = mul x, y; q = mul p, z; return q";
+    expect(&main(body), &[("= or", 0), ("= shl", 0), ("= and", 2)]);
+}
+
+#[test]
+fn a_floor_before_a_cast_goes() {
+    let body = "x: Single = convert a; y: Single = div x, 4_Single
+        f: Single = extern UnityEngineMathf.__Floor__SystemSingle__SystemSingle y
+        c = ge f, 0_Single; branch c, fits(), negative()
+        fits():; n = extern UnityEngineMathf.__FloorToInt__SystemSingle__SystemInt32 f; return n
+        negative():; return 0";
+    expect(&main(body), &[("__Floor__", 0)]);
+}
+
+#[test]
 fn a_branch_decides_the_tests_that_it_implies() {
     let body = "c = lt a, b; d = not c; branch d, no(), yes()
         yes():; n = add a, 1; e = le n, b; f = ne a, b; g: Boolean = and e, f; branch g, fine(), no()
@@ -79,6 +96,12 @@ fn a_chain_of_tests_becomes_a_switch_without_bounds() {
     let tests: String = [1, 5, 2, 6].map(test).concat();
     let body = format!("x = and a, 7; {tests} jump done(b); done(r):; s = mul r, a; return s");
     expect(&main(&body), &[("switch", 1), ("branch", 0), ("unreachable", 1)]);
+}
+
+#[test]
+fn a_choice_of_the_greater_is_one_call() {
+    let body = "c = lt a, b; branch c, join(b), join(a); join(x):; y = mul x, 3; return y";
+    expect(&main(body), &[("__Max__", 1), ("branch", 0)]);
 }
 
 #[test]

@@ -9,7 +9,7 @@ use udonc_program::{Failure, Reach};
 use super::{Nest, Shape};
 use crate::analysis::{Aliases, Clobbers, Place, Summaries, UseCounts};
 use crate::integer::is_integral;
-use crate::{BinaryOp, BlockId, Function, Inst, Module, Op, ValueId};
+use crate::{BinaryOp, BlockId, Bounds, Function, Inst, Module, Op, ValueId};
 
 pub(in crate::passes) fn run(
     function: &mut Function,
@@ -52,9 +52,7 @@ impl Hoister<'_> {
         let mut is_sure = true;
         for &block in shape.blocks {
             // The rest of an inner cycle may come later in this order, and yet run first.
-            let cfg = &shape.nest.cfg;
-            is_sure &= block == shape.header
-                || cfg.predecessors(block).all(|from| cfg.position(from) < cfg.position(block));
+            is_sure &= block == shape.header || !shape.nest.cfg.closes_cycle(block);
             let mut kept: Vec<Inst> = Vec::new();
             for mut inst in std::mem::take(&mut self.function.blocks[block].insts) {
                 self.regroup(shape, &mut inst, &kept);
@@ -96,7 +94,7 @@ impl Hoister<'_> {
     /// A guard that it passes on the way would have halted too, so now it must fail by itself.
     fn move_out(&mut self, shape: &Shape, mut inst: Inst) {
         if let Op::ArrayGet(bounds) = &mut inst.op {
-            *bounds = crate::Bounds::Checked;
+            *bounds = Bounds::Checked;
         }
         self.moved.extend(inst.results.iter().map(|&result| (result, shape.preheader)));
         self.function.blocks[shape.preheader].insts.push(inst);

@@ -1,4 +1,5 @@
-//! Loops that are one library call: `Array.IndexOf`, `Array.Clear` and `Array.Copy`.
+//! Loops that are one library call: `Array.IndexOf`, `Array.Clear` and `Array.Copy`. A fill is a
+//! few calls, each of which doubles what has been filled.
 //!
 //! The call is made only if all its indexes are in range. Otherwise the loop runs as written, and
 //! halts where it would have. After the call, a copy of the loop takes just the step that leaves it.
@@ -21,6 +22,9 @@ const INDEX_OF: &str =
     "SystemArray.__IndexOf__SystemArray_SystemObject_SystemInt32_SystemInt32__SystemInt32";
 const CLEAR: &str = "SystemArray.__Clear__SystemArray_SystemInt32_SystemInt32__SystemVoid";
 
+/// Fewer elements are cheaper to set one by one.
+const MIN_FILLED: i128 = 16;
+
 /// `array[counter + offset]`.
 #[derive(Clone, Copy)]
 struct Access {
@@ -37,6 +41,7 @@ enum Idiom {
         found_on: bool,
     },
     Clear(Access),
+    Fill(Access, ValueId),
     Copy {
         from: Access,
         to: Access,
@@ -92,7 +97,10 @@ fn recognise(
             }
             (&[set], []) if matches!(set.op, Op::ArraySet(_)) => {
                 let zero = Value::default_of(function.ty(set.args[0]).element()?);
-                Idiom::Clear(access(set).filter(|_| function.constant(set.args[2]) == Some(&zero))?)
+                match set.args[2] {
+                    value if function.constant(value) == Some(&zero) => Idiom::Clear(access(set)?),
+                    value => Idiom::Fill(access(set).filter(|_| shape.is_invariant(value))?, value),
+                }
             }
             (&[get, set], []) if matches!((get.op, set.op), (Op::ArrayGet(_), Op::ArraySet(_))) => {
                 let (from, to) = (access(get)?, access(set)?);
@@ -177,6 +185,13 @@ impl Rewriter<'_> {
                 self.call(CLEAR, Pass::Filled, &[cleared.array, start, count], Values::new());
                 self.fallback = finished;
             }
+            Idiom::Fill(filled, value) => {
+                let least = self.number(MIN_FILLED);
+                self.require(Ge, count, least);
+                let start = self.start(filled, lowest, count);
+                self.fill(filled.array, start, count, value);
+                self.fallback = finished;
+            }
             Idiom::Copy { from, to, may_overlap } => {
                 let (source, target) =
                     (self.start(from, lowest, count), self.start(to, lowest, count));
@@ -192,7 +207,27 @@ impl Rewriter<'_> {
                 self.fallback = finished;
             }
         }
-        self.function.blocks[self.block].terminator = Terminator::Jump(self.fallback.clone());
+        self.jump(self.fallback.clone());
+    }
+
+    fn fill(&mut self, array: ValueId, start: ValueId, count: ValueId, value: ValueId) {
+        self.push(Op::ArraySet(Bounds::Known), &[array, start, value], Values::new());
+        let (one, done) = (self.number(1), self.function.new_value(Type::Int32));
+        let again = self.function.blocks.alloc(Block { params: vec![done], ..Block::default() });
+        self.jump(Target { block: again, args: vec![one] });
+        self.block = again;
+        let (left, end) = (self.compute(Sub, count, done), self.compute(Add, start, done));
+        self.fallback = Target::to(self.function.blocks.alloc(Block::default()));
+        self.require(Lt, done, left);
+        self.push(Op::ArrayCopy, &[array, start, array, end, done], Values::new());
+        let twice = self.compute(Add, done, done);
+        self.jump(Target { block: again, args: vec![twice] });
+        self.block = self.fallback.block;
+        self.push(Op::ArrayCopy, &[array, start, array, end, left], Values::new());
+    }
+
+    fn jump(&mut self, target: Target) {
+        self.function.blocks[self.block].terminator = Terminator::Jump(target);
     }
 
     /// The way into a copy of the loop, with its counter and the answers of its branches given.

@@ -1,10 +1,12 @@
 //! Passes over loops, and the shape that they expect: one edge in, from a preheader that goes
-//! nowhere else, and one edge back, from a latch.
+//! nowhere else, and one edge back, from a latch that otherwise only leaves the loop.
 
+pub(super) mod flatten;
 pub(super) mod hoist;
 pub(super) mod idioms;
 mod induction;
 pub(super) mod merge_counters;
+pub(super) mod peel;
 pub(super) mod rotate;
 pub(super) mod strength;
 pub(super) mod unroll_fully;
@@ -42,7 +44,8 @@ impl Nest {
         if !cfg.has_cycle() {
             return None;
         }
-        for (_, found) in Loops::new(&cfg).iter() {
+        let loops = Loops::new(&cfg);
+        for (id, found) in loops.iter() {
             let header = found.header;
             let entries: Vec<_> =
                 cfg.predecessors(header).filter(|&from| !cfg.dominates(header, from)).collect();
@@ -50,7 +53,11 @@ impl Nest {
             {
                 funnel(function, &entries, header);
             }
-            if found.latches.len() > 1 {
+            let is_latch = |block| {
+                let mut others = cfg.successors(block).filter(|&to| to != header);
+                others.all(|to| !loops.contains(id, to))
+            };
+            if !matches!(*found.latches, [only] if is_latch(only)) {
                 funnel(function, &found.latches, header);
             }
         }
@@ -61,11 +68,14 @@ impl Nest {
 
     /// Inner loops first.
     fn shapes(&self) -> impl Iterator<Item = Shape<'_>> {
-        self.loops.iter().rev().filter_map(|(id, found)| {
-            let (header, latch) = (found.header, found.latches[0]);
-            let preheader = self.cfg.predecessors(header).find(|&from| from != latch)?;
-            Some(Shape { nest: self, id, preheader, header, latch, blocks: &found.blocks })
-        })
+        self.loops.iter().rev().filter_map(|(id, _)| self.shape(id))
+    }
+
+    fn shape(&self, id: LoopId) -> Option<Shape<'_>> {
+        let found = &self.loops[id];
+        let (header, latch) = (found.header, found.latches[0]);
+        let preheader = self.cfg.predecessors(header).find(|&from| from != latch)?;
+        Some(Shape { nest: self, id, preheader, header, latch, blocks: &found.blocks })
     }
 
     /// The loops that hold no other, the most deeply nested first.

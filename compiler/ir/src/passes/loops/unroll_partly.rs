@@ -14,7 +14,7 @@ use crate::ssa::Copier;
 use crate::{BinaryOp, Block, BlockId, Function, Module, Op, Target, Terminator, ValueId};
 
 /// The largest loop that gets each number of copies. Beyond them the test is too small a share.
-const FACTORS: [(usize, usize); 2] = [(9, 8), (26, 4)];
+const FACTORS: [(usize, usize); 2] = [(9, 8), (36, 4)];
 /// Keeps the steps of one long round from overflowing.
 const MAX_STEP: i128 = 1 << 24;
 

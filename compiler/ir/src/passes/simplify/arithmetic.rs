@@ -28,7 +28,8 @@ impl Simplifier<'_> {
             },
             Some(number) => (self.identity(op, a, number))
                 .or_else(|| self.regroup(op, a, number))
-                .or_else(|| self.drop_inner_mask(op, a, number)),
+                .or_else(|| self.drop_inner_mask(op, a, number))
+                .or_else(|| self.bit_field_rules(op, a, number)),
             None => self.variable_rules(op, a, b),
         }
     }
@@ -67,12 +68,6 @@ impl Simplifier<'_> {
         let are_counts = (0..width).contains(&inner) && (0..width).contains(&outer);
         let (op, number) = match (first, op) {
             (Add, Add) if inner.wrapping_add(outer) % (1 << width) == 0 => return Some(x),
-            (Shl, Shr)
-                if inner == outer
-                    && self.facts().binary_range(self.function, Shl, x, y).is_some() =>
-            {
-                return Some(x);
-            }
             // Otherwise `x` would only have to live longer.
             _ if !self.is_used_once(a) => return None,
             (Add, Add) => (Add, inner + outer),
@@ -188,11 +183,11 @@ impl Simplifier<'_> {
         self.facts().definition(value).filter(|(found, _)| *found == op).map(|(_, args)| args[0])
     }
 
-    fn binary(&mut self, op: BinaryOp, a: ValueId, b: ValueId) -> ValueId {
+    pub(super) fn binary(&mut self, op: BinaryOp, a: ValueId, b: ValueId) -> ValueId {
         self.emit(Op::Binary(op), &[a, b], self.ty(a))
     }
 
-    fn with_constant(&mut self, op: BinaryOp, a: ValueId, number: i128) -> ValueId {
+    pub(super) fn with_constant(&mut self, op: BinaryOp, a: ValueId, number: i128) -> ValueId {
         let ty = if matches!(op, Shl | Shr) { Type::Int32 } else { self.ty(a) };
         let b = self.integer(&ty, number);
         self.binary(op, a, b)

@@ -6,7 +6,9 @@
 
 mod arithmetic;
 mod arrays;
+mod bit_fields;
 mod compare;
+mod floors;
 mod terminators;
 
 use la_arena::ArenaMap;
@@ -160,6 +162,7 @@ impl Simplifier<'_> {
                 *comparison = comparison.swapped();
             }
         }
+        self.skip_floor(inst);
         let result = match (inst.op, inst.args.as_slice()) {
             (Op::Binary(op), &[a, b]) => self.binary_rules(op, a, b),
             (Op::Compare(comparison), &[a, b]) => self.compare_rules(comparison, a, b),
