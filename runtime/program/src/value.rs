@@ -74,6 +74,16 @@ pub trait HostObject: Any + fmt::Debug {
     fn text(&self) -> Str {
         self.ty().full_name().into()
     }
+
+    /// Types that it is an instance of, beyond those that [`Type::bases`] knows.
+    fn lineage(&self) -> &[Type] {
+        &[]
+    }
+
+    /// VRChat's security filter hands a destroyed object to an extern as null.
+    fn is_destroyed(&self) -> bool {
+        false
+    }
 }
 
 impl Value {

@@ -1,21 +1,12 @@
 //! Which values may be read as which types.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
 use udonc_program::{Type, TypeKind, Value};
 
-const RECEIVER: &str = "VRC.Udon.Common.Interfaces.IUdonEventReceiver";
-const BEHAVIOUR: &str = "UnityEngine.Behaviour";
-const COMPONENT: &str = "UnityEngine.Component";
-const UNITY_OBJECT: &str = "UnityEngine.Object";
-
-/// The direct bases and interfaces of the classes that the VM and the simulator create.
-const BASES: &[(&str, &[&str])] = &[
-    ("System.Globalization.CultureInfo", &["System.IFormatProvider"]),
-    ("UnityEngine.GameObject", &[UNITY_OBJECT]),
-    ("UnityEngine.Transform", &[COMPONENT]),
-    ("VRC.Udon.UdonBehaviour", &[BEHAVIOUR, RECEIVER]),
-    (BEHAVIOUR, &[COMPONENT]),
-    (COMPONENT, &[UNITY_OBJECT]),
-];
+static BASES: LazyLock<FxHashMap<Type, Vec<Type>>> =
+    LazyLock::new(|| Type::known().map(|ty| (ty.clone(), ty.bases())).collect());
 
 /// C#'s `value is ty`.
 #[inline]
@@ -24,6 +15,7 @@ pub fn is_instance(value: &Value, ty: &Type) -> bool {
         Value::Null => false,
         _ if matches!(ty, Type::Object) => true,
         Value::Array(array) => array.ty() == ty || is_assignable(array.ty(), ty),
+        Value::Host(object) if object.lineage().contains(ty) => true,
         _ => is_assignable(&value.ty(), ty),
     }
 }
@@ -34,7 +26,9 @@ pub(crate) fn is_assignable(from: &Type, to: &Type) -> bool {
         (_, Type::Object) => true,
         (Type::Array(from), Type::Array(to)) => elements_are_compatible(from, to),
         (Type::Array(_), Type::Named(to)) => to.namespace == "System" && to.names == ["Array"],
-        (Type::Named(from), Type::Named(to)) => from == to || derives(&from.path(), &to.path()),
+        (Type::Named(_), Type::Named(_)) => {
+            from == to || BASES.get(from).is_some_and(|bases| bases.contains(to))
+        }
         _ => from == to,
     }
 }
@@ -52,9 +46,4 @@ fn signed(ty: &Type) -> &Type {
         Type::UInt64 => &Type::Int64,
         _ => ty,
     }
-}
-
-fn derives(class: &str, ancestor: &str) -> bool {
-    let mut bases = BASES.iter().filter(|entry| entry.0 == class).flat_map(|entry| entry.1);
-    bases.any(|&base| base == ancestor || derives(base, ancestor))
 }

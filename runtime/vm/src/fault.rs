@@ -64,6 +64,11 @@ impl Fault {
     }
 
     #[cold]
+    pub fn unknown_extern(name: &str) -> Fault {
+        FaultKind::NotSupported.because(format!("extern `{name}` is unknown or not simulated"))
+    }
+
+    #[cold]
     pub(crate) fn index(index: impl Into<i64>, len: usize) -> Fault {
         let index = index.into();
         FaultKind::IndexOutOfRange

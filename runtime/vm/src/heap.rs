@@ -54,9 +54,9 @@ impl Heap {
     pub(crate) fn read(&self, address: u32, ty: &Type) -> Result<Value> {
         let slot = self.slot(address)?;
         match &slot.value {
-            Value::Null => Ok(Value::default_of(ty)),
-            value if is_same(&slot.ty, ty) || is_instance(value, ty) => Ok(value.clone()),
-            value => Err(mismatch(value, ty)),
+            Value::Null | Value::Host(_) => read_as(&slot.value, ty),
+            value if is_same(&slot.ty, ty) => Ok(value.clone()),
+            value => read_as(value, ty),
         }
     }
 
@@ -117,6 +117,16 @@ impl Heap {
         }
         let message = format!("address {address} is outside the heap of {} slots", self.capacity);
         FaultKind::IndexOutOfRange.because(message)
+    }
+}
+
+/// A value as an extern with a parameter of type `ty` gets it.
+pub(crate) fn read_as(value: &Value, ty: &Type) -> Result<Value> {
+    match value {
+        Value::Null => Ok(Value::default_of(ty)),
+        Value::Host(object) if object.is_destroyed() => Ok(Value::Null),
+        _ if is_instance(value, ty) => Ok(value.clone()),
+        _ => Err(mismatch(value, ty)),
     }
 }
 

@@ -3,6 +3,7 @@
 //! It leaves its loop to call an extern of the host. Nothing is borrowed during that call, so the
 //! host may run any VM again, this one included, on the same stack and heap.
 
+use std::fmt;
 use std::rc::Rc;
 
 use smallvec::SmallVec;
@@ -11,7 +12,7 @@ use udonc_program::{HostObject, Opcode, Program, Scalar, Slot, Str, Type, Value}
 use crate::binding::{Extern, Externs, Prototype};
 use crate::decode::{self, Step};
 use crate::externs::pure_externs;
-use crate::fault::{FaultKind, Halt, Result};
+use crate::fault::{Fault, FaultKind, Halt, Result};
 use crate::heap::{Heap, mismatch};
 use crate::limits::{self, DEFAULT_BUDGET, MAX_STACK_ENTRIES};
 
@@ -29,20 +30,61 @@ pub trait Host: Sized + 'static {
     /// The externs that the host serves, beyond [`pure_externs`].
     fn externs() -> &'static Externs<Self>;
 
+    /// An extern that neither those nor [`pure_externs`] have.
+    fn late_extern(&mut self, _name: &str) -> Option<Rc<LateExtern<Self>>> {
+        None
+    }
+
     /// The VM that is running. It must be the same one after an extern as before it.
     fn vm(&mut self) -> &mut Vm;
 }
 
+/// An extern that a host makes when a program first names it.
+pub struct LateExtern<H> {
+    pub prototype: Prototype,
+    pub body: LateBody<H>,
+}
+
+/// From the entries that the prototype reads to those that it writes.
+type LateBody<H> = Box<dyn Fn(&mut H, &[Value]) -> Result<Vec<Value>>>;
+
 /// Runs the host's VM from `address` until it halts.
 pub fn run<H: Host>(host: &mut H, address: u32) -> Result<(), Halt> {
-    let find = |name: &str| H::externs().get(name).map(Extern::prototype);
     let deadline = host.vm().clock().saturating_add(host.vm().budget);
     let mut pc = address;
-    while let Some(call) = host.vm().execute(pc, deadline, find)? {
-        call.serve(host).map_err(|fault| Halt { fault, pc: call.pc })?;
-        pc = call.pc + Opcode::Extern.size();
+    while let Some(step) = host.vm().execute(pc, deadline)? {
+        call_host(host, &step).map_err(|fault| Halt { fault, pc: step.address })?;
+        pc = step.address + Opcode::Extern.size();
     }
     Ok(())
+}
+
+fn call_host<H: Host>(host: &mut H, step: &Step) -> Result<()> {
+    let callee = match host.vm().resolved::<HostExtern<H>>(step.operand)? {
+        Some(callee) => callee,
+        None => resolve_in_host(host, step.operand)?,
+    };
+    let (vm, prototype) = (host.vm(), callee.prototype());
+    vm.count(prototype);
+    let addresses = vm.pop_arguments(step, prototype)?;
+    let inputs = prototype.read_inputs(&vm.heap, &addresses)?;
+    let outputs = match &callee {
+        HostExtern::Listed(callee) => callee.call_in(host, &inputs),
+        HostExtern::Late(callee) => (callee.body)(host, &inputs),
+    };
+    prototype.write_outputs(&mut host.vm().heap, &addresses, outputs?)
+}
+
+#[cold]
+fn resolve_in_host<H: Host>(host: &mut H, address: u32) -> Result<HostExtern<H>> {
+    let Value::String(name) = &host.vm().heap.slot(address)?.value else {
+        let message = format!("EXTERN needs a name, but slot {address} holds no string");
+        return Err(FaultKind::UdonVm.because(message));
+    };
+    let name = name.to_string();
+    let listed = H::externs().get(&name).map(HostExtern::Listed);
+    let callee = listed.or_else(|| host.late_extern(&name).map(HostExtern::Late));
+    host.vm().cache(address, callee.ok_or_else(|| Fault::unknown_extern(&name))?)
 }
 
 /// What a VM has executed.
@@ -77,11 +119,9 @@ pub struct Vm {
     stats: Stats,
 }
 
-type FindExtern = fn(&str) -> Option<&'static Prototype>;
-
 enum Flow {
     Goto(u32),
-    CallHost(&'static Prototype),
+    CallHost,
 }
 
 impl Vm {
@@ -130,13 +170,8 @@ impl Vm {
         self.stats.instructions + limits::spent()
     }
 
-    /// Runs until the program halts or calls an extern of the host.
-    fn execute(
-        &mut self,
-        mut pc: u32,
-        deadline: u64,
-        find: FindExtern,
-    ) -> Result<Option<HostCall>, Halt> {
+    /// Runs until the program halts or comes to a step that calls an extern of the host.
+    fn execute(&mut self, mut pc: u32, deadline: u64) -> Result<Option<Step>, Halt> {
         let steps = Rc::clone(&self.steps);
         let mut next_check = 0;
         pc = jump(pc).map_err(|fault| Halt { fault, pc })?;
@@ -146,12 +181,9 @@ impl Vm {
                 self.check_limits(deadline).map_err(halt)?;
                 next_check = self.stats.instructions + CHECK_INTERVAL;
             }
-            match self.step(step, find).map_err(halt)? {
+            match self.step(step).map_err(halt)? {
                 Flow::Goto(next) => pc = next,
-                Flow::CallHost(prototype) => {
-                    let addresses = self.pop_arguments(step, prototype).map_err(halt)?;
-                    return Ok(Some(HostCall { prototype, addresses, pc: step.address }));
-                }
+                Flow::CallHost => return Ok(Some(*step)),
             }
         }
         Ok(None)
@@ -171,7 +203,7 @@ impl Vm {
     }
 
     #[inline(always)]
-    fn step(&mut self, step: &Step, find: FindExtern) -> Result<Flow> {
+    fn step(&mut self, step: &Step) -> Result<Flow> {
         let pushes = step.pushes().len() as u64;
         self.stats.instructions += pushes + 1;
         self.stats.cost += pushes;
@@ -181,7 +213,7 @@ impl Vm {
         };
         let next = step.address + opcode.size();
         let (cost, target) = match opcode {
-            Opcode::Extern => return self.call(step, find),
+            Opcode::Extern => return self.call(step),
             Opcode::Copy => {
                 let [from, to] = self.pop(step)?;
                 self.heap.copy(from, to)?;
@@ -215,15 +247,16 @@ impl Vm {
     }
 
     #[inline(always)]
-    fn call(&mut self, step: &Step, find: FindExtern) -> Result<Flow> {
-        let callee = match self.heap.slot(step.operand)?.value.as_host::<Callee>() {
-            Some(&callee) => callee,
-            None => self.resolve(step.operand, find)?,
+    fn call(&mut self, step: &Step) -> Result<Flow> {
+        let callee = match self.resolved::<&Extern>(step.operand)? {
+            Some(callee) => callee,
+            None => match self.resolve_pure(step.operand)? {
+                Some(callee) => callee,
+                None => return Ok(Flow::CallHost),
+            },
         };
         let prototype = callee.prototype();
-        self.stats.externs += 1;
-        self.stats.cost += prototype.cost();
-        let Callee::Pure(callee) = callee else { return Ok(Flow::CallHost(prototype)) };
+        self.count(prototype);
         if step.pushes().len() == prototype.arity() {
             callee.invoke(&mut (), &mut self.heap, step.pushes())?;
         } else {
@@ -233,19 +266,27 @@ impl Vm {
         Ok(Flow::Goto(step.address + Opcode::Extern.size()))
     }
 
-    /// Replaces the name in a slot by the extern that it names, as VRChat does.
+    #[inline(always)]
+    fn count(&mut self, callee: &Prototype) {
+        self.stats.externs += 1;
+        self.stats.cost += callee.cost();
+    }
+
+    #[inline(always)]
+    fn resolved<C: Callee>(&self, address: u32) -> Result<Option<C>> {
+        Ok(self.heap.slot(address)?.value.as_host::<Resolved<C>>().map(|callee| callee.0.clone()))
+    }
+
     #[cold]
-    fn resolve(&mut self, address: u32, find: FindExtern) -> Result<Callee> {
-        let Value::String(name) = &self.heap.slot(address)?.value else {
-            let message = format!("EXTERN needs a name, but slot {address} holds no string");
-            return Err(FaultKind::UdonVm.because(message));
-        };
-        let name = name.to_string();
-        let pure = pure_externs().get(&name).map(Callee::Pure);
-        let callee = pure.or_else(|| find(&name).map(Callee::Host)).ok_or_else(|| {
-            FaultKind::NotSupported.because(format!("extern `{name}` is unknown or not simulated"))
-        })?;
-        self.heap.set(address, Slot { ty: callee.ty(), value: Value::host(callee) })?;
+    fn resolve_pure(&mut self, address: u32) -> Result<Option<&'static Extern>> {
+        let Value::String(name) = &self.heap.slot(address)?.value else { return Ok(None) };
+        pure_externs().get(&name.to_string()).map(|callee| self.cache(address, callee)).transpose()
+    }
+
+    /// Replaces the name in a slot by the extern that it names, as VRChat does.
+    fn cache<C: Callee>(&mut self, address: u32, callee: C) -> Result<C> {
+        let resolved = Resolved(callee.clone());
+        self.heap.set(address, Slot { ty: resolved.ty(), value: Value::host(resolved) })?;
         Ok(callee)
     }
 
@@ -298,44 +339,55 @@ fn jump(target: u32) -> Result<u32> {
     Err(FaultKind::UdonVm.because(format!("jump to the unaligned address {target:#010X}")))
 }
 
-/// A resolved extern. It lives in the heap, where a program can copy it like any object.
-#[derive(Clone, Copy, Debug)]
-enum Callee {
-    Pure(&'static Extern),
-    Host(&'static Prototype),
+trait Callee: Clone + 'static {
+    fn prototype(&self) -> &Prototype;
 }
 
-impl Callee {
+impl Callee for &'static Extern {
     #[inline]
-    fn prototype(self) -> &'static Prototype {
+    fn prototype(&self) -> &Prototype {
+        Extern::prototype(self)
+    }
+}
+
+enum HostExtern<H: 'static> {
+    Listed(&'static Extern<H>),
+    Late(Rc<LateExtern<H>>),
+}
+
+impl<H> Clone for HostExtern<H> {
+    fn clone(&self) -> HostExtern<H> {
         match self {
-            Callee::Pure(callee) => callee.prototype(),
-            Callee::Host(prototype) => prototype,
+            HostExtern::Listed(callee) => HostExtern::Listed(callee),
+            HostExtern::Late(callee) => HostExtern::Late(callee.clone()),
         }
     }
 }
 
-impl HostObject for Callee {
+impl<H> Callee for HostExtern<H> {
+    fn prototype(&self) -> &Prototype {
+        match self {
+            HostExtern::Listed(callee) => Extern::prototype(callee),
+            HostExtern::Late(callee) => &callee.prototype,
+        }
+    }
+}
+
+/// A resolved extern. It lives in the heap, where a program can copy it like any object.
+struct Resolved<C>(C);
+
+impl<C: Callee> HostObject for Resolved<C> {
     fn ty(&self) -> Type {
         Type::named("VRC.Udon.VM.UdonVM+CachedUdonExternDelegate", "VRC.Udon.VM")
     }
 
     fn text(&self) -> Str {
-        self.prototype().name().into()
+        self.0.prototype().name().into()
     }
 }
 
-struct HostCall {
-    prototype: &'static Prototype,
-    addresses: SmallVec<[u32; 8]>,
-    pc: u32,
-}
-
-impl HostCall {
-    fn serve<H: Host>(&self, host: &mut H) -> Result<()> {
-        let callee = H::externs().get(self.prototype.name()).expect("the host resolved this name");
-        let inputs = self.prototype.read_inputs(&host.vm().heap, &self.addresses)?;
-        let outputs = callee.call_in(host, &inputs)?;
-        self.prototype.write_outputs(&mut host.vm().heap, &self.addresses, outputs)
+impl<C: Callee> fmt::Debug for Resolved<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.0.prototype().name())
     }
 }

@@ -1,27 +1,36 @@
 //! An UdonBehaviour: a loaded program, and its variables and events by name.
 
+use std::rc::Rc;
+
 use indexmap::IndexMap;
-use udonc_program::{Program, Slot, Symbol, Type, Value};
+use rustc_hash::FxHashMap;
+use udonc_program::{Charge, HostObject, Program, Slot, Symbol, Type, Value};
 use udonc_vm::binding::Typed;
 use udonc_vm::{Fault, FaultKind, Halt, Vm};
 
 use crate::handle::{Ref, class};
 use crate::scene::GameObject;
+use crate::{Entity, ObjectId, World};
 
-/// A behaviour of a [`World`](crate::World).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// A behaviour of a [`World`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct BehaviourId(pub(crate) usize);
 
 pub(crate) struct Behaviour {
     pub handle: Ref<class::UdonBehaviour>,
+    pub program: Rc<Program>,
     pub vm: Vm,
-    pub update_order: i32,
     pub is_enabled: bool,
+    /// Enabled and on an active object, as of the last time that it was told.
+    pub is_active: bool,
     pub has_started: bool,
     /// The first error. A halted behaviour runs no more events.
     pub halt: Option<Halt>,
-    events: IndexMap<String, u32>,
-    variables: IndexMap<String, Variable>,
+    /// The public variables as the inspector set them, which is what a copy starts with.
+    pub inspector: IndexMap<String, Value>,
+    events: FxHashMap<String, u32>,
+    variables: FxHashMap<String, Variable>,
+    _charge: Charge,
 }
 
 struct Variable {
@@ -30,10 +39,56 @@ struct Variable {
     is_public: bool,
 }
 
+/// About what a heap slot and its symbol take in memory.
+const BYTES_PER_SLOT: usize = 192;
+
+impl World {
+    /// Adds a GameObject called `name`, with a behaviour that runs `program`.
+    pub fn add(&mut self, name: &str, program: &Program) -> Result<BehaviourId, Fault> {
+        let object = self.add_object(name);
+        self.add_behaviour(object, &Rc::new(program.clone()))
+    }
+
+    /// Fails if VRChat would refuse to load the program.
+    pub fn add_behaviour(
+        &mut self,
+        to: ObjectId,
+        program: &Rc<Program>,
+    ) -> Result<BehaviourId, Fault> {
+        let id = BehaviourId(self.behaviours.len());
+        let handle = self.attached_handle(&class::UdonBehaviour::ty(), id.into(), to);
+        let mut behaviour = Behaviour::load(handle, program, &self.scene[to])?;
+        behaviour.vm.set_budget(self.budget);
+        self.scene[to].components.push(behaviour.handle.cast());
+        self.behaviours.push(behaviour);
+        self.refresh(id);
+        Ok(id)
+    }
+
+    /// Sets a public variable as the inspector does, which runs no change handler.
+    pub fn set_public(&mut self, id: BehaviourId, name: &str, value: Value) -> Result<(), Fault> {
+        let behaviour = &mut self.behaviours[id.0];
+        if !behaviour.variables.get(name).is_some_and(|variable| variable.is_public) {
+            return Err(FaultKind::Load.because(format!("there is no public variable `{name}`")));
+        }
+        behaviour.inspector.insert(name.to_owned(), crate::fallback::snapshot(&value));
+        behaviour.store_declared(name, value);
+        behaviour.resolve_this(name, &self.scene[behaviour.handle.object()])
+    }
+
+    /// The behaviours on an object, in the order in which they were added.
+    pub fn behaviours_on(&self, object: ObjectId) -> impl Iterator<Item = BehaviourId> {
+        self.components(object).filter_map(|entity| match entity {
+            Entity::Behaviour(id) => Some(id),
+            _ => None,
+        })
+    }
+}
+
 impl Behaviour {
-    pub(crate) fn load(
-        index: usize,
-        program: &Program,
+    fn load(
+        handle: Ref<class::UdonBehaviour>,
+        program: &Rc<Program>,
         on: &GameObject,
     ) -> Result<Behaviour, Fault> {
         let entry_points = &program.entry_points;
@@ -45,14 +100,19 @@ impl Behaviour {
             (name.clone(), Variable { address: *address, ty, is_public })
         };
         let mut behaviour = Behaviour {
-            handle: Ref::new(index, Some((on.handle.index(), on.name.clone()))),
+            handle,
+            program: program.clone(),
             vm: Vm::load(program)?,
-            update_order: program.update_order,
             is_enabled: true,
+            is_active: false,
             has_started: false,
             halt: None,
+            inspector: IndexMap::new(),
             events: events.map(|entry| (entry.name.clone(), entry.address)).collect(),
             variables: program.symbols.symbols.iter().map(variable).collect(),
+            _charge: Charge::new(
+                program.heap.slots.len() * BYTES_PER_SLOT + program.code.len() * 8,
+            ),
         };
         for symbol in &program.symbols.symbols {
             behaviour.resolve_this(&symbol.name, on)?;
@@ -61,12 +121,15 @@ impl Behaviour {
     }
 
     /// Resolves a `this` reference. A public variable that is null counts as one, if its type may.
-    pub(crate) fn resolve_this(&mut self, name: &str, on: &GameObject) -> Result<(), Fault> {
+    fn resolve_this(&mut self, name: &str, on: &GameObject) -> Result<(), Fault> {
         let refuse = |reason: String| FaultKind::Load.because(format!("`{name}` {reason}"));
         let slot = self.variable(name).ok_or_else(|| refuse("has no heap slot".into()))?;
         let Variable { ty, is_public, .. } = &self.variables[name];
-        let own = [on.handle.value(), on.transform.handle.value(), self.handle.value()];
-        let own_of = |ty: &Type| own.iter().find(|value| value.ty() == *ty).cloned();
+        let own_of = |ty: &Type| match ty {
+            _ if *ty == on.handle.ty() => Some(on.handle.value()),
+            _ if *ty == class::Transform::ty() => Some(on.transform.value()),
+            _ => (*ty == self.handle.ty()).then(|| self.handle.value()),
+        };
         let value = match &slot.value {
             Value::This(ty) if is_behaviour_base(ty) => Some(self.handle.value()),
             Value::This(ty) => Some(
@@ -84,10 +147,6 @@ impl Behaviour {
     /// The address of an exported entry point.
     pub(crate) fn event(&self, name: &str) -> Option<u32> {
         self.events.get(name).copied()
-    }
-
-    pub(crate) fn is_public(&self, name: &str) -> bool {
-        self.variables.get(name).is_some_and(|variable| variable.is_public)
     }
 
     pub(crate) fn variable(&self, name: &str) -> Option<&Slot> {

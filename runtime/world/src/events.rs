@@ -1,4 +1,4 @@
-//! When events run: start-up, frames, calls between behaviours, and change handlers.
+//! When events run: start-up, calls between behaviours, enabling, and change handlers.
 //!
 //! An event runs at once, inside whatever raised it. If it fails, its behaviour halts and the
 //! caller carries on.
@@ -8,8 +8,6 @@ use udonc_vm::{FaultKind, Halt};
 
 use crate::{BehaviourId, World};
 
-pub(crate) const FRAMES_PER_SECOND: f64 = 60.0;
-
 /// The depth, counted across behaviours, at which an event fails.
 const MAX_NESTING: usize = 1000;
 
@@ -17,34 +15,56 @@ const MAX_NESTING: usize = 1000;
 const STACK_HEADROOM: usize = 128 << 10;
 const STACK_SEGMENT: usize = 2 << 20;
 
-const FRAME_EVENTS: [&str; 4] = ["_fixedUpdate", "_update", "_lateUpdate", "_postLateUpdate"];
-
 impl World {
-    /// Enables and starts every behaviour, then lets the local player join.
+    /// Starts the behaviours, then tells them of each player who is present.
     pub fn start(&mut self) {
         self.start_behaviours();
-        self.broadcast("_onPlayerJoined", &[("player", self.local_player())]);
+        for player in self.players() {
+            self.broadcast("_onPlayerJoined", &[("player", self.value(player))]);
+        }
     }
 
-    /// Runs one frame of 1/60 s.
-    pub fn step(&mut self) {
-        self.frame = self.frame.wrapping_add(1);
-        self.start_behaviours();
-        for event in FRAME_EVENTS {
-            self.broadcast(event, &[]);
+    /// Enables and starts every active behaviour that has not started, without running a frame.
+    pub fn start_behaviours(&mut self) {
+        for id in self.in_update_order(|behaviour| !behaviour.has_started) {
+            self.start_behaviour(id);
+        }
+    }
+
+    pub(crate) fn start_behaviour(&mut self, id: BehaviourId) {
+        let behaviour = &mut self.behaviours[id.0];
+        if behaviour.is_active && !behaviour.has_started {
+            behaviour.has_started = true;
+            self.schedule.invalidate();
+            self.send(id, "_onEnable");
+            self.send(id, "_start");
         }
     }
 
     /// Raises a built-in event such as `_onPlayerJoined`, with parameters named as in `player`.
     /// A behaviour that is disabled or has not started misses it.
     pub fn raise(&mut self, id: BehaviourId, event: &str, parameters: &[(&str, Value)]) {
-        if !self.is_active(id) || !self.behaviours[id.0].has_started || !self.has_event(id, event) {
-            return;
+        let behaviour = &self.behaviours[id.0];
+        if behaviour.is_active && behaviour.has_started {
+            self.deliver(id, event, parameters);
         }
-        for (name, value) in parameters {
-            self.behaviours[id.0].store_declared(&parameter_symbol(event, name), value.clone());
+    }
+
+    /// The same, whether or not the behaviour is active or has started.
+    pub fn deliver(&mut self, id: BehaviourId, event: &str, parameters: &[(&str, Value)]) {
+        if self.has_event(id, event) {
+            for (name, value) in parameters {
+                self.behaviours[id.0].store_declared(&parameter_symbol(event, name), value.clone());
+            }
+            self.send(id, event);
         }
-        self.send(id, event);
+    }
+
+    /// Raises a built-in event on every behaviour, in update order.
+    pub fn broadcast(&mut self, event: &str, parameters: &[(&str, Value)]) {
+        for id in self.in_update_order(|behaviour| behaviour.event(event).is_some()) {
+            self.raise(id, event, parameters);
+        }
     }
 
     /// Writes each argument to the symbol that it names, then runs the event as [`World::send`] does.
@@ -57,8 +77,16 @@ impl World {
 
     /// `SendCustomEvent`: runs an exported entry point, even before start. An unknown name does nothing.
     pub fn send(&mut self, id: BehaviourId, event: &str) {
+        if let Some(address) = self.behaviours[id.0].event(event) {
+            self.run(id, address);
+        }
+    }
+
+    pub(crate) fn run(&mut self, id: BehaviourId, address: u32) {
         let behaviour = &self.behaviours[id.0];
-        let (Some(address), None) = (behaviour.event(event), &behaviour.halt) else { return };
+        if behaviour.halt.is_some() || behaviour.handle.is_destroyed.get() {
+            return;
+        }
         self.running.push(id);
         let outcome = if self.running.len() < MAX_NESTING {
             stacker::maybe_grow(STACK_HEADROOM, STACK_SEGMENT, || udonc_vm::run(self, address))
@@ -68,9 +96,8 @@ impl World {
         };
         self.running.pop();
         if let Err(halt) = outcome {
-            let behaviour = &mut self.behaviours[id.0];
-            behaviour.halt.get_or_insert(halt);
-            behaviour.is_enabled = false;
+            self.behaviours[id.0].halt.get_or_insert(halt);
+            self.set_enabled(id, false);
         }
     }
 
@@ -87,43 +114,27 @@ impl World {
         }
     }
 
-    /// Makes a change, then tells each started behaviour that it enabled or disabled.
-    pub(crate) fn toggle(&mut self, change: impl FnOnce(&mut World)) {
-        let before: Vec<_> = self.ids().map(|id| (id, self.is_active(id))).collect();
-        change(self);
-        for (id, was_active) in before {
-            if self.behaviours[id.0].has_started && self.is_active(id) != was_active {
-                self.send(id, if was_active { "_onDisable" } else { "_onEnable" });
+    pub fn set_enabled(&mut self, id: BehaviourId, is_enabled: bool) {
+        self.behaviours[id.0].is_enabled = is_enabled;
+        self.refresh(id);
+    }
+
+    /// Whether the behaviour is enabled, and its object active in the hierarchy.
+    pub fn is_active_and_enabled(&self, id: BehaviourId) -> bool {
+        self.behaviours[id.0].is_active
+    }
+
+    /// Tells a started behaviour if it has become active or inactive.
+    pub(crate) fn refresh(&mut self, id: BehaviourId) {
+        let behaviour = &mut self.behaviours[id.0];
+        let object = &self.scene[behaviour.handle.object()];
+        let is_active = behaviour.is_enabled && object.is_active_in_hierarchy;
+        if std::mem::replace(&mut behaviour.is_active, is_active) != is_active {
+            self.schedule.invalidate();
+            if behaviour.has_started {
+                self.send(id, if is_active { "_onEnable" } else { "_onDisable" });
             }
         }
-    }
-
-    fn start_behaviours(&mut self) {
-        for id in self.ids() {
-            if self.is_active(id) && !self.behaviours[id.0].has_started {
-                self.behaviours[id.0].has_started = true;
-                self.send(id, "_onEnable");
-                self.send(id, "_start");
-            }
-        }
-    }
-
-    fn broadcast(&mut self, event: &str, parameters: &[(&str, Value)]) {
-        for id in self.ids() {
-            self.raise(id, event, parameters);
-        }
-    }
-
-    /// Every behaviour, in update order.
-    fn ids(&self) -> impl Iterator<Item = BehaviourId> + use<> {
-        let mut ids: Vec<_> = (0..self.behaviours.len()).map(BehaviourId).collect();
-        ids.sort_by_key(|id| self.behaviours[id.0].update_order);
-        ids.into_iter()
-    }
-
-    fn is_active(&self, id: BehaviourId) -> bool {
-        let behaviour = &self.behaviours[id.0];
-        behaviour.is_enabled && self.objects[behaviour.handle.object()].is_active
     }
 }
 

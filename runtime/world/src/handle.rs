@@ -3,64 +3,169 @@
 //! Each thing has one handle, so that handles compare by identity as the real objects do.
 
 use std::any::Any;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
+use std::fmt;
 use std::marker::PhantomData;
+use std::ops::Deref;
 use std::rc::Rc;
 
-use udonc_program::{HostObject, Str, Type, Value};
+use indexmap::IndexMap;
+use udonc_program::{Charge, HostObject, Str, Type, Value};
 use udonc_vm::binding::{Input, Output, Typed};
 use udonc_vm::is_instance;
 
-/// The name of a GameObject, which its components share.
+use crate::{BehaviourId, ComponentId, ObjectId, PlayerId};
+
+/// Something in a world, named in a way that holds for every client.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Entity {
+    Object(ObjectId),
+    Transform(ObjectId),
+    /// Any other component, or an asset.
+    Component(ComponentId),
+    Behaviour(BehaviourId),
+    Player(PlayerId),
+}
+
+impl Entity {
+    /// What a value refers to, even if that is destroyed or has left.
+    pub fn of(value: &Value) -> Option<Entity> {
+        value.as_host::<Handle>()?.entity
+    }
+}
+
+macro_rules! entities {
+    ($($id:ty => $variant:ident),*) => {$(
+        impl From<$id> for Entity {
+            fn from(id: $id) -> Entity {
+                Entity::$variant(id)
+            }
+        }
+    )*};
+}
+
+entities!(ObjectId => Object, ComponentId => Component, BehaviourId => Behaviour, PlayerId => Player);
+
+/// The name of a Unity object. Components share their GameObject's.
 pub(crate) type Name = Rc<RefCell<Str>>;
 
-#[derive(Debug)]
-struct Handle {
-    ty: Type,
-    index: usize,
+/// A property's name, and the arguments that select it, as in `GetBool("open")`.
+pub(crate) type Key = (String, Vec<Value>);
+
+pub(crate) struct Handle {
+    /// The type, then all its bases.
+    pub lineage: Rc<[Type]>,
+    /// `None` for what a program or a download makes outside the scene.
+    pub entity: Option<Entity>,
     /// The GameObject that this is, or is a component of.
-    object: Option<(usize, Name)>,
+    pub object: Option<ObjectId>,
+    /// Only a Unity object has one.
+    pub name: Option<Name>,
+    /// Counts the handles of a world from 1.
+    pub serial: i32,
+    pub is_destroyed: Cell<bool>,
+    pub properties: RefCell<IndexMap<Key, (Value, Charge)>>,
+    pub _charge: Charge,
+}
+
+impl Handle {
+    pub(crate) fn stored(&self, name: &str, arguments: &[Value]) -> Option<Value> {
+        let key = (name.to_owned(), arguments.to_vec());
+        self.properties.borrow().get(&key).map(|(value, _)| value.clone())
+    }
+
+    pub(crate) fn store(&self, name: &str, arguments: &[Value], value: Value) {
+        let charge = Charge::new(size_of::<(Key, Value)>() + name.len() + size_of_val(arguments));
+        self.properties.borrow_mut().insert((name.to_owned(), arguments.to_vec()), (value, charge));
+    }
 }
 
 impl HostObject for Handle {
     fn ty(&self) -> Type {
-        self.ty.clone()
+        self.lineage[0].clone()
     }
 
     fn text(&self) -> Str {
-        match &self.object {
-            Some((_, name)) => format!("{} ({})", name.borrow(), self.ty).into(),
-            None => self.ty.full_name().into(),
+        match &self.name {
+            Some(name) => format!("{} ({})", name.borrow(), self.ty()).into(),
+            None => self.ty().full_name().into(),
         }
+    }
+
+    fn lineage(&self) -> &[Type] {
+        &self.lineage
+    }
+
+    fn is_destroyed(&self) -> bool {
+        self.is_destroyed.get()
+    }
+}
+
+/// Leaves out the properties, which may include the handle itself.
+impl fmt::Debug for Handle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.text())
     }
 }
 
 /// A handle that is declared to be of the class `K`.
 pub(crate) struct Ref<K>(Rc<Handle>, PhantomData<K>);
 
-impl<K: Typed> Ref<K> {
-    pub(crate) fn new(index: usize, object: Option<(usize, Name)>) -> Ref<K> {
-        Ref(Rc::new(Handle { ty: K::ty(), index, object }), PhantomData)
+impl<K> Ref<K> {
+    pub(crate) fn new(handle: Handle) -> Ref<K> {
+        Ref(Rc::new(handle), PhantomData)
     }
 
-    /// The position in the world's list of such things. A Transform has its GameObject's.
-    pub(crate) fn index(&self) -> usize {
-        self.0.index
+    /// The handle in a value, of whatever class, unless it is destroyed.
+    pub(crate) fn of(value: &Value) -> Option<Ref<K>> {
+        let Value::Host(object) = value else { return None };
+        let handle = (object.clone() as Rc<dyn Any>).downcast().ok()?;
+        (!object.is_destroyed()).then_some(Ref(handle, PhantomData))
     }
 
-    /// The index of the GameObject.
-    pub(crate) fn object(&self) -> usize {
-        self.0.object.as_ref().expect("every Unity object belongs to a GameObject").0
+    pub(crate) fn cast<L>(&self) -> Ref<L> {
+        Ref(self.0.clone(), PhantomData)
     }
 
     pub(crate) fn value(&self) -> Value {
         Value::Host(self.0.clone())
     }
+
+    /// The GameObject of a handle whose class is `GameObject`, or a component's.
+    pub(crate) fn object(&self) -> ObjectId {
+        self.0.object.expect("only the scene makes GameObjects and components")
+    }
+}
+
+impl Ref<class::EventReceiver> {
+    pub(crate) fn behaviour(&self) -> BehaviourId {
+        let Some(Entity::Behaviour(id)) = self.entity else {
+            unreachable!("only a behaviour receives events")
+        };
+        id
+    }
+}
+
+impl Ref<class::Player> {
+    pub(crate) fn player(&self) -> PlayerId {
+        let Some(Entity::Player(id)) = self.entity else {
+            unreachable!("only joining makes a player")
+        };
+        id
+    }
+}
+
+impl<K> Deref for Ref<K> {
+    type Target = Handle;
+
+    fn deref(&self) -> &Handle {
+        &self.0
+    }
 }
 
 impl<K> Clone for Ref<K> {
     fn clone(&self) -> Ref<K> {
-        Ref(self.0.clone(), PhantomData)
+        self.cast()
     }
 }
 
@@ -78,9 +183,7 @@ impl<K: Typed> Typed for Ref<K> {
 
 impl<K: Typed> Input for Ref<K> {
     fn from_value(value: &Value, declared: &Type) -> Option<Ref<K>> {
-        let Value::Host(object) = value else { return None };
-        let handle = (object.clone() as Rc<dyn Any>).downcast().ok()?;
-        is_instance(value, declared).then_some(Ref(handle, PhantomData))
+        Ref::of(value).filter(|_| is_instance(value, declared))
     }
 }
 
@@ -92,27 +195,15 @@ impl<K: Typed> Output for Ref<K> {
 
 /// Markers for the classes that the world has instances of.
 pub(crate) mod class {
-    use super::{Type, Typed};
-
-    macro_rules! classes {
-        ($($name:ident = $path:literal, $assembly:literal;)*) => {$(
-            pub(crate) enum $name {}
-
-            impl Typed for $name {
-                fn ty() -> Type {
-                    Type::named($path, $assembly)
-                }
-            }
-        )*};
-    }
-
-    classes! {
-        Object = "UnityEngine.Object", "UnityEngine.CoreModule";
-        GameObject = "UnityEngine.GameObject", "UnityEngine.CoreModule";
-        Component = "UnityEngine.Component", "UnityEngine.CoreModule";
-        Transform = "UnityEngine.Transform", "UnityEngine.CoreModule";
-        UdonBehaviour = "VRC.Udon.UdonBehaviour", "VRC.Udon";
-        EventReceiver = "VRC.Udon.Common.Interfaces.IUdonEventReceiver", "VRC.Udon.Common";
-        Player = "VRC.SDKBase.VRCPlayerApi", "VRCSDKBase";
+    udonc_vm::markers! {
+        Object = "UnityEngineObject";
+        GameObject = "UnityEngineGameObject";
+        Component = "UnityEngineComponent";
+        Behaviour = "UnityEngineBehaviour";
+        Transform = "UnityEngineTransform";
+        UdonBehaviour = "VRCUdonUdonBehaviour";
+        EventReceiver = "VRCUdonCommonInterfacesIUdonEventReceiver";
+        Player = "VRCSDKBaseVRCPlayerApi";
+        Url = "VRCSDKBaseVRCUrl";
     }
 }

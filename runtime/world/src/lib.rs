@@ -1,16 +1,33 @@
 //! A simulated VRChat world for Udon programs.
 //!
-//! Add behaviours to a [`World`], set their public variables, [`World::start`] it, then raise
-//! events and step frames. Everything is deterministic.
+//! A [`World`] is one client. Build a scene in it, set the behaviours' public variables,
+//! [`World::start`] it, then raise events and step frames. Everything is deterministic.
+//!
+//! Ids count up in the order of creation, so they agree between worlds that build the same scene.
+//! Using an id that a world has not given out is a bug in the caller, and panics.
 
+mod api;
 mod behaviour;
+mod downloads;
 mod events;
 mod externs;
+mod fallback;
+mod frames;
 mod handle;
 mod log;
+mod players;
+mod random;
 mod scene;
 mod world;
 
+pub use api::{Api, Declaration, TypeFacts};
 pub use behaviour::BehaviourId;
+pub use downloads::{Download, DownloadId, DownloadKind};
+pub use fallback::{Call, structure};
+pub use frames::{Delay, FRAMES_PER_SECOND, Phase};
+pub use handle::Entity;
 pub use log::{Level, LogEntry};
-pub use world::World;
+pub use players::PlayerId;
+pub use random::Random;
+pub use scene::{ComponentId, ObjectId};
+pub use world::{Config, World};

@@ -1,29 +1,54 @@
 //! The world's state, and what can be asked of it without running a program.
 
+use std::rc::Rc;
+
 use udonc_program::{Program, Slot, Value};
-use udonc_vm::{DEFAULT_BUDGET, Externs, Fault, FaultKind, Halt, Host, Stats, Vm};
+use udonc_vm::{DEFAULT_BUDGET, Externs, Fault, Halt, Host, LateExtern, Stats, Vm};
 
-use crate::behaviour::{Behaviour, BehaviourId};
-use crate::log::LogEntry;
-use crate::scene::{GameObject, Player};
+use crate::behaviour::Behaviour;
+use crate::downloads::Downloads;
+use crate::fallback::Fallback;
+use crate::frames::Schedule;
+use crate::handle::{Ref, class};
+use crate::players::Players;
+use crate::scene::Scene;
+use crate::{Api, BehaviourId, Entity, LogEntry, PlayerId, Random};
 
-/// One client's view of an instance, whose only player is the local one, `Player 1`.
+/// One client's view of an instance.
 pub struct World {
+    pub(crate) scene: Scene,
     pub(crate) behaviours: Vec<Behaviour>,
-    pub(crate) objects: Vec<GameObject>,
-    /// In the order of joining, so the first is the master.
-    pub(crate) players: Vec<Player>,
-    pub(crate) local_player: usize,
+    pub(crate) players: Players,
     /// The behaviours whose events are running, the innermost last.
     pub(crate) running: Vec<BehaviourId>,
-    pub(crate) frame: i32,
+    pub(crate) schedule: Schedule,
+    pub(crate) random: Random,
+    pub(crate) downloads: Downloads,
+    pub(crate) fallback: Fallback,
     pub(crate) log: Vec<LogEntry>,
-    budget: u64,
+    pub(crate) budget: u64,
+}
+
+#[derive(Clone)]
+pub struct Config {
+    /// The instructions that one event may take.
+    pub budget: u64,
+    /// Where `UnityEngine.Random` starts.
+    pub seed: u64,
+    pub api: Rc<dyn Api>,
+    /// At first the only player, and so the master.
+    pub local_player: PlayerId,
+}
+
+impl Default for Config {
+    fn default() -> Config {
+        Config { budget: DEFAULT_BUDGET, seed: 0, api: Rc::new(()), local_player: PlayerId(1) }
+    }
 }
 
 impl Default for World {
     fn default() -> World {
-        World::with_budget(DEFAULT_BUDGET)
+        World::with_config(Config::default())
     }
 }
 
@@ -34,37 +59,52 @@ impl World {
 
     /// A world in which an event may take only so many instructions.
     pub fn with_budget(budget: u64) -> World {
-        World {
+        World::with_config(Config { budget, ..Config::default() })
+    }
+
+    pub fn with_config(config: Config) -> World {
+        let mut world = World {
+            scene: Scene::default(),
             behaviours: Vec::new(),
-            objects: Vec::new(),
-            players: vec![Player::new(0)],
-            local_player: 0,
+            players: Players::new(config.local_player),
             running: Vec::new(),
-            frame: 0,
+            schedule: Schedule::default(),
+            random: Random::new(config.seed),
+            downloads: Downloads::default(),
+            fallback: Fallback::new(config.api),
             log: Vec::new(),
-            budget,
+            budget: config.budget,
+        };
+        world.add_player(config.local_player);
+        world
+    }
+
+    /// What a program holds to refer to the entity. A player who never joined gives null.
+    pub fn value(&self, entity: impl Into<Entity>) -> Value {
+        match entity.into() {
+            Entity::Object(id) => self.scene[id].handle.value(),
+            Entity::Transform(id) => self.scene[id].transform.value(),
+            Entity::Component(id) => self.scene.components[id.0].value(),
+            Entity::Behaviour(id) => self.behaviours[id.0].handle.value(),
+            Entity::Player(id) => self.players.handle(id).map_or(Value::Null, |it| it.value()),
         }
     }
 
-    /// Adds a GameObject called `name`, with a behaviour that runs `program`.
-    pub fn add(&mut self, name: &str, program: &Program) -> Result<BehaviourId, Fault> {
-        let id = BehaviourId(self.behaviours.len());
-        let object = GameObject::new(self.objects.len(), name);
-        let mut behaviour = Behaviour::load(id.0, program, &object)?;
-        behaviour.vm.set_budget(self.budget);
-        self.objects.push(object);
-        self.behaviours.push(behaviour);
-        Ok(id)
+    /// Whether the entity is neither destroyed nor a player who has left.
+    pub fn exists(&self, entity: impl Into<Entity>) -> bool {
+        match entity.into() {
+            Entity::Player(id) => self.players.is_present(id),
+            entity => Ref::<class::Object>::of(&self.value(entity)).is_some(),
+        }
     }
 
-    /// Sets a public variable as the inspector does, which runs no change handler.
-    pub fn set_public(&mut self, id: BehaviourId, name: &str, value: Value) -> Result<(), Fault> {
-        let behaviour = &mut self.behaviours[id.0];
-        if !behaviour.is_public(name) {
-            return Err(FaultKind::Load.because(format!("there is no public variable `{name}`")));
-        }
-        behaviour.store_declared(name, value);
-        behaviour.resolve_this(name, &self.objects[behaviour.handle.object()])
+    /// Every behaviour, destroyed ones included, in the order of their creation.
+    pub fn behaviours(&self) -> impl Iterator<Item = BehaviourId> + use<> {
+        (0..self.behaviours.len()).map(BehaviourId)
+    }
+
+    pub fn program(&self, id: BehaviourId) -> &Rc<Program> {
+        &self.behaviours[id.0].program
     }
 
     /// The slot of any symbol, public or not.
@@ -87,11 +127,6 @@ impl World {
         self.behaviours[id.0].vm.stack()
     }
 
-    /// The local `VRCPlayerApi`.
-    pub fn local_player(&self) -> Value {
-        self.players[self.local_player].handle.value()
-    }
-
     /// What all behaviours together have executed.
     pub fn stats(&self) -> Stats {
         self.behaviours.iter().fold(Stats::default(), |sum, behaviour| sum + behaviour.vm.stats())
@@ -101,11 +136,28 @@ impl World {
     pub fn take_log(&mut self) -> Vec<LogEntry> {
         std::mem::take(&mut self.log)
     }
+
+    /// Calls an extern as a program would. See [`udonc_vm::Extern::call`] for the values.
+    pub fn invoke(&mut self, name: &str, inputs: &[Value]) -> Result<Vec<Value>, Fault> {
+        if let Some(callee) = udonc_vm::pure_externs().get(name) {
+            let inputs = callee.prototype().accept(inputs)?;
+            return callee.call(&inputs);
+        }
+        if let Some(callee) = World::externs().get(name) {
+            return callee.call_in(self, &callee.prototype().accept(inputs)?);
+        }
+        let callee = self.late_extern(name).ok_or_else(|| Fault::unknown_extern(name))?;
+        (callee.body)(self, &callee.prototype.accept(inputs)?)
+    }
 }
 
 impl Host for World {
     fn externs() -> &'static Externs<World> {
         crate::externs::all()
+    }
+
+    fn late_extern(&mut self, name: &str) -> Option<Rc<LateExtern<World>>> {
+        self.fallback.resolve(name)
     }
 
     fn vm(&mut self) -> &mut Vm {

@@ -112,7 +112,8 @@ impl Typed for Value {
 
 impl Input for Value {
     fn from_value(value: &Value, _: &Type) -> Option<Value> {
-        Some(value.clone())
+        let is_destroyed = matches!(value, Value::Host(object) if object.is_destroyed());
+        Some(if is_destroyed { Value::Null } else { value.clone() })
     }
 }
 
@@ -201,6 +202,79 @@ impl<T: Typed> Output for ArrayOf<T> {
     fn into_value(self) -> Value {
         Value::Array(self.0)
     }
+}
+
+/// A value of the type that the marker `K` names.
+pub struct Any<K>(pub Value, PhantomData<fn() -> K>);
+
+impl<K> From<Value> for Any<K> {
+    fn from(value: Value) -> Any<K> {
+        Any(value, PhantomData)
+    }
+}
+
+impl<K: Typed> Typed for Any<K> {
+    fn ty() -> Type {
+        K::ty()
+    }
+}
+
+impl<K: Typed> Input for Any<K> {
+    fn from_value(value: &Value, declared: &Type) -> Option<Any<K>> {
+        is_instance(value, declared).then(|| value.clone().into())
+    }
+}
+
+impl<K: Typed> Output for Any<K> {
+    fn into_value(self) -> Value {
+        self.0
+    }
+}
+
+/// A member of the enum that the marker `K` names.
+pub struct EnumOf<K>(pub i32, PhantomData<fn() -> K>);
+
+impl<K> From<i32> for EnumOf<K> {
+    fn from(number: i32) -> EnumOf<K> {
+        EnumOf(number, PhantomData)
+    }
+}
+
+impl<K: Typed> Typed for EnumOf<K> {
+    fn ty() -> Type {
+        K::ty()
+    }
+}
+
+impl<K: Typed> Input for EnumOf<K> {
+    fn from_value(value: &Value, declared: &Type) -> Option<EnumOf<K>> {
+        let Value::Enum(member) = value else { return None };
+        (member.ty == *declared).then(|| (member.bits as i32).into())
+    }
+
+    fn from_null() -> Option<EnumOf<K>> {
+        Some(0.into())
+    }
+}
+
+impl<K: Typed> Output for EnumOf<K> {
+    fn into_value(self) -> Value {
+        Value::enumeration(K::ty(), self.0.cast_unsigned().into())
+    }
+}
+
+/// Declares empty types that stand for known .NET types, by their mangled names.
+#[macro_export]
+macro_rules! markers {
+    ($($name:ident = $mangled:literal;)*) => {$(
+        pub(crate) enum $name {}
+
+        impl $crate::binding::Typed for $name {
+            fn ty() -> udonc_program::Type {
+                udonc_program::Type::from_mangled($mangled).expect("a marker names a known type")
+            }
+        }
+    )*};
 }
 
 /// Declares a newtype of `i32` that stands for an enum of `mscorlib`.

@@ -10,12 +10,12 @@ use std::fmt;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use udonc_program::{Parameter, Returns, Signature, Slot, Type, Value};
+use udonc_program::{Parameter, Returns, Signature, SignatureType, Slot, Type, Value};
 
 use crate::fault::{FaultKind, Result};
-use crate::heap::{Heap, mismatch};
+use crate::heap::{Heap, mismatch, read_as};
 pub use function::{Function, Out, Outputs};
-pub use marshal::{ArrayOf, Char, Input, Output, Typed};
+pub use marshal::{Any, ArrayOf, Char, EnumOf, Input, Output, Typed};
 pub(crate) use marshal::{enumeration, variant};
 
 const EXTERN_COST: u64 = 12;
@@ -74,19 +74,17 @@ impl<C> Extern<C> {
         &self.prototype
     }
 
-    pub(crate) fn call_in(&self, context: &mut C, inputs: &[Value]) -> Result<Vec<Value>> {
-        let Prototype { name, shape, .. } = &self.prototype;
-        if inputs.len() != shape.inputs {
-            let message = format!("`{name}` takes {} values, not {}", shape.inputs, inputs.len());
-            return Err(FaultKind::Argument.because(message));
-        }
+    /// [`Extern::call`], in a context.
+    pub fn call_in(&self, context: &mut C, inputs: &[Value]) -> Result<Vec<Value>> {
+        let Prototype { shape, writes, .. } = &self.prototype;
+        self.prototype.check_count(inputs)?;
         let addresses: Vec<u32> = (0..shape.types.len() as u32).collect();
         let mut heap = Heap::empty(addresses.len() as u32);
         for (&address, value) in addresses.iter().zip(inputs) {
             heap.set(address, Slot { ty: Type::Object, value: value.unboxed().clone() })?;
         }
         self.invoke(context, &mut heap, &addresses)?;
-        shape.outputs().map(|index| Ok(heap.slot(addresses[index])?.value.clone())).collect()
+        writes.iter().map(|&index| Ok(heap.slot(addresses[index])?.value.clone())).collect()
     }
 
     #[inline]
@@ -106,10 +104,29 @@ impl<C> fmt::Debug for Extern<C> {
 pub struct Prototype {
     name: String,
     shape: Shape,
+    /// The entries that a call reads, and those that it writes, in order.
+    reads: Vec<usize>,
+    writes: Vec<usize>,
     cost: u64,
 }
 
 impl Prototype {
+    /// `reads` and `writes` index `types`.
+    pub fn new(name: String, types: &[Type], reads: Vec<usize>, writes: Vec<usize>) -> Prototype {
+        let objects = types.iter().filter(|&ty| *ty == Type::Object).count() as u64;
+        let shape = Shape { types: types.to_vec(), inputs: reads.len(), ..Shape::default() };
+        Prototype { name, shape, reads, writes, cost: EXTERN_COST + OBJECT_COST * objects }
+    }
+
+    /// The same entries under another name and instance type, as a class inherits them.
+    pub fn inherited(&self, name: String, owner: &Type) -> Prototype {
+        let mut types = self.shape.types.clone();
+        if self.shape.role != Role::Static && owner.element().is_none() {
+            types[0] = owner.clone();
+        }
+        Prototype::new(name, &types, self.reads.clone(), self.writes.clone())
+    }
+
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -136,9 +153,25 @@ impl Prototype {
         self.cost
     }
 
+    /// The inputs as the extern would read them from a heap.
+    pub fn accept(&self, inputs: &[Value]) -> Result<Vec<Value>> {
+        self.check_count(inputs)?;
+        let typed = self.reads.iter().map(|&index| &self.types()[index]).zip(inputs);
+        typed.map(|(ty, value)| read_as(value, ty)).collect()
+    }
+
+    fn check_count(&self, inputs: &[Value]) -> Result<()> {
+        let (name, needed, given) = (&self.name, self.reads.len(), inputs.len());
+        if needed != given {
+            return Err(
+                FaultKind::Argument.because(format!("`{name}` takes {needed} values, not {given}"))
+            );
+        }
+        Ok(())
+    }
+
     pub(crate) fn read_inputs(&self, heap: &Heap, addresses: &[u32]) -> Result<Vec<Value>> {
-        let inputs = addresses.iter().zip(self.types()).take(self.shape.inputs);
-        inputs.map(|(&address, ty)| heap.read(address, ty)).collect()
+        self.reads.iter().map(|&index| heap.read(addresses[index], &self.types()[index])).collect()
     }
 
     pub(crate) fn write_outputs(
@@ -147,8 +180,8 @@ impl Prototype {
         addresses: &[u32],
         outputs: Vec<Value>,
     ) -> Result<()> {
-        let mut outputs = self.shape.outputs().zip(outputs);
-        outputs.try_for_each(|(index, value)| {
+        let mut outputs = self.writes.iter().zip(outputs);
+        outputs.try_for_each(|(&index, value)| {
             heap.write(addresses[index], &self.types()[index], value)
         })
     }
@@ -160,6 +193,8 @@ pub struct Shape {
     types: Vec<Type>,
     inputs: usize,
     has_result: bool,
+    /// The last input is the `System.Type` that the result's `T` stands for.
+    is_generic: bool,
     role: Role,
 }
 
@@ -180,7 +215,7 @@ impl Shape {
             inputs: inputs.len(),
             has_result: result.is_some(),
             types: inputs.iter().cloned().chain(result).collect(),
-            role: Role::Static,
+            ..Shape::default()
         }
     }
 
@@ -197,10 +232,14 @@ impl Shape {
 
     fn signature(&self, owner: &Type, name: &str) -> Signature {
         let declared = self.types.len() - usize::from(self.has_result);
-        let parameters = (usize::from(self.role != Role::Static)..declared).map(|index| {
-            Parameter { ty: self.types[index].clone().into(), by_ref: index >= self.inputs }
+        let named = declared - usize::from(self.is_generic);
+        let parameters = (usize::from(self.role != Role::Static)..named).map(|index| Parameter {
+            ty: self.types[index].clone().into(),
+            by_ref: index >= self.inputs,
         });
         let returns = match self.types.get(declared) {
+            Some(Type::Array(_)) if self.is_generic => Returns::Value(SignatureType::TArray),
+            Some(_) if self.is_generic => Returns::Value(SignatureType::T),
             Some(result) => Returns::Value(result.clone().into()),
             None if self.role == Role::FieldSetter => Returns::Omitted,
             None => Returns::Void,
@@ -284,6 +323,41 @@ impl<C: 'static> Class<'_, C> {
         self.insert(name, Role::Method, shape, body);
     }
 
+    /// A method that gives a `T` or a `T[]`, and takes `typeof(T)` last.
+    pub fn generic_method<M>(&mut self, name: &str, function: impl Function<C, M>) {
+        let (shape, body) = function.bind();
+        self.insert(name, Role::Method, Shape { is_generic: true, ..shape }, body);
+    }
+
+    /// A method whose types are known only as data. `body` gets the instance, which is not null,
+    /// and the arguments. Without a `result`, what it gives is dropped.
+    pub fn untyped_method(
+        &mut self,
+        name: &str,
+        parameters: &[Type],
+        result: Option<Type>,
+        body: impl Fn(&mut C, &[Value]) -> Result<Value> + Send + Sync + 'static,
+    ) {
+        let shape = Shape::new(&[&[self.owner()], parameters].concat(), result);
+        self.insert(name, Role::Method, shape, dynamic_body(Box::new(body)));
+    }
+
+    /// The same for a static method.
+    pub fn untyped_function(
+        &mut self,
+        name: &str,
+        parameters: &[Type],
+        result: Option<Type>,
+        body: impl Fn(&mut C, &[Value]) -> Result<Value> + Send + Sync + 'static,
+    ) {
+        self.insert(
+            name,
+            Role::Static,
+            Shape::new(parameters, result),
+            dynamic_body(Box::new(body)),
+        );
+    }
+
     /// A static property that never changes.
     pub fn constant<T: Output + Copy + Send + Sync>(&mut self, name: &str, value: T) {
         self.function(&format!("get_{name}"), move || value);
@@ -300,7 +374,7 @@ impl<C: 'static> Class<'_, C> {
         body: impl Fn(&[Value]) -> Result<Value> + Send + Sync + 'static,
     ) {
         let shape = Shape::new(inputs, Some(result));
-        self.insert(name, role, shape, dynamic_body(Box::new(body)));
+        self.insert(name, role, shape, dynamic_body(Box::new(move |_, inputs| body(inputs))));
     }
 
     /// A member that reads and writes its slots by itself.
@@ -317,18 +391,18 @@ impl<C: 'static> Class<'_, C> {
     fn insert(&mut self, name: &str, role: Role, shape: Shape, body: Body<C>) {
         let shape = Shape { role, ..shape };
         let name = shape.signature(&self.owner, name).mangled();
-        let objects = shape.types.iter().filter(|&ty| *ty == Type::Object).count() as u64;
-        let prototype =
-            Prototype { name: name.clone(), shape, cost: EXTERN_COST + OBJECT_COST * objects };
+        let (reads, writes) = ((0..shape.inputs).collect(), shape.outputs().collect());
+        let prototype = Prototype::new(name.clone(), &shape.types, reads, writes);
+        let prototype = Prototype { shape, ..prototype };
         let earlier = self.externs.by_name.insert(name, Extern { prototype, body });
         assert!(earlier.is_none(), "{earlier:?} is defined twice");
     }
 }
 
-type DynamicBody = Box<dyn Fn(&[Value]) -> Result<Value> + Send + Sync>;
+type DynamicBody<C> = Box<dyn Fn(&mut C, &[Value]) -> Result<Value> + Send + Sync>;
 
-fn dynamic_body<C>(body: DynamicBody) -> Body<C> {
-    Box::new(move |_, frame| {
+fn dynamic_body<C: 'static>(body: DynamicBody<C>) -> Body<C> {
+    Box::new(move |context, frame| {
         let mut inputs = SmallVec::<[Value; 4]>::new();
         for index in 0..frame.shape.inputs {
             inputs.push(frame.read_value(index)?);
@@ -336,6 +410,7 @@ fn dynamic_body<C>(body: DynamicBody) -> Body<C> {
         if frame.shape.role != Role::Static && inputs[0].is_null() {
             return Err(frame.refusal(0, &inputs[0]));
         }
-        frame.write(inputs.len(), body(&inputs)?)
+        let result = body(context, &inputs)?;
+        if frame.shape.has_result { frame.write(inputs.len(), result) } else { Ok(()) }
     })
 }

@@ -23,6 +23,7 @@ use udonc_program::Type;
 use crate::fault::{FaultKind, Result};
 use crate::{Externs, limits};
 pub use object::equals;
+pub use typed_array::array_externs;
 pub use unity::{Quaternion, Vector, Vector3};
 
 /// The externs whose effects depend on their arguments alone.

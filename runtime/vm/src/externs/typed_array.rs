@@ -50,21 +50,30 @@ const NAMED_ELEMENTS: [(&str, &str); 8] = [
 
 pub(super) fn add(externs: &mut Externs) {
     let named = NAMED_ELEMENTS.map(|(path, assembly)| Type::named(path, assembly));
-    for element in PLAIN_ELEMENTS.into_iter().chain(named) {
-        let this = element.array_of();
-        let class = &mut externs.class(this.clone());
-        array::members(class);
-        let shape = Shape::new(&[this.clone(), Type::Int32], Some(element.clone()));
-        class.raw("Get", Role::Method, shape, get);
-        let shape = Shape::new(&[this.clone(), Type::Int32, element.clone()], None);
-        class.raw("Set", Role::Method, shape, set);
-        let shape = Shape::new(&[Type::Int32], Some(this));
-        class.raw("ctor", Role::Static, shape, move |frame| {
-            let len = usize::try_from(frame.read::<i32>(0)?)
-                .map_err(|_| FaultKind::Overflow.because("an array's length is negative"))?;
-            frame.write(1, Value::Array(array::allocate(&element, len)?))
-        });
-    }
+    PLAIN_ELEMENTS.into_iter().chain(named).for_each(|element| add_array(externs, element));
+}
+
+/// The members that Udon gives an array of `element`, if it has that array type at all.
+pub fn array_externs(element: &Type) -> Externs {
+    let mut externs = Externs::default();
+    add_array(&mut externs, element.clone());
+    externs
+}
+
+fn add_array(externs: &mut Externs, element: Type) {
+    let this = element.array_of();
+    let class = &mut externs.class(this.clone());
+    array::members(class);
+    let shape = Shape::new(&[this.clone(), Type::Int32], Some(element.clone()));
+    class.raw("Get", Role::Method, shape, get);
+    let shape = Shape::new(&[this.clone(), Type::Int32, element.clone()], None);
+    class.raw("Set", Role::Method, shape, set);
+    let shape = Shape::new(&[Type::Int32], Some(this));
+    class.raw("ctor", Role::Static, shape, move |frame| {
+        let len = usize::try_from(frame.read::<i32>(0)?)
+            .map_err(|_| FaultKind::Overflow.because("an array's length is negative"))?;
+        frame.write(1, Value::Array(array::allocate(&element, len)?))
+    });
 }
 
 /// The array, its declared element type, and an index that is within bounds.

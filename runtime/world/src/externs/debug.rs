@@ -7,7 +7,7 @@ use crate::handle::{Ref, class};
 use crate::{Level, LogEntry, World};
 
 pub(super) fn add(externs: &mut Externs<World>) {
-    let class = &mut externs.class(super::unity("Debug"));
+    let class = &mut externs.class(super::known("UnityEngineDebug"));
     for (name, level) in
         [("Log", Level::Info), ("LogWarning", Level::Warning), ("LogError", Level::Error)]
     {

@@ -1,9 +1,13 @@
 //! The externs that need a world, one module to a family.
 
 mod behaviour;
+mod component;
 mod debug;
+mod download;
 mod object;
 mod player;
+mod random;
+mod stored;
 mod time;
 mod transform;
 
@@ -18,9 +22,12 @@ pub(crate) fn all() -> &'static Externs<World> {
     static EXTERNS: LazyLock<Externs<World>> = LazyLock::new(|| {
         let mut externs = Externs::default();
         behaviour::add(&mut externs);
+        component::add(&mut externs);
         debug::add(&mut externs);
+        download::add(&mut externs);
         object::add(&mut externs);
         player::add(&mut externs);
+        random::add(&mut externs);
         time::add(&mut externs);
         transform::add(&mut externs);
         externs
@@ -28,7 +35,7 @@ pub(crate) fn all() -> &'static Externs<World> {
     &EXTERNS
 }
 
-/// A type of the `UnityEngine` namespace.
-fn unity(name: &str) -> Type {
-    Type::named(&format!("UnityEngine.{name}"), "UnityEngine.CoreModule")
+/// A type of the known table, by its mangled name.
+pub(crate) fn known(name: &str) -> Type {
+    Type::from_mangled(name).expect("the simulator names only known types")
 }

@@ -2,19 +2,35 @@
 
 use udonc_vm::Externs;
 
-use crate::World;
-use crate::events::FRAMES_PER_SECOND;
+use crate::{FRAMES_PER_SECOND, Phase, World};
 
 pub(super) fn add(externs: &mut Externs<World>) {
-    let class = &mut externs.class(super::unity("Time"));
-    let seconds = |world: &mut World| f64::from(world.frame) / FRAMES_PER_SECOND;
-    for clock in ["time", "fixedTime", "unscaledTime", "timeSinceLevelLoad", "realtimeSinceStartup"]
-    {
+    let class = &mut externs.class(super::known("UnityEngineTime"));
+    let seconds = |world: &mut World| world.time();
+    for clock in [
+        "time",
+        "fixedTime",
+        "fixedUnscaledTime",
+        "unscaledTime",
+        "timeSinceLevelLoad",
+        "realtimeSinceStartup",
+    ] {
         class.function(&format!("get_{clock}"), move |world: &mut World| seconds(world) as f32);
         class.function(&format!("get_{clock}AsDouble"), seconds);
     }
-    for step in ["deltaTime", "fixedDeltaTime", "smoothDeltaTime", "unscaledDeltaTime"] {
+    for step in [
+        "deltaTime",
+        "fixedDeltaTime",
+        "fixedUnscaledDeltaTime",
+        "smoothDeltaTime",
+        "unscaledDeltaTime",
+    ] {
         class.constant(step, (1.0 / FRAMES_PER_SECOND) as f32);
     }
-    class.function("get_frameCount", |world: &mut World| world.frame);
+    for name in ["get_frameCount", "get_renderedFrameCount"] {
+        class.function(name, |world: &mut World| world.frame() as i32);
+    }
+    class.function("get_inFixedTimeStep", |world: &mut World| {
+        world.schedule.phase == Some(Phase::FixedUpdate)
+    });
 }

@@ -45,9 +45,7 @@ pub(super) fn add(externs: &mut Externs) {
     class.function("op_Inequality", |a: Quaternion, b: Quaternion| !a.is_near(b));
     class.function("Normalize", Quaternion::normalized);
     class.function("Dot", |a: Quaternion, b: Quaternion| a.0.dot(b.0));
-    class.function("Inverse", |q: Quaternion| {
-        Quaternion(q.0.scale(Vector([-1.0, -1.0, -1.0, 1.0])))
-    });
+    class.function("Inverse", Quaternion::inverse);
     class.function("Angle", Quaternion::angle);
     class.function("AngleAxis", Quaternion::angle_axis);
     class.function("Euler", Quaternion::euler);
@@ -98,6 +96,10 @@ impl Quaternion {
         if magnitude == 0.0 { Quaternion::IDENTITY } else { Quaternion(self.0 / magnitude) }
     }
 
+    pub fn inverse(self) -> Quaternion {
+        Quaternion(self.0.scale(Vector([-1.0, -1.0, -1.0, 1.0])))
+    }
+
     pub fn rotate(self, point: Vector3) -> Vector3 {
         let [x, y, z, w] = self.0.0;
         let (x2, y2, z2) = (x * 2.0, y * 2.0, z * 2.0);
@@ -113,7 +115,7 @@ impl Quaternion {
         Quaternion(Vector([x, y, z, w]))
     }
 
-    fn angle_axis(degrees: f32, axis: Vector3) -> Quaternion {
+    pub fn angle_axis(degrees: f32, axis: Vector3) -> Quaternion {
         let (sine, cosine) = f64::from(degrees * DEG_TO_RAD * 0.5).sin_cos();
         match axis.magnitude() {
             ..=EPSILON => Quaternion::IDENTITY,
@@ -122,7 +124,7 @@ impl Quaternion {
     }
 
     /// The shortest turn from one direction to another.
-    fn between(from: Vector3, to: Vector3) -> Quaternion {
+    pub fn between(from: Vector3, to: Vector3) -> Quaternion {
         let (from, to) = (from.normalized(), to.normalized());
         if from.dot(to) > EPSILON - 1.0 {
             return Quaternion::from_parts(from.cross(to), 1.0 + from.dot(to)).normalized();
@@ -131,7 +133,7 @@ impl Quaternion {
         Quaternion::from_parts(other.cross(from).normalized(), 0.0)
     }
 
-    fn looking(forward: Vector3, up: Vector3) -> Quaternion {
+    pub fn looking(forward: Vector3, up: Vector3) -> Quaternion {
         let forward = forward.normalized();
         let right = up.cross(forward).normalized();
         if right == Vector::ZERO {

@@ -130,7 +130,7 @@ where
 }
 
 impl<const N: usize> Vector<N> {
-    pub(super) const ZERO: Vector<N> = Vector([0.0; N]);
+    pub const ZERO: Vector<N> = Vector([0.0; N]);
 
     /// The unit vector along an axis.
     pub fn axis(axis: usize) -> Vector<N> {
@@ -145,11 +145,11 @@ impl<const N: usize> Vector<N> {
         Vector(std::array::from_fn(|index| combine(self.0[index], other.0[index])))
     }
 
-    pub(super) fn scale(self, other: Vector<N>) -> Vector<N> {
+    pub fn scale(self, other: Vector<N>) -> Vector<N> {
         self.zip(other, f32::mul)
     }
 
-    pub(super) fn dot(self, other: Vector<N>) -> f32 {
+    pub fn dot(self, other: Vector<N>) -> f32 {
         self.scale(other).0.into_iter().sum()
     }
 
@@ -157,11 +157,11 @@ impl<const N: usize> Vector<N> {
         self.dot(self)
     }
 
-    pub(super) fn magnitude(self) -> f32 {
+    pub fn magnitude(self) -> f32 {
         self.sqr_magnitude().sqrt()
     }
 
-    pub(super) fn normalized(self) -> Vector<N> {
+    pub fn normalized(self) -> Vector<N> {
         if self.magnitude() > EPSILON { self / self.magnitude() } else { Vector::ZERO }
     }
 
@@ -197,7 +197,7 @@ impl<const N: usize> Vector<N> {
 }
 
 impl Vector3 {
-    pub(super) fn cross(self, Vector([d, e, f]): Vector3) -> Vector3 {
+    pub fn cross(self, Vector([d, e, f]): Vector3) -> Vector3 {
         let [a, b, c] = self.0;
         Vector([b * f - c * e, c * d - a * f, a * e - b * d])
     }

@@ -1,0 +1,87 @@
+//! `VRCStringDownloader` and `VRCImageDownloader`, and their results.
+
+use udonc_program::{Type, Value};
+use udonc_vm::Externs;
+use udonc_vm::binding::{Any, Class, Output, Typed};
+
+use super::{known, stored};
+use crate::downloads::{
+    ImageDownload, ImageError, ImageState, PENDING, StringDownload, Texture, state,
+};
+use crate::handle::{Ref, class};
+use crate::{DownloadKind, World};
+
+udonc_vm::markers! {
+    Downloader = "VRCSDK3ImageVRCImageDownloader";
+    Material = "UnityEngineMaterial";
+    TextureInfo = "VRCSDK3ImageTextureInfo";
+}
+
+type Url = Any<class::Url>;
+type Receiver = Option<Ref<class::EventReceiver>>;
+
+pub(super) fn add(externs: &mut Externs<World>) {
+    let class = &mut externs.class(known("VRCSDK3StringLoadingVRCStringDownloader"));
+    class.function("LoadUrl", |world: &mut World, url: Url, receiver: Receiver| {
+        world.request_download(DownloadKind::String, &url.0, receiver);
+    });
+    let own = [
+        ("Result", Type::String),
+        ("ResultBytes", Type::Byte.array_of()),
+        ("Error", Type::String),
+        ("ErrorCode", Type::Int32),
+    ];
+    results(&mut externs.class(StringDownload::ty()), own);
+
+    downloader(&mut externs.class(Downloader::ty()));
+    let class = &mut externs.class(ImageDownload::ty());
+    class.method("Dispose", |world: &mut World, of: Ref<ImageDownload>| {
+        world.unload_image(&of.cast())
+    });
+    let own = [
+        ("Result", Texture::ty()),
+        ("State", ImageState::ty()),
+        ("Progress", Type::Single),
+        ("SizeInMemoryBytes", Type::Int32),
+        ("Error", ImageError::ty()),
+        ("ErrorMessage", Type::String),
+        ("Material", Material::ty()),
+        ("TextureInfo", TextureInfo::ty()),
+    ];
+    results(class, own);
+}
+
+fn results<const N: usize>(class: &mut Class<'_, World>, own: [(&str, Type); N]) {
+    let shared = [("Url", class::Url::ty()), ("UdonBehaviour", class::EventReceiver::ty())];
+    for (name, ty) in own.into_iter().chain(shared) {
+        stored::getter(class, &format!("get_{name}"), ty, || Value::Null);
+    }
+}
+
+/// A downloader keeps its downloads as properties, to dispose of them.
+fn downloader(class: &mut Class<'_, World>) {
+    class.function("ctor", |world: &mut World| {
+        world.handle::<Downloader>(&Downloader::ty(), None, None, None)
+    });
+    class.method(
+        "DownloadImage",
+        |world: &mut World,
+         by: Ref<Downloader>,
+         url: Url,
+         material: Option<Ref<Material>>,
+         receiver: Receiver,
+         info: Option<Any<TextureInfo>>| {
+            let download = world.request_download(DownloadKind::Image, &url.0, receiver);
+            download.store("Material", &[], material.into_value());
+            download.store("TextureInfo", &[], info.into_value());
+            download.store("State", &[], state(PENDING));
+            by.store("download", &[download.serial.into()], download.value());
+            download.cast::<ImageDownload>()
+        },
+    );
+    class.method("Dispose", |world: &mut World, of: Ref<Downloader>| {
+        for (download, _) in of.properties.take().values() {
+            Ref::of(download).iter().for_each(|download| world.unload_image(download));
+        }
+    });
+}

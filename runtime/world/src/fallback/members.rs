@@ -1,0 +1,253 @@
+//! The stand-in for one member.
+//!
+//! `set_x(v)` and `SetX(keys, v)` store what `get_x()` and `GetX(keys)` give back. An object keeps
+//! its properties in its handle, and a struct in its named entries.
+
+use std::rc::Rc;
+
+use udonc_program::{Entry, Node, Payload, Returns, SignatureType, Type, TypeKind, Value};
+use udonc_vm::binding::Prototype;
+use udonc_vm::{Fault, FaultKind, LateExtern};
+
+use super::{Fallback, snapshot};
+use crate::handle::{Handle, Ref, class};
+use crate::{Declaration, World};
+
+pub(super) struct Member {
+    owner: Type,
+    /// Such as `Animator.GetBool`, or `Text.text` for both accessors of a property.
+    name: Rc<str>,
+    /// The name under which it stores or finds a value.
+    property: String,
+    role: Role,
+    is_instance: bool,
+    /// Whether it writes its instance back, as a struct's setter does.
+    changes_struct: bool,
+    /// Each stack entry but the result, and whether it is `out`.
+    entries: Vec<(Type, bool)>,
+    result: Option<Type>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Constructor,
+    Getter,
+    Setter,
+    /// A method that is recorded, and also stores its last argument.
+    SetMethod,
+    Method,
+}
+
+impl Member {
+    pub(super) fn new(declaration: &Declaration, fallback: &Fallback) -> Member {
+        let Declaration { signature, is_instance } = declaration;
+        let (owner, name) = (&signature.owner, signature.name.as_str());
+        let mut entries = Vec::from_iter(is_instance.then(|| (owner.clone(), false)));
+        entries.extend(signature.parameters.iter().map(|it| (erased(&it.ty), it.by_ref)));
+        entries.extend(signature.is_generic().then_some((Type::SystemType, false)));
+        let result =
+            if let Returns::Value(ty) = &signature.returns { Some(erased(ty)) } else { None };
+        let has_arguments = signature.parameters.iter().any(|parameter| !parameter.by_ref);
+        let (role, property) = match name.split_at_checked(4) {
+            Some(("ctor", "")) => (Role::Constructor, name),
+            Some(("get_", property)) => (Role::Getter, property),
+            Some(("set_", property)) if has_arguments => (Role::Setter, property),
+            _ => match name.strip_prefix("Set").filter(|_| has_arguments && result.is_none()) {
+                Some(property) => (Role::SetMethod, property),
+                None => (Role::Method, name.strip_prefix("Get").unwrap_or(name)),
+            },
+        };
+        let shown = if matches!(role, Role::Getter | Role::Setter) { property } else { name };
+        let class = short_name(owner);
+        Member {
+            owner: owner.clone(),
+            name: format!("{class}.{shown}").into(),
+            property: if *is_instance {
+                property.to_owned()
+            } else {
+                format!("{class}.{property}")
+            },
+            role,
+            is_instance: *is_instance,
+            changes_struct: *is_instance
+                && role == Role::Setter
+                && fallback.kind(owner) == TypeKind::Struct,
+            entries,
+            result,
+        }
+    }
+
+    pub(super) fn into_extern(self, name: &str) -> LateExtern<World> {
+        let types: Vec<_> =
+            self.entries.iter().map(|it| &it.0).chain(&self.result).cloned().collect();
+        let (outs, reads): (Vec<_>, _) =
+            (0..self.entries.len()).partition(|&at| self.entries[at].1);
+        let instance = self.changes_struct.then_some(0);
+        let writes = instance.into_iter().chain(outs).chain(self.entries.len()..types.len());
+        let prototype = Prototype::new(name.to_owned(), &types, reads, writes.collect());
+        LateExtern { prototype, body: Box::new(move |world, inputs| self.call(world, inputs)) }
+    }
+
+    fn call(&self, world: &mut World, inputs: &[Value]) -> Result<Vec<Value>, Fault> {
+        let (instance, arguments) = inputs.split_at(usize::from(self.is_instance));
+        let instance = match instance.first() {
+            Some(Value::Null) => Some(self.default_instance(world)?),
+            instance => instance.cloned(),
+        };
+        let instance = instance.as_ref();
+        if !matches!(self.role, Role::Getter | Role::Setter) {
+            world.record(&self.name, instance, arguments);
+        }
+        if let (Role::Setter | Role::SetMethod, [keys @ .., value]) = (self.role, arguments) {
+            let changed = self.store(world, instance, keys, snapshot(value));
+            if self.changes_struct {
+                return Ok(Vec::from_iter(changed.or_else(|| instance.cloned())));
+            }
+        }
+        if self.result.is_none() && self.outs().next().is_none() {
+            return Ok(Vec::new());
+        }
+        self.answer(world, instance, arguments)
+    }
+
+    /// Null reads as the default of a struct.
+    fn default_instance(&self, world: &World) -> Result<Value, Fault> {
+        let message = || format!("`{}` was used on null", self.name);
+        Some(world.fallback.default_of(&self.owner))
+            .filter(|default| !default.is_null())
+            .ok_or_else(|| FaultKind::NullReference.because(message()))
+    }
+
+    fn outs(&self) -> impl Iterator<Item = &Type> {
+        self.entries.iter().filter(|(_, is_out)| *is_out).map(|(ty, _)| ty)
+    }
+
+    /// Gives the changed copy, if the instance is a struct.
+    fn store(
+        &self,
+        world: &mut World,
+        instance: Option<&Value>,
+        keys: &[Value],
+        value: Value,
+    ) -> Option<Value> {
+        match instance {
+            None => {
+                drop(world.fallback.statics.insert((self.property.clone(), keys.to_vec()), value))
+            }
+            Some(Value::Opaque(node)) if keys.is_empty() && !node.is_reference => {
+                return Some(with_entry(node, &self.property, value));
+            }
+            Some(object) => object.as_host::<Handle>()?.store(&self.property, keys, value),
+        }
+        None
+    }
+
+    /// The `out` parameters, then the result.
+    fn answer(
+        &self,
+        world: &mut World,
+        instance: Option<&Value>,
+        arguments: &[Value],
+    ) -> Result<Vec<Value>, Fault> {
+        if let Some(supply) = world.fallback.supply_for(&self.name, instance) {
+            let out = |(index, ty): (usize, &Type)| match supply.outs.get(index) {
+                Some(value) => world.checked(&self.name, value, ty),
+                None if supply.result == Value::Boolean(false) => Ok(world.fallback.default_of(ty)),
+                None => Err(self.unknown(&format!("the `out {}` of", short_name(ty)))),
+            };
+            let result = self.result.iter().map(|ty| world.checked(&self.name, &supply.result, ty));
+            return self.outs().enumerate().map(out).chain(result).collect();
+        }
+        let (Some(ty), None) = (&self.result, self.outs().next()) else {
+            return Err(self.unknown("the result of"));
+        };
+        let found = match instance {
+            Some(instance) => stored(instance, &self.property, arguments),
+            None => {
+                world.fallback.statics.get(&(self.property.clone(), arguments.to_vec())).cloned()
+            }
+        };
+        match found {
+            Some(value) => Ok(vec![world.checked(&self.name, &value, ty)?]),
+            None => Ok(vec![self.fresh(world, instance, ty)?]),
+        }
+    }
+
+    /// An object of which nothing is known yet: a new one, or a particle system's module.
+    fn fresh(
+        &self,
+        world: &mut World,
+        instance: Option<&Value>,
+        ty: &Type,
+    ) -> Result<Value, Fault> {
+        let owner = instance.and_then(Value::as_host::<Handle>);
+        match (self.role, owner) {
+            (Role::Constructor, _) if world.fallback.kind(ty) == TypeKind::Struct => {
+                Ok(crate::structure(ty, &[]))
+            }
+            (Role::Constructor, _) => Ok(world.free_handle::<class::Object>(ty, None, "")?.value()),
+            // A module is a struct, but only a view of its system, so all its copies share a handle.
+            (Role::Getter, Some(owner)) if is_particle_module(ty) => {
+                let module: Ref<class::Object> = world.free_handle(ty, None, "")?;
+                owner.store(&self.property, &[], module.value());
+                Ok(module.value())
+            }
+            (Role::Getter, _) => Err(self.unknown("the value of")),
+            _ => Err(self.unknown("the result of")),
+        }
+    }
+
+    fn unknown(&self, what: &str) -> Fault {
+        let message = format!("{what} `{}` is not simulated, and none was supplied", self.name);
+        FaultKind::NotSupported.because(message)
+    }
+}
+
+/// A struct such as a `RaycastHit`, of which only these properties are known.
+pub fn structure(ty: &Type, properties: &[(&str, Value)]) -> Value {
+    let entries = properties.iter().map(|(name, value)| Entry::named(name, value.clone()));
+    Value::Opaque(Rc::new(Node::new(Some(ty.clone()), false, entries.collect())))
+}
+
+/// What an object or a struct holds under a name.
+pub(crate) fn stored(of: &Value, name: &str, keys: &[Value]) -> Option<Value> {
+    match of {
+        Value::Opaque(node) if keys.is_empty() => {
+            node.entries.borrow().iter().find_map(|entry| match &entry.payload {
+                Payload::Value(value) if is_called(entry, name) => Some(value.unboxed().clone()),
+                _ => None,
+            })
+        }
+        _ => of.as_host::<Handle>()?.stored(name, keys),
+    }
+}
+
+fn with_entry(node: &Node, name: &str, value: Value) -> Value {
+    let mut entries = node.entries.borrow().clone();
+    entries.retain(|entry| !is_called(entry, name));
+    entries.push(Entry::named(name, value));
+    entries.sort_by(|a, b| a.name.as_deref().cmp(&b.name.as_deref()));
+    Value::Opaque(Rc::new(Node::new(node.ty.clone(), false, entries)))
+}
+
+fn is_called(entry: &Entry, name: &str) -> bool {
+    entry.name.as_ref().is_some_and(|own| own.iter().copied().eq(name.encode_utf16()))
+}
+
+fn is_particle_module(ty: &Type) -> bool {
+    let name = ty.full_name();
+    name.starts_with("UnityEngine.ParticleSystem+") && name.ends_with("Module")
+}
+
+/// The name without its namespace.
+pub(crate) fn short_name(ty: &Type) -> String {
+    ty.full_name().rsplit('.').next().unwrap_or_default().replace('+', ".")
+}
+
+/// The type as which an extern reads or writes a generic position.
+fn erased(ty: &SignatureType) -> Type {
+    match ty {
+        SignatureType::Concrete(ty) => ty.clone(),
+        _ => Type::Object,
+    }
+}
