@@ -9,6 +9,7 @@ use udonc_vm::binding::Typed;
 use udonc_vm::{Fault, FaultKind, Halt, Vm};
 
 use crate::handle::{Ref, class};
+use crate::net::Endpoint;
 use crate::scene::GameObject;
 use crate::{Entity, ObjectId, World};
 
@@ -20,6 +21,7 @@ pub(crate) struct Behaviour {
     pub handle: Ref<class::UdonBehaviour>,
     pub program: Rc<Program>,
     pub vm: Vm,
+    pub endpoint: Endpoint,
     pub is_enabled: bool,
     /// Enabled and on an active object, as of the last time that it was told.
     pub is_active: bool,
@@ -103,6 +105,7 @@ impl Behaviour {
             handle,
             program: program.clone(),
             vm: Vm::load(program)?,
+            endpoint: Endpoint::of(program),
             is_enabled: true,
             is_active: false,
             has_started: false,

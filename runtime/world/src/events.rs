@@ -16,14 +16,6 @@ const STACK_HEADROOM: usize = 128 << 10;
 const STACK_SEGMENT: usize = 2 << 20;
 
 impl World {
-    /// Starts the behaviours, then tells them of each player who is present.
-    pub fn start(&mut self) {
-        self.start_behaviours();
-        for player in self.players() {
-            self.broadcast("_onPlayerJoined", &[("player", self.value(player))]);
-        }
-    }
-
     /// Enables and starts every active behaviour that has not started, without running a frame.
     pub fn start_behaviours(&mut self) {
         for id in self.in_update_order(|behaviour| !behaviour.has_started) {
@@ -97,6 +89,7 @@ impl World {
         self.running.pop();
         if let Err(halt) = outcome {
             self.behaviours[id.0].halt.get_or_insert(halt);
+            self.first_halted.get_or_insert(id);
             self.set_enabled(id, false);
         }
     }

@@ -86,12 +86,14 @@ impl World {
     /// Runs one frame.
     pub fn step(&mut self) {
         self.schedule.frame += 1;
+        self.receive_from_network();
         for (phase, event) in PHASES {
             self.schedule.phase = Some(phase);
             self.run_phase(phase, event);
             self.run_delayed(phase);
         }
         self.schedule.phase = None;
+        self.send_to_network();
         self.destroy_doomed();
     }
 
@@ -116,12 +118,12 @@ impl World {
         schedule.delayed[phase as usize].insert((due, schedule.requests), delayed);
     }
 
-    /// The active behaviours that pass a test, by update order and then by age.
+    /// The active behaviours that pass a test, by update order and then by rank.
     pub(crate) fn in_update_order(&self, test: impl Fn(&Behaviour) -> bool) -> Vec<BehaviourId> {
         let passes = |behaviour: &Behaviour| behaviour.is_active && test(behaviour);
         let mut ids: Vec<_> =
             self.behaviours().filter(|id| passes(&self.behaviours[id.0])).collect();
-        ids.sort_by_key(|id| self.behaviours[id.0].program.update_order);
+        ids.sort_by_key(|&id| (self.behaviours[id.0].program.update_order, self.link.rank(id)));
         ids
     }
 
@@ -153,7 +155,7 @@ impl World {
         while let Some(first) = queue.first_entry().filter(|first| first.key().0 <= *frame) {
             due.push(first.remove());
         }
-        for Delayed { to, event, .. } in due {
+        for Delayed { to, event, .. } in self.link.disorder(due) {
             self.send(to, &event.to_string());
         }
     }

@@ -32,6 +32,10 @@ impl Players {
         self.handles.get(&id).cloned()
     }
 
+    pub(crate) fn remove(&mut self, id: PlayerId) {
+        self.present.remove(&id);
+    }
+
     pub(crate) fn is_present(&self, id: PlayerId) -> bool {
         self.present.contains(&id)
     }
@@ -74,7 +78,7 @@ impl World {
     pub fn join(&mut self) -> PlayerId {
         let id = PlayerId(self.players.handles.keys().last().map_or(1, |last| last.0 + 1));
         self.add_player(id);
-        self.broadcast("_onPlayerJoined", &[("player", self.value(id))]);
+        self.see_join(id);
         id
     }
 
@@ -85,11 +89,6 @@ impl World {
             return;
         }
         let heir = self.players().into_iter().find(|&other| other != id);
-        if let Some(heir) = heir.filter(|_| self.master() == id) {
-            self.set_master(heir);
-            self.broadcast("_onMasterTransferred", &[("newMaster", self.value(heir))]);
-        }
-        self.broadcast("_onPlayerLeft", &[("player", self.value(id))]);
-        self.players.present.remove(&id);
+        self.see_leave(id, heir.filter(|_| self.master() == id).unwrap_or(self.master()));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use udonc_program::{Program, Slot, Value};
+use udonc_program::{Program, Slot, Str, Value};
 use udonc_vm::{DEFAULT_BUDGET, Externs, Fault, Halt, Host, LateExtern, Stats, Vm};
 
 use crate::behaviour::Behaviour;
@@ -10,9 +10,10 @@ use crate::downloads::Downloads;
 use crate::fallback::Fallback;
 use crate::frames::Schedule;
 use crate::handle::{Ref, class};
+use crate::net::Link;
 use crate::players::Players;
 use crate::scene::Scene;
-use crate::{Api, BehaviourId, Entity, LogEntry, PlayerId, Random};
+use crate::{Api, BehaviourId, Entity, Level, LogEntry, PlayerId, Random};
 
 /// One client's view of an instance.
 pub struct World {
@@ -25,6 +26,8 @@ pub struct World {
     pub(crate) random: Random,
     pub(crate) downloads: Downloads,
     pub(crate) fallback: Fallback,
+    pub(crate) link: Link,
+    pub(crate) first_halted: Option<BehaviourId>,
     pub(crate) log: Vec<LogEntry>,
     pub(crate) budget: u64,
 }
@@ -72,6 +75,8 @@ impl World {
             random: Random::new(config.seed),
             downloads: Downloads::default(),
             fallback: Fallback::new(config.api),
+            link: Link::default(),
+            first_halted: None,
             log: Vec::new(),
             budget: config.budget,
         };
@@ -122,6 +127,10 @@ impl World {
         self.behaviours[id.0].halt.as_ref()
     }
 
+    pub fn first_halted(&self) -> Option<BehaviourId> {
+        self.first_halted
+    }
+
     /// The VM's stack, which after a halt still holds the return addresses of the calls under way.
     pub fn stack(&self, id: BehaviourId) -> &[u32] {
         self.behaviours[id.0].vm.stack()
@@ -130,6 +139,12 @@ impl World {
     /// What all behaviours together have executed.
     pub fn stats(&self) -> Stats {
         self.behaviours.iter().fold(Stats::default(), |sum, behaviour| sum + behaviour.vm.stats())
+    }
+
+    pub(crate) fn write_log(&mut self, level: Level, text: Str) {
+        let entry = LogEntry { level, text };
+        self.link.note_log(&entry);
+        self.log.push(entry);
     }
 
     /// What has been logged since the last call.

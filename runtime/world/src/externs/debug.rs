@@ -4,7 +4,7 @@ use udonc_program::Value;
 use udonc_vm::Externs;
 
 use crate::handle::{Ref, class};
-use crate::{Level, LogEntry, World};
+use crate::{Level, World};
 
 pub(super) fn add(externs: &mut Externs<World>) {
     let class = &mut externs.class(super::known("UnityEngineDebug"));
@@ -25,5 +25,5 @@ fn log(world: &mut World, level: Level, message: &Value) {
     // A copy, so that each entry counts against the program's memory.
     let text =
         if message.is_null() { "Null".into() } else { udonc_vm::to_text(message)[..].into() };
-    world.log.push(LogEntry { level, text });
+    world.write_log(level, text);
 }

@@ -25,6 +25,7 @@ pub(crate) fn all() -> &'static Externs<World> {
         component::add(&mut externs);
         debug::add(&mut externs);
         download::add(&mut externs);
+        crate::net::externs::add(&mut externs);
         object::add(&mut externs);
         player::add(&mut externs);
         random::add(&mut externs);

@@ -63,6 +63,11 @@ impl IndexMut<ObjectId> for Scene {
 }
 
 impl Scene {
+    /// How many objects have ever been made.
+    pub(crate) fn len(&self) -> usize {
+        self.objects.len()
+    }
+
     /// The object itself, then its parent, up to the root.
     pub(crate) fn ancestors(&self, id: ObjectId) -> impl Iterator<Item = ObjectId> {
         std::iter::successors(Some(id), |&id| self[id].parent).inspect(|_| udonc_vm::spend(32))

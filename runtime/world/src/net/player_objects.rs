@@ -1,0 +1,108 @@
+//! Player objects: templates in the scene, of which each client makes a copy for each player.
+//!
+//! The copies have different ids on different clients, so the network names them by the original.
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::message::Shared;
+use crate::{Entity, ObjectId, PlayerId, World};
+
+#[derive(Default)]
+pub(super) struct PlayerObjects {
+    templates: IndexSet<ObjectId>,
+    persistent: IndexSet<ObjectId>,
+    /// Each object of each copy, both ways round.
+    originals: IndexMap<ObjectId, Shared>,
+    copies: IndexMap<Shared, ObjectId>,
+}
+
+impl PlayerObjects {
+    pub(super) fn shared(&self, copy: ObjectId) -> Option<Shared> {
+        self.originals.get(&copy).copied()
+    }
+
+    pub(super) fn local(&self, object: Shared) -> Option<ObjectId> {
+        self.copies.get(&object).copied()
+    }
+}
+
+impl World {
+    /// Adds a `VRCPlayerObject`, which takes effect when the world starts.
+    pub fn make_player_object(&mut self, template: ObjectId) {
+        self.link.player_objects.templates.insert(template);
+    }
+
+    /// Adds a `VRCEnablePersistence`, which saves the synced variables of a player's copy.
+    pub fn enable_persistence(&mut self, object: ObjectId) {
+        self.link.player_objects.persistent.insert(object);
+    }
+
+    /// The roots of a player's copies.
+    pub(super) fn player_objects(&self, player: PlayerId) -> Vec<ObjectId> {
+        let objects = &self.link.player_objects;
+        let copy = |&original| objects.local(Shared { original, player: Some(player) });
+        objects.templates.iter().filter_map(copy).collect()
+    }
+
+    /// What stands in a player's copy for a part of a template.
+    pub fn in_player_objects(&self, player: PlayerId, part: Entity) -> Option<Entity> {
+        let original = self.object_of(part)?;
+        let copy = self.local_object(Shared { original, player: Some(player) })?;
+        self.counterpart(part, self, copy)
+    }
+
+    /// This client's name for what `other` calls `entity`. `None` if only that client has it.
+    pub fn translate(&self, entity: Entity, other: &World) -> Option<Entity> {
+        match other.object_of(entity).map(|object| other.shared(object)) {
+            Some(Some(object)) if object.player.is_some() => {
+                self.counterpart(entity, other, self.local_object(object)?)
+            }
+            Some(None) => None,
+            _ => Some(entity),
+        }
+    }
+
+    /// What is to `object` here as `part` is to its own object in `world`.
+    fn counterpart(&self, part: Entity, world: &World, object: ObjectId) -> Option<Entity> {
+        if matches!(part, Entity::Object(_)) {
+            return Some(object.into());
+        }
+        let index = world.components(world.object_of(part)?).position(|it| it == part)?;
+        self.components(object).nth(index)
+    }
+
+    pub(super) fn is_saved(&self, object: Shared) -> bool {
+        object.player.is_some() && self.link.player_objects.persistent.contains(&object.original)
+    }
+
+    pub(super) fn hide_player_object_templates(&mut self) {
+        for template in self.link.player_objects.templates.clone() {
+            self.set_active(template, false);
+        }
+    }
+
+    pub(super) fn copy_player_objects(&mut self, player: PlayerId) {
+        for template in self.link.player_objects.templates.clone() {
+            let root = match self.instantiate(template) {
+                Ok(root) => root,
+                Err(fault) => {
+                    return self.complain(format!("a player object cannot be made: {fault}"));
+                }
+            };
+            *self.scene[root].name().borrow_mut() =
+                format!("{} [{}]", self.name(template), player.0).into();
+            for (original, copy) in self.subtree(template).into_iter().zip(self.subtree(root)) {
+                let object = Shared { original, player: Some(player) };
+                self.link.player_objects.originals.insert(copy, object);
+                self.link.player_objects.copies.insert(object, copy);
+            }
+            self.set_parent(root, self.parent(template));
+            self.set_active(root, true);
+        }
+    }
+
+    pub(super) fn destroy_player_objects(&mut self, player: PlayerId) {
+        self.player_objects(player).into_iter().for_each(|root| self.destroy(root));
+        self.link.player_objects.copies.retain(|object, _| object.player != Some(player));
+    }
+}
