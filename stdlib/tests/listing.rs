@@ -190,7 +190,11 @@ impl Module<'_> {
     fn row(&self, item: &Item) -> String {
         let place = self.sources.location(item.span);
         assert!(!item.attrs.docs.is_empty(), "{place}: a public item needs a doc comment");
-        format!("| `{}` | {} |\n", self.signature(item), item.attrs.docs.join(" ").replace('|', "\\|"))
+        format!(
+            "| `{}` | {} |\n",
+            self.signature(item),
+            item.attrs.docs.join(" ").replace('|', "\\|")
+        )
     }
 
     /// What a user needs of an item's first line.

@@ -9,7 +9,7 @@ use udonc_tests::{files, stem};
 use udonc_world::Level;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Ending {
+pub(crate) enum Ending {
     Finishes,
     Halts,
 }
@@ -45,13 +45,23 @@ pub(crate) fn trials() -> Vec<Trial> {
 }
 
 fn prints_its_log(file: &Path, optimise: bool, ending: Ending) -> Result<(), Failed> {
-    let text = fs::read_to_string(file)?;
+    let log = log_of(file, &fs::read_to_string(file)?, optimise, ending)?;
+    udonc_tests::same_text(&fs::read_to_string(file.with_extension("out"))?, &log)
+}
+
+/// What the source `text` prints.
+pub(crate) fn log_of(
+    file: &Path,
+    text: &str,
+    optimise: bool,
+    ending: Ending,
+) -> Result<String, Failed> {
     let options = Options { optimise, verify: true, ..Options::default() };
-    let compilation = udonc::compile(file, &text, options)?;
+    let compilation = udonc::compile(file, text, options)?;
     let built = compilation.built.ok_or_else(|| compilation.report.to_text(false))?;
     let loaded = Loaded::from_built(file, built, &compilation.report.sources)?;
     let (mut log, mut complaints) = (String::new(), String::new());
-    let outcome = udonc::run(&loaded, &Scenario::of_source(&text)?, |entry| {
+    let outcome = udonc::run(&loaded, &Scenario::of_source(text)?, |entry| {
         let stream = if entry.level == Level::Info { &mut log } else { &mut complaints };
         *stream += &format!("{}\n", entry.text);
     })?;
@@ -63,7 +73,7 @@ fn prints_its_log(file: &Path, optimise: bool, ending: Ending) -> Result<(), Fai
         }
         _ => {}
     }
-    udonc_tests::same_text(&fs::read_to_string(file.with_extension("out"))?, &log)
+    Ok(log)
 }
 
 /// Every error is on a line marked `//~ ERROR`, and every such line has just one.

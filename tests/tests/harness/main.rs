@@ -7,6 +7,8 @@ mod diagnostics;
 mod externs;
 mod formats;
 mod golden;
+mod integers;
+mod library;
 mod uasm;
 mod udonsharp;
 mod vm_vectors;
@@ -28,6 +30,8 @@ fn main() -> ExitCode {
         formats::trials,
         golden::trials,
         uasm::trials,
+        integers::trials,
+        library::trials,
         udonsharp::trials,
         vm_vectors::trials,
     ];
