@@ -11,6 +11,7 @@ const INTRODUCTION: &str = "\
 # The library
 
 Everything in the `host` modules and in `std::prelude` is in scope in every file. The rest needs a `use`, as in Rust.
+The host's types are listed without their members, which `udonc api NAME` shows.
 In a signature under a list of types, `T` stands for each of them.
 
 This page is made from `stdlib/` by `UDONC_BLESS=1 cargo test -p udonc-stdlib`.
@@ -116,6 +117,10 @@ struct Module<'a> {
 }
 
 impl Module<'_> {
+    fn is_host(&self) -> bool {
+        self.path.starts_with("host::")
+    }
+
     fn add_to(&self, page: &mut Page) {
         let parent = self.path.splitn(3, "::").take(2).collect::<Vec<_>>().join("::");
         let path = if WITH_PUBLIC_SUBMODULES.contains(&&*parent) { self.path } else { &parent };
@@ -126,6 +131,7 @@ impl Module<'_> {
         }
         for item in self.ast.items.iter().map(|&id| &self.ast[id]) {
             match &item.kind {
+                ItemKind::Impl(_) if self.is_host() => {}
                 ItemKind::Impl(block) => self.add_impl(item, block, path, page),
                 ItemKind::Use(_) => {}
                 _ => self.add_item(item, path, page),
@@ -138,7 +144,7 @@ impl Module<'_> {
             ItemKind::Struct(it) => (it.name.as_str(), &[]),
             ItemKind::Enum(it) => (it.name.as_str(), &[]),
             ItemKind::Trait(it) => (it.name.as_str(), &it.items),
-            ItemKind::Extern(it) => (it.name.as_str(), &it.items),
+            ItemKind::Extern(it) => (it.name.as_str(), &[]),
             _ => ("", &[]),
         };
         let is_public = matches!(item.visibility, Visibility::Public) || item.attrs.has("event");
@@ -151,8 +157,7 @@ impl Module<'_> {
         }
         let section = page.sections.entry(path.to_owned()).or_default();
         section.items.push(self.row(item));
-        let is_shown = |member: &Item| !matches!(member.visibility, Visibility::Restricted);
-        section.add_members(name.to_owned(), self.rows(members, is_shown));
+        section.add_members(name.to_owned(), self.rows(members, |_| true));
     }
 
     fn add_impl(&self, item: &Item, block: &Impl, path: &str, page: &mut Page) {
@@ -209,7 +214,7 @@ impl Module<'_> {
                 let result = text.rsplit(')').next().unwrap_or_default();
                 format!("on {}({}){result}", function.name, params.join(", "))
             }
-            ItemKind::Enum(it) => {
+            ItemKind::Enum(it) if !it.is_extern => {
                 let names: Vec<_> = it.variants.iter().map(|it| it.name.as_str()).collect();
                 format!("{}{{ {} }}", text.split('{').next().unwrap_or(text), names.join(", "))
             }

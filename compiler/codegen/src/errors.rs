@@ -19,6 +19,7 @@ pub(crate) enum Problem {
         callee: SmolStr,
     },
     GenericDepth(SmolStr),
+    VariableUrl,
     ProgramTooLarge,
     TooManyAlternatives,
     LetGuardWithAlternatives,
@@ -77,6 +78,8 @@ impl Problem {
                 error("E0507", &format!("`{name}` calls itself with ever larger types"))
                     .with_hint("each set of types is compiled separately; pass a closure on as `f`, not wrapped in a new one")
             }
+            Problem::VariableUrl => error("E0530", "a `Url` must be known at compile time")
+                .with_hint("VRChat lets no program make one: take it from the inspector, or from a `VRCUrlInputField`"),
             Problem::ProgramTooLarge => error("E0508", "the program is too large")
                 .with_label(format!("it passed {} operations here", limits::PROGRAM_SIZE)),
             Problem::TooManyAlternatives => {

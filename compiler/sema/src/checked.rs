@@ -15,6 +15,9 @@ use crate::ty::{Generics, Ty};
 use crate::typed::Body;
 use crate::{behaviour, checks, solve, validate};
 
+/// Where in a project `udonc api import` puts the host's further declarations.
+pub const IMPORTED_API: &str = ".udonc/api.ud";
+
 /// Where the files that `use` and `mod` name come from.
 pub trait Files {
     /// The text at `path`, which is a known file's folder followed by names, `/` and `.ud`.
@@ -239,6 +242,8 @@ impl Checked {
 
     /// Checks every item and body of the library.
     pub fn check_library(&self) -> Vec<Diagnostic> {
+        self.db.load_all_host_parts();
+        self.db.impl_index();
         with_stack(|| validate::validate(&self.db, true));
         in_order(self.db.diagnostics.take())
     }
@@ -246,6 +251,7 @@ impl Checked {
     /// Every host function, getter and setter that is declared.
     pub fn host_functions(&self) -> Vec<FnId> {
         let db = &self.db;
+        db.load_all_host_parts();
         db.impls().for_each(|id| _ = db.impl_members(id));
         db.functions()
             .filter(|&id| matches!(db[id].origin, Origin::Host | Origin::Getter | Origin::Setter))

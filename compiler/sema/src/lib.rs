@@ -20,6 +20,6 @@ pub mod ty;
 pub mod typed;
 mod validate;
 
-pub use checked::{Checked, Files, check};
+pub use checked::{Checked, Files, IMPORTED_API, check};
 pub use items::*;
 pub use ty::*;

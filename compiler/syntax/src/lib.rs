@@ -10,6 +10,6 @@ mod parser;
 mod source;
 
 pub use diagnostic::{Diagnostic, Fix, Label, Severity};
-pub use parser::{Bodies, parse};
+pub use parser::{Bodies, parse, parse_part};
 pub use smol_str::SmolStr;
 pub use source::{FileId, LineColumn, SourceFile, SourceMap, Span};

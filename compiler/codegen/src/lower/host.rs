@@ -27,6 +27,13 @@ impl Lowerer<'_, '_> {
         {
             ty = Ty::new(TyKind::Mut(self.ty(array)));
         }
+        if let ExprKind::Borrow(place) = self.frame().body.exprs[arg].kind
+            && let ExprKind::AsSlice(array) = self.frame().body.exprs[place].kind
+            && let TyKind::Array(..) = self.ty(array).kind()
+        {
+            let reference = Part::reference(self.borrow(array)?);
+            return Ok((vec![reference], Ty::new(TyKind::Mut(self.ty(array)))));
+        }
         Ok((self.expr(arg)?, ty))
     }
 
@@ -48,8 +55,9 @@ impl Lowerer<'_, '_> {
                 continue;
             };
             let place = self.deref(&arg)?;
-            let is_filled = matches!(pointee.kind(), TyKind::Array(..));
-            let value = self.take(&place)?;
+            let is_slice = matches!(pointee.kind(), TyKind::Slice(_));
+            let is_filled = is_slice || matches!(pointee.kind(), TyKind::Array(..));
+            let value = if is_slice { self.read(&place)? } else { self.take(&place)? };
             let value = self.to_host(value, pointee)?;
             let value = self.ir.own(value);
             if is_filled {
@@ -72,7 +80,15 @@ impl Lowerer<'_, '_> {
         for (place, ty, filled) in borrowed {
             let value = filled.or_else(|| results.next()).expect("each `&mut` has a result");
             let value = self.from_host(value, &ty)?;
-            self.write(&place, value)?;
+            match ty.kind() {
+                // The host has filled a copy, as it takes whole arrays alone.
+                TyKind::Slice(element) => {
+                    let args =
+                        vec![value, vec![Part::reference(place)], single(self.ir.literal(0))];
+                    self.intrinsic("slice_copy", std::slice::from_ref(element), args)?;
+                }
+                _ => self.write(&place, value)?,
+            }
         }
         results.next().map_or(Ok(Vec::new()), |value| self.from_host(value, &result))
     }

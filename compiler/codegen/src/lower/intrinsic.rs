@@ -29,6 +29,14 @@ impl Lowerer<'_, '_> {
             "array_new" => self.repeat(&array_of(&generics[0]), &[], args[0][0].value())?,
             "array_empty" => self.placeholder_of(&array_of(&generics[0]))?,
             "placeholder" => self.placeholder_of(&generics[0])?,
+            "host_default" => {
+                let rep = self.reps(&generics[0])?.remove(0);
+                single(self.ir.literal(Value::default_of(&rep.ty())))
+            }
+            "url" => match self.ir.known(args[0][0].value()).cloned() {
+                Some(Value::String(text)) => single(self.ir.literal(Value::Url(text))),
+                _ => return Err(self.fail(crate::errors::Problem::VariableUrl)),
+            },
             "array_retype" | "transmute" => args.remove(0),
             "length_of" => {
                 let TyKind::Length(length) = generics[0].kind() else {

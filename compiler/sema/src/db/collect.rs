@@ -203,6 +203,9 @@ impl Db {
         let item = &self.ast(module)[id];
         let ItemKind::Impl(written) = &item.kind else { return };
         let span = item.span.before().to(self.ast(module)[written.self_ty].span);
+        if item.attrs.has("each_host") && self.in_library(module) {
+            return self.host_templates.borrow_mut().push((module, id, span));
+        }
         match item.attrs.get("each").filter(|_| self.in_library(module)) {
             None => _ = self.add_impl(module, id, span, ImplKind::Written),
             Some(each) => {

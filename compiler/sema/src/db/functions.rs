@@ -236,7 +236,8 @@ impl Db {
             }
             Origin::Written if self.is_constant(id) => FnKind::Constant,
             Origin::Written if in_library && attrs.has("intrinsic") => {
-                FnKind::Intrinsic(decl.name.clone())
+                let named = attrs.get("intrinsic").and_then(ast::Meta::string);
+                FnKind::Intrinsic(named.map_or_else(|| decl.name.clone(), SmolStr::from))
             }
             _ => FnKind::Defined,
         };

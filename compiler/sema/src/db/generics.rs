@@ -93,8 +93,7 @@ impl Db {
             | ItemKind::Impl(ast::Impl { generics, .. }) => generics,
             _ => return (&[], &[]),
         };
-        let is_each =
-            matches!(owner, Owner::Impl(id) if matches!(self[id].kind, ImplKind::Each(_)));
+        let is_each = matches!(owner, Owner::Impl(id) if matches!(self[id].kind, ImplKind::Each(_) | ImplKind::EachHost(_)));
         (&generics.params[usize::from(is_each)..], &generics.predicates)
     }
 

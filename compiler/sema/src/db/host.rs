@@ -158,10 +158,15 @@ impl Db {
             || (takes_self && (is_field || matches!(params[0].ty.kind(), TyKind::Mut(_))));
         HostFunction {
             signature: signature.mangled(),
-            effects: effects(layers, is_getter),
+            effects: effects(layers, is_getter, self.has_setter(id)),
             writes_instance: changes_self && self.host_kind(&own) == Some(HostKind::Struct),
             takes_type: signature.is_generic(),
         }
+    }
+
+    /// Whether it is half of a `let mut`.
+    fn has_setter(&self, id: FnId) -> bool {
+        matches!(&self.item(&self[id].decl).kind, ItemKind::Field(field) if field.mutable)
     }
 
     fn signature_type(&self, function: FnId, ty: &Ty) -> SignatureType {
@@ -206,7 +211,8 @@ fn extern_name(decl: &Decl, attrs: &ast::Attrs, origin: Origin, params: &[Param]
     }
 }
 
-fn effects(layers: [&ast::Attrs; 2], is_getter: bool) -> Effects {
+/// A getter only reads, unless it says more for itself: what a `let mut` says is for its setter.
+fn effects(layers: [&ast::Attrs; 2], is_getter: bool, has_setter: bool) -> Effects {
     fn nearest<T: Copy>(layers: &[&ast::Attrs], words: &[(&str, T)]) -> Option<T> {
         let said = |attrs: &&ast::Attrs| words.iter().find(|(word, _)| attrs.has(word));
         layers.iter().find_map(said).map(|&(_, meaning)| meaning)
@@ -217,11 +223,13 @@ fn effects(layers: [&ast::Attrs; 2], is_getter: bool) -> Effects {
         ("writes", Reach::Writes),
         ("reenters", Reach::Reenters),
     ];
-    let reach = nearest(&layers, &reaches).unwrap_or(if is_getter {
-        Reach::Reads
-    } else {
-        Reach::Reenters
-    });
+    let said = nearest(&layers, &reaches).unwrap_or(Reach::Reenters);
+    let reach = match nearest(&layers[..1], &reaches) {
+        _ if !is_getter => said,
+        _ if layers[0].has("reading_writes") => Reach::Writes,
+        Some(own) if !has_setter => own,
+        _ => said.min(Reach::Reads),
+    };
     let failures = [("may_fail", Failure::Possible), ("guarded", Failure::Guarded)];
     let failure = match reach {
         Reach::Pure => nearest(&layers, &failures).unwrap_or(Failure::Never),

@@ -1,4 +1,4 @@
-//! Impls and traits: their headers, their members, and an index to find them by.
+//! Impls and traits: their headers and their members.
 
 use udonc_syntax::Diagnostic;
 use udonc_syntax::ast::{self, ItemKind, TypeKind};
@@ -77,91 +77,7 @@ impl<T> Members<T> {
     }
 }
 
-/// Built from the written types alone, so that building it needs no other query.
-#[derive(Default)]
-pub(crate) struct ImplIndex {
-    /// Under `None` are the inherent impls, and the impls for any type.
-    impls: FxHashMap<Option<TraitId>, OrderedMap<Option<Head>, Vec<ImplId>>>,
-    traits_by_member: OrderedMap<SmolStr, Vec<TraitId>>,
-}
-
-impl ImplIndex {
-    pub(crate) fn get(&self, of_trait: Option<TraitId>, head: Option<Head>) -> &[ImplId] {
-        self.impls.get(&of_trait).and_then(|by_head| by_head.get(&head)).map_or(&[], Vec::as_slice)
-    }
-
-    pub(crate) fn of_trait(&self, id: TraitId) -> impl Iterator<Item = (Option<Head>, ImplId)> {
-        let by_head = self.impls.get(&Some(id)).into_iter().flatten();
-        by_head.flat_map(|(head, impls)| impls.iter().map(|&id| (*head, id)))
-    }
-
-    /// The traits that have a function or constant called `name`.
-    pub(crate) fn traits_with(&self, name: &str) -> &[TraitId] {
-        self.traits_by_member.get(name).map_or(&[], Vec::as_slice)
-    }
-
-    fn add(&mut self, of_trait: Option<TraitId>, head: Option<Head>, id: ImplId) {
-        self.impls.entry(of_trait).or_default().entry(head).or_default().push(id);
-    }
-}
-
 impl Db {
-    pub(crate) fn impl_index(&self) -> &ImplIndex {
-        self.impl_index.get_or_init(|| {
-            let mut index = ImplIndex::default();
-            for id in self.impls() {
-                let of_trait = self.impl_trait(id);
-                if of_trait.is_some() || self.written_impl(id).is_none_or(|w| w.of_trait.is_none())
-                {
-                    index.add(of_trait, self.impl_head(id), id);
-                }
-            }
-            self.add_implied_impls(&mut index);
-            for id in self.traits() {
-                let ItemKind::Trait(written) = &self.item(&self[id].decl).kind else { continue };
-                for item in written.items.iter().map(|&item| &self.ast(self[id].decl.module)[item])
-                {
-                    if let (ItemKind::Function(_) | ItemKind::Const(_), Some(name)) =
-                        (&item.kind, item_name(item))
-                    {
-                        index.traits_by_member.entry(name.text.clone()).or_default().push(id);
-                    }
-                }
-            }
-            index
-        })
-    }
-
-    /// Adds what enums can do without asking, unless an impl is written.
-    fn add_implied_impls(&self, index: &mut ImplIndex) {
-        let mut imply = |decl: &Decl, head, derive: Derive, kind| {
-            let of_trait = Some(self.lang_trait(derive.name()));
-            if index.get(of_trait, Some(head)).is_empty() {
-                index.add(
-                    of_trait,
-                    Some(head),
-                    self.add_impl(decl.module, decl.item, decl.span, kind),
-                );
-            }
-        };
-        for id in self
-            .adts()
-            .filter(|&id| !self.in_library(self[id].decl.module) && self.is_plain_enum(id))
-        {
-            imply(
-                &self[id].decl,
-                Head::Adt(id),
-                Derive::Display,
-                ImplKind::Derived(id, Derive::Display),
-            );
-        }
-        for id in self.host_types().filter(|&id| self[id].kind == HostKind::Enum) {
-            for derive in [Derive::PartialEq, Derive::Eq, Derive::Debug, Derive::Display] {
-                imply(&self[id].decl, Head::Host(id), derive, ImplKind::HostEnum(id, derive));
-            }
-        }
-    }
-
     pub(crate) fn written_impl(&self, id: ImplId) -> Option<&ast::Impl> {
         match &self.written(Owner::Impl(id)).kind {
             ItemKind::Impl(written) => Some(written),
@@ -183,9 +99,11 @@ impl Db {
         !self.in_library(self[id].module)
     }
 
-    fn impl_head(&self, id: ImplId) -> Option<Head> {
+    pub(super) fn impl_head(&self, id: ImplId) -> Option<Head> {
         match self[id].kind {
-            ImplKind::Host(host) | ImplKind::HostEnum(host, _) => Some(Head::Host(host)),
+            ImplKind::Host(host) | ImplKind::EachHost(host) | ImplKind::HostEnum(host, _) => {
+                Some(Head::Host(host))
+            }
             ImplKind::Derived(adt, _) => Some(Head::Adt(adt)),
             ImplKind::Written | ImplKind::Each(_) => self.written_head(
                 Owner::Impl(id),

@@ -25,10 +25,16 @@ impl Db {
         files: &mut dyn Files,
     ) -> (Db, Vec<Diagnostic>) {
         let path = normalise(&sources[root].path);
-        let project_root = files.project_root().unwrap_or_else(|| folder_of(&path).to_owned());
+        let project = files.project_root();
+        let project_root = project.clone().unwrap_or_else(|| folder_of(&path).to_owned());
         let db = Db { project_root, ..Db::default() };
         let mut loader = Loader { db, sources, files, syntax_errors: Vec::new() };
         loader.load_library();
+        if let Some(project) = project {
+            loader.load_imported_api(join(&project, crate::IMPORTED_API));
+        }
+        let eager = loader.db.load_eager_host_parts();
+        loader.db.preludes.extend(eager);
         let first = loader.db.modules().count() as u32;
         let first_import = loader.db.imports().count() as u32;
         loader.add_file(path, root, None);
@@ -61,12 +67,16 @@ impl Loader<'_> {
         for (name, module) in [("std", std), ("core", std), ("alloc", std), ("host", host)] {
             self.db.roots.insert(name.into(), module);
         }
-        let mut modules = rustc_hash::FxHashMap::from_iter([("std", std), ("host", host)]);
+        let mut modules = rustc_hash::FxHashMap::from_iter([("std", std)]);
         self.db.preludes.push(builtin);
         for &(path, text) in udonc_stdlib::MODULES {
             let (parent, name) = path.rsplit_once("::").expect("a library module has a parent");
-            let parent = modules[parent];
             let file = self.sources.add_library(path.replace("::", "/") + ".ud", text);
+            if parent == "host" {
+                self.db.host.add_module(name, file, self.sources);
+                continue;
+            }
+            let parent = modules[parent];
             let source = self.parse(file, String::new());
             let module = self.db.add_module(source, Some(parent), false);
             let span = udonc_syntax::Span::new(file, 0, 0);
@@ -76,9 +86,14 @@ impl Loader<'_> {
             modules.insert(path, module);
             if path == "std::prelude" {
                 self.db.preludes.insert(0, module);
-            } else if path.starts_with("host::") {
-                self.db.preludes.push(module);
             }
+        }
+    }
+
+    fn load_imported_api(&mut self, path: String) {
+        if let Some(text) = self.files.read(&path) {
+            let file = self.sources.add_library(path, text);
+            self.db.host.add_imported(file, self.sources);
         }
     }
 

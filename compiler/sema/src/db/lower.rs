@@ -156,6 +156,11 @@ impl<'a> Lower<'a> {
                 {
                     Some(Lower::new(db, self.scope).item_path(each, 1, false))
                 }
+                (ImplKind::EachHost(host), ItemKind::Impl(written))
+                    if written.generics.params[0].name.text == name.text =>
+                {
+                    Some(Ty::new(TyKind::Host(*host)))
+                }
                 _ => None,
             },
             _ => None,

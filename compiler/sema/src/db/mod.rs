@@ -9,6 +9,8 @@ mod collect;
 mod functions;
 mod generics;
 mod host;
+mod host_library;
+mod impl_index;
 mod impls;
 mod load;
 mod lower;
@@ -28,7 +30,8 @@ use udonc_syntax::ast::{self, Ast, ItemKind};
 use udonc_syntax::{Diagnostic, Span};
 
 pub(crate) use self::generics::{GenericParams, Predicate, TraitRef};
-pub(crate) use self::impls::{Head, ImplIndex, Members};
+use self::impl_index::ImplIndex;
+pub(crate) use self::impls::{Head, Members};
 pub(crate) use self::lower::Lower;
 pub(crate) use self::memo::{Memo, with_stack};
 pub(crate) use self::names::{Namespace, Res, Visibility};
@@ -67,12 +70,15 @@ pub(crate) struct Db {
     roots: FxHashMap<SmolStr, ModuleId>,
     /// The modules whose public names every file sees, those that win first.
     preludes: Vec<ModuleId>,
+    host: host_library::HostLibrary,
+    /// The library's `#[each_host]` impls, which every host type of their kinds is given.
+    host_templates: RefCell<Vec<(ModuleId, ast::ItemId, Span)>>,
     /// The user's files by path, the root first.
     files: OrderedMap<String, ModuleId>,
     project_root: String,
     blocks: RefCell<FxHashMap<(SourceId, ast::ExprId), ModuleId>>,
     anonymous: RefCell<FxHashMap<(Scope, ast::ExprId), FnId>>,
-    impl_index: OnceCell<ImplIndex>,
+    impl_index: ImplIndex,
     /// How many imports, and how many globs among them, are being resolved.
     import_depth: Cell<(u32, u32)>,
     pub(crate) uses_this: Cell<bool>,
@@ -264,6 +270,8 @@ pub(crate) enum ImplKind {
     Written,
     /// One copy of an `#[each]`, whose first parameter stands for the named type.
     Each(ast::Path),
+    /// One copy of an `#[each_host]`, whose first parameter stands for that type.
+    EachHost(HostTypeId),
     /// The members inside a host type's declaration.
     Host(HostTypeId),
     Derived(AdtId, Derive),

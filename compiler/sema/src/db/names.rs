@@ -143,10 +143,17 @@ impl Db {
                 return Some(res);
             }
         }
-        self.preludes.iter().find_map(|&module| {
-            let is_public = |entry: &Entry| entry.visibility == Visibility::Public;
-            self.lookup_entries(module, name, namespace, is_public).map(|binding| binding.res)
-        })
+        let in_prelude = |&module: &ModuleId| self.lookup_public(module, name, namespace);
+        self.preludes.iter().find_map(in_prelude).or_else(|| self.lookup_host(name, namespace))
+    }
+
+    pub(crate) fn lookup_host(&self, name: &str, namespace: Namespace) -> Option<Res> {
+        self.lookup_public(self.host_module_of(name)?, name, namespace)
+    }
+
+    fn lookup_public(&self, module: ModuleId, name: &str, namespace: Namespace) -> Option<Res> {
+        let is_public = |entry: &Entry| entry.visibility == Visibility::Public;
+        self.lookup_entries(module, name, namespace, is_public).map(|binding| binding.res)
     }
 
     pub(crate) fn lookup_in(
@@ -353,6 +360,9 @@ impl Db {
     /// is built in, wherever Rust keeps it.
     fn implicit_member(&self, module: ModuleId, name: &str, namespace: Namespace) -> Option<Res> {
         match name {
+            _ if module == self.roots["host"] => self.lookup_host(name, namespace).or_else(|| {
+                self.host_module(name).filter(|_| namespace == Namespace::Type).map(Res::Module)
+            }),
             _ if namespace == Namespace::Value => None,
             _ if !self.in_library(module) => {
                 self.project_file(name).filter(|_| module == self.root()).map(Res::Module)
@@ -474,6 +484,7 @@ impl Db {
             candidates.extend(names.keys().filter(is_usable).cloned());
         }
         if namespace == Namespace::Type {
+            candidates.extend(self.host.names().cloned());
             candidates.extend(PRIMITIVES.iter().map(|(name, _)| SmolStr::new_static(name)));
         }
         hints::suggest(error, name, candidates)

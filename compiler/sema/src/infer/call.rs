@@ -229,7 +229,12 @@ impl Infer<'_> {
         if reads && !matches!(self.known(&formal).kind(), TyKind::Mut(_)) {
             value = self.read(value);
         }
-        if is_host { self.coerce_for_host(value, &formal) } else { self.coerce(value, &formal) }
+        if !is_host {
+            return self.coerce_argument(value, &formal);
+        }
+        let source = self.type_of(value);
+        let nullable = self.as_nullable(&source, &formal);
+        self.coerce_for_host(value, &nullable.unwrap_or(formal))
     }
 
     fn call_value(
@@ -308,7 +313,7 @@ impl Infer<'_> {
                 .params
                 .iter()
                 .zip(&types)
-                .map(|(param, ty)| self.conversion_cost(ty, &param.ty))
+                .map(|(param, ty)| self.argument_cost(ty, &param.ty))
                 .sum()
         };
         candidates.retain(|id| cost(id).is_some());
@@ -336,7 +341,7 @@ impl Infer<'_> {
     }
 
     /// How far an argument is from a host function's parameter, if it can be converted.
-    fn conversion_cost(&mut self, source: &Ty, target: &Ty) -> Option<usize> {
+    pub(super) fn conversion_cost(&mut self, source: &Ty, target: &Ty) -> Option<usize> {
         const GENERIC: usize = 50;
         let source = self.known(source);
         let is_default =
@@ -348,6 +353,7 @@ impl Infer<'_> {
         }
         match (source.kind(), target.kind(), self.db.as_lang(target, "Option")) {
             (_, TyKind::Param(_), _) => Some(GENERIC),
+            _ if super::host::is_host_int(&source, target) => Some(1),
             (TyKind::Mut(from), TyKind::Mut(to), _) => self
                 .conversion_cost(from, to)
                 .filter(|_| self.element_type(to).is_some() || self.db.is_any_array(to)),

@@ -157,7 +157,8 @@ impl Infer<'_> {
     pub(super) fn coerce_for_host(&mut self, expr: ExprId, target: &Ty) -> ExprId {
         let target = self.known(target);
         let Some([inner]) = self.db.as_lang(&target, "Option") else {
-            return self.coerce(expr, &target);
+            let counted = self.as_host_int(expr, &target);
+            return counted.unwrap_or_else(|| self.coerce_argument(expr, &target));
         };
         if let Some(converted) = self.try_coerce(expr, &target) {
             return converted;

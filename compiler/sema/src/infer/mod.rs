@@ -11,6 +11,7 @@ mod control;
 mod expr;
 mod finish;
 mod format;
+mod host;
 mod macros;
 mod method;
 mod operator;

@@ -115,6 +115,9 @@ impl Infer<'_> {
     pub(super) fn index(&mut self, base: ast::ExprId, index: ast::ExprId, span: Span) -> ExprId {
         let base = self.infer(base);
         let (base, ty) = self.look_inside(base);
+        if let Some(item) = self.host_index(base, index, span) {
+            return item;
+        }
         let index = self.operand(index, &Expect::Nothing);
         let key = self.type_of(index);
         let range = RANGES.iter().find_map(|name| self.db.as_lang(&key, name));
@@ -282,6 +285,10 @@ impl Infer<'_> {
     /// The left of `=` or of a compound assignment.
     pub(super) fn assignable(&mut self, target: ast::ExprId) -> ExprId {
         let place = self.infer(target);
+        self.as_assignable(target, place)
+    }
+
+    fn as_assignable(&mut self, target: ast::ExprId, place: ExprId) -> ExprId {
         self.require_writable(place);
         let span = self.ast[target].span;
         let error = Diagnostic::error("E0213", span, "this cannot be assigned to");
@@ -300,6 +307,11 @@ impl Infer<'_> {
             ExprKind::Subslice { .. } => {
                 self.fail(error.with_hint("use `copy_from_slice` or `fill`"))
             }
+            ExprKind::Call { .. } if matches!(self.ast[target].kind, Written::Index { .. }) => self
+                .fail(
+                    error
+                        .with_hint("the host's indexers take a plain `=` alone: `a[i] = a[i] + 1`"),
+                ),
             _ => self.fail_unless_mistaken(&[&self.tree.ty(place)], error),
         }
     }
@@ -315,7 +327,11 @@ impl Infer<'_> {
                 span,
             );
         }
-        let place = self.assignable(target);
+        let place = self.infer(target);
+        if let Some(call) = self.host_index_assign(target, place, value, span) {
+            return call;
+        }
+        let place = self.as_assignable(target, place);
         let ty = self.tree.ty(place);
         let is_property = matches!(self.tree.exprs[place].kind, ExprKind::Property { .. });
         let value =

@@ -29,6 +29,7 @@ const KNOWN: &[&str] = &[
     "owner",
     "property",
     "pure",
+    "reading_writes",
     "reads",
     "reenters",
     "writes",

@@ -96,8 +96,9 @@ fn is_alone(db: &Db, id: ImplId, of: &TraitRef) -> bool {
         Some(_) => [index.get(Some(of.id), head), index.get(Some(of.id), None)].concat(),
         None => index.of_trait(of.id).map(|(_, id)| id).collect(),
     };
-    let Some(rival) =
-        rivals.into_iter().find(|&rival| rival < id && overlap(db, [id, rival], header))
+    let Some(rival) = rivals
+        .into_iter()
+        .find(|&rival| db.precedes(rival, id) && overlap(db, [id, rival], header))
     else {
         return true;
     };
@@ -148,7 +149,9 @@ fn inherent(db: &Db, id: ImplId, own: &Ty) {
             "only a trait's impl can have a `type`",
         ));
     }
-    for &rival in db.impl_index().get(None, Head::of(own)).iter().filter(|&&rival| rival < id) {
+    for &rival in
+        db.impl_index().get(None, Head::of(own)).iter().filter(|&&rival| db.precedes(rival, id))
+    {
         for (name, functions) in &db.impl_members(id).functions {
             if let Some(first) = db.impl_members(rival).function(name)
                 && [first, functions[0]].iter().any(|&function| db[function].origin != Origin::Host)

@@ -26,7 +26,7 @@ use self::combinators::Rule;
 use self::state::State;
 use crate::ast::{Ast, ExprId, Nodes};
 use crate::lexer::{Lexed, lex};
-use crate::{Diagnostic, FileId, SourceMap, Span};
+use crate::{Diagnostic, FileId, SourceFile, SourceMap, Span};
 
 /// When the bodies of functions are parsed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,7 +40,11 @@ pub enum Bodies {
 /// Parses one file. The diagnostics are in source order, and at most one to a line.
 pub fn parse(sources: &SourceMap, file: FileId, bodies: Bodies) -> (Ast, Vec<Diagnostic>) {
     let source = &sources[file];
-    let extent = Span::new(file, 0, source.text.len() as u32);
+    parse_part(source, Span::new(file, 0, source.text.len() as u32), bodies)
+}
+
+/// Parses some of a file's items, as if they were all of it.
+pub fn parse_part(source: &SourceFile, extent: Span, bodies: Bodies) -> (Ast, Vec<Diagnostic>) {
     let lexed = lex(&source.text, extent);
     let mut state = State::new(&source.text, extent, &lexed, bodies, 0);
     let (attrs, items) = run(item::file(), &lexed, &mut state);
@@ -54,7 +58,7 @@ pub fn parse(sources: &SourceMap, file: FileId, bodies: Bodies) -> (Ast, Vec<Dia
     diagnostics.dedup_by_key(|error| line(error));
 
     let text = source.text.clone();
-    (Ast { file, attrs, items, comments, text, nodes, deferred }, diagnostics)
+    (Ast { file: extent.file, attrs, items, comments, text, nodes, deferred }, diagnostics)
 }
 
 /// Parses a block that was skipped, into arenas of its own.
