@@ -6,10 +6,10 @@
 use la_arena::ArenaMap;
 use rustc_hash::FxHashMap;
 use udonc_ir::{
-    BinaryOp, Block, BlockId, Bounds, Comparison, Function, Inst, LocationId, Op, Ownership,
-    Target, Terminator, ValueId, ValueKind, Values,
+    BinaryOp, Block, BlockId, Bounds, Comparison, Extern, Function, GlobalId, Inst, LocationId,
+    Module, Op, Ownership, Pass, Target, Terminator, ValueId, ValueKind, Values,
 };
-use udonc_program::{Array, Type, Value};
+use udonc_program::{Array, Effects, Type, TypeKind, Value};
 use udonc_syntax::SmolStr;
 
 use crate::rep::Rep;
@@ -83,9 +83,15 @@ impl Builder {
         self.function.new_constant(value.ty(), value)
     }
 
-    /// A value that nobody will look at. One that a copy might follow must be safe to follow.
+    /// A value that the program will not look at. A copy, the network or a test of validity still
+    /// may, so only a value type's is arbitrary.
     pub(crate) fn placeholder(&mut self, rep: &Rep) -> ValueId {
         match rep {
+            Rep::Plain { ty: Type::String, .. } => self.literal(Value::string("")),
+            Rep::Plain { ty, .. } if *ty == Type::vrc_url() => self.literal(Value::Url("".into())),
+            Rep::Plain { ty, .. } if ty.kind() == TypeKind::Reference => {
+                self.constant(rep, Value::Null)
+            }
             Rep::Plain { ty, .. } => self.function.new_undefined(ty.clone()),
             Rep::Array(element) => {
                 self.constant(rep, Value::Array(Array::new(&element.stored_as(), 0)))
@@ -203,7 +209,36 @@ impl Builder {
     }
 
     pub(crate) fn set(&mut self, array: ValueId, index: ValueId, value: ValueId, bounds: Bounds) {
+        let value = match self.ty(array).element() {
+            Some(stored) if *stored != Type::Object && *stored != self.ty(value) => {
+                self.retype(value, &Rep::plain(stored.clone()))
+            }
+            _ => value,
+        };
         self.effect(Op::ArraySet(bounds), &[array, index, value]);
+    }
+
+    pub(crate) fn flag(&mut self, flag: GlobalId) -> ValueId {
+        self.value(Op::Load(flag), &[], &Rep::BOOL)
+    }
+
+    pub(crate) fn set_flag(&mut self, flag: GlobalId, is_set: bool) {
+        let is_set = self.literal(is_set);
+        self.effect(Op::Store(flag), &[is_set]);
+    }
+
+    /// Whether `value` is not null.
+    pub(crate) fn is_present(&mut self, module: &mut Module, value: ValueId) -> ValueId {
+        let signature =
+            "SystemObject.__ReferenceEquals__SystemObject_SystemObject__SystemBoolean".into();
+        let is_same = module.intern_extern(Extern {
+            signature,
+            params: vec![Pass::In; 2],
+            effects: Effects::PURE,
+        });
+        let null = self.constant(&Rep::ANY, Value::Null);
+        let is_null = self.value(Op::Extern(is_same), &[value, null], &Rep::BOOL);
+        self.unary(Op::Not, is_null)
     }
 
     // Control flow
@@ -255,6 +290,15 @@ impl Builder {
         }
         self.function.blocks[self.current].terminator = terminator;
         Diverged
+    }
+
+    /// Returns `results`, which also give the function its result types.
+    pub(crate) fn finish(mut self, results: &[ValueId]) -> Function {
+        self.terminate(Terminator::Return(results.into()));
+        Function {
+            results: results.iter().map(|&result| self.ty(result)).collect(),
+            ..self.function
+        }
     }
 
     pub(crate) fn jump(&mut self, to: BlockId) -> Diverged {
@@ -380,7 +424,7 @@ impl Builder {
         param
     }
 
-    fn block_param(&mut self, block: BlockId, rep: &Rep) -> ValueId {
+    pub(crate) fn block_param(&mut self, block: BlockId, rep: &Rep) -> ValueId {
         let param = self.new_value(rep);
         self.function.blocks[block].params.push(param);
         param

@@ -39,6 +39,13 @@ pub(crate) enum Problem {
     },
     EvaluationTooLong(SmolStr),
     VariableHostEnum,
+    BehaviourInTest,
+    OtherBehaviour,
+    RemoteField {
+        name: SmolStr,
+        is_public: bool,
+    },
+    EventOutsideTest(SmolStr),
 }
 
 impl Problem {
@@ -111,8 +118,20 @@ impl Problem {
                         limits::EVALUATION_STEPS
                     ))
             }
+            Problem::BehaviourInTest => error("E0516", "a test runs outside any behaviour")
+                .with_label("this uses a field, `this` or a wait")
+                .with_hint("add the behaviour to the scene with `test::add`, and go through the handle that it gives"),
+            Problem::OtherBehaviour => error("E0517", "this is the code of one behaviour, run by another")
+                .with_label("it uses a field or `this`")
+                .with_hint("make it a `pub fn` of its behaviour, and call that through a handle"),
+            Problem::RemoteField { name, is_public: true } => error("E0518", &format!("`{name}` cannot be assigned"))
+                .with_hint("declare it `pub let mut`"),
+            Problem::RemoteField { name, .. } => error("E0518", &format!("the field `{name}` is private"))
+                .with_hint("declare it `pub let`, with `#[hide]` to keep it out of the inspector"),
+            Problem::EventOutsideTest(name) => error("E0518", &format!("`{name}` is an event, which only VRChat or a test can raise"))
+                .with_hint("move its body to a `pub fn`, and call that"),
             Problem::VariableHostEnum => {
-                error("E0515", "Udon cannot combine values of a host enum at run time")
+                error("E0515", "this host enum has too many flags to be combined at run time")
                     .with_hint("combine constants, and choose among the results with `if` or `match`")
             }
         }

@@ -2,8 +2,7 @@
 
 use la_arena::ArenaMap;
 use udonc_ir::{
-    FuncId, Function, GlobalId, Inline, Interpreter, LocationId, Module, Op, Stop, Terminator,
-    Visibility,
+    FuncId, Function, GlobalId, Inline, Interpreter, LocationId, Module, Stop, Terminator,
 };
 use udonc_program::Value;
 use udonc_syntax::{Diagnostic, SmolStr, SourceMap, Span};
@@ -21,6 +20,8 @@ pub(crate) struct Constant {
 pub(crate) struct Initialiser {
     pub(crate) field: SmolStr,
     pub(crate) span: Span,
+    /// Whether others may set the field before this behaviour runs, so that it must be in the heap.
+    pub(crate) is_public: bool,
     pub(crate) globals: Vec<GlobalId>,
     /// The function that computes the value, and the one that stores it in the globals.
     pub(crate) value: FuncId,
@@ -54,10 +55,7 @@ pub(crate) fn fields(
     let mut known: ArenaMap<GlobalId, Value> = ArenaMap::new();
     let mut deferred = Vec::new();
     for initialiser in initialisers {
-        let is_public =
-            |&global: &GlobalId| module.globals[global].visibility != Visibility::Private;
-        let (is_public, usage) =
-            (initialiser.globals.iter().any(is_public), &usages[initialiser.value]);
+        let (is_public, usage) = (initialiser.is_public, &usages[initialiser.value]);
         let is_self_contained =
             !usage.writes_any() && !initialiser.globals.iter().any(|&it| usage.uses(it));
         let outcome = is_self_contained.then(|| run(module, initialiser, &known));
@@ -85,44 +83,6 @@ pub(crate) fn fields(
         }
     }
     Ok(deferred)
-}
-
-/// Makes whichever entry comes first run the `deferred` initialisers before anything else.
-pub(crate) fn run_before_entries(module: &mut Module, deferred: &[FuncId], location: LocationId) {
-    use crate::builder::Builder;
-    use crate::rep::Rep;
-
-    if deferred.is_empty() {
-        return;
-    }
-    let is_pending = module.globals.alloc(udonc_ir::Global {
-        name: "__uninitialised".into(),
-        ty: Rep::BOOL.ty(),
-        initial: Value::Boolean(true),
-        visibility: Visibility::Private,
-    });
-    let mut ir = Builder::new("field initialisers".into(), location);
-    ir.function.inline = Inline::Never;
-    let done = ir.literal(false);
-    ir.effect(Op::Store(is_pending), &[done]);
-    deferred.iter().for_each(|&store| ir.effect(Op::Call(store), &[]));
-    ir.terminate(Terminator::Return(Default::default()));
-    let initialise = module.functions.alloc(ir.function);
-
-    for entry in &mut module.entries {
-        let inner = &module.functions[entry.function];
-        let mut ir = Builder::new(inner.name.clone(), location);
-        let rep = |ty: &udonc_program::Type| Rep::plain(ty.clone());
-        let params: Vec<_> =
-            inner.params().iter().map(|&it| ir.param(&rep(inner.ty(it)))).collect();
-        let pending = ir.value(Op::Load(is_pending), &[], &Rep::BOOL);
-        ir.when(pending, |ir| ir.effect(Op::Call(initialise), &[]));
-        let reps: Vec<_> = inner.results.iter().map(rep).collect();
-        let results = ir.inst(Op::Call(entry.function), &params, &reps);
-        ir.terminate(Terminator::Return(results));
-        ir.function.results = inner.results.clone();
-        entry.function = module.functions.alloc(ir.function);
-    }
 }
 
 fn interpreter(module: &Module) -> Interpreter<'_> {

@@ -12,7 +12,7 @@ use udonc_sema::{Adt, Checked, FloatTy, IntTy, Ty, TyKind};
 
 use crate::captures::{Capture, captures};
 use crate::limits;
-use crate::rep::Rep;
+use crate::rep::{Rep, Storage};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Leaf {
@@ -76,7 +76,7 @@ impl<'a> Layouts<'a> {
 
     /// The layout of what is inside a recursive type's record. For any other type, its own.
     pub(crate) fn contents(&mut self, ty: &Ty) -> Laid<Rc<Layout>> {
-        let TyKind::Adt(id, generics) = ty.kind() else { return self.of(ty) };
+        let TyKind::Adt(id, _) = ty.kind() else { return self.of(ty) };
         let adt = self.checked.adt(*id);
         if !adt.is_recursive {
             return self.of(ty);
@@ -84,7 +84,7 @@ impl<'a> Layouts<'a> {
         if let Some(layout) = self.records.get(ty) {
             return Ok(layout.clone());
         }
-        let layout = Rc::new(self.adt(&adt, generics)?);
+        let layout = Rc::new(self.adt(&adt, ty)?);
         layout.reps()?;
         self.records.insert(ty.clone(), layout.clone());
         Ok(layout)
@@ -121,11 +121,16 @@ impl<'a> Layouts<'a> {
             TyKind::Never | TyKind::Fn(..) | TyKind::Length(_) => Layout::default(),
             TyKind::Host(id) => {
                 let host = self.checked.host_type(*id);
-                slots(vec![Rep::Plain { ty: host.udon.clone(), has_array: host.has_array }])
+                let storage = match host.has_array {
+                    _ if host.udon.full_name() == "VRC.Udon.UdonBehaviour" => Storage::Component,
+                    true => Storage::Own,
+                    false => Storage::Object,
+                };
+                slots(vec![Rep::Plain { ty: host.udon.clone(), storage }])
             }
             TyKind::Tuple(members) => self.variants(Vec::new(), &[members.to_vec()])?,
             TyKind::Adt(..) if self.is_record(ty) => slots(vec![Rep::Record(ty.clone())]),
-            TyKind::Adt(id, generics) => self.adt(&self.checked.adt(*id), generics)?,
+            TyKind::Adt(id, _) => self.adt(&self.checked.adt(*id), ty)?,
             TyKind::Array(element, _) => slots(self.arrays(element)?),
             TyKind::Slice(element) => slots([self.arrays(element)?, vec![Rep::INT; 2]].concat()),
             TyKind::Mut(pointee) => Layout {
@@ -155,12 +160,8 @@ impl<'a> Layouts<'a> {
         Ok(layout)
     }
 
-    fn adt(&mut self, adt: &Adt, generics: &[Ty]) -> Laid<Layout> {
-        let instantiate =
-            |member: &udonc_sema::Member| self.checked.instantiate(&member.ty, generics);
-        let variants: Vec<Vec<Ty>> =
-            adt.variants.iter().map(|v| v.members.iter().map(instantiate).collect()).collect();
-        let mut layout = self.variants(tags(adt), &variants)?;
+    fn adt(&mut self, adt: &Adt, ty: &Ty) -> Laid<Layout> {
+        let mut layout = self.variants(tags(adt), &member_types(self.checked, ty))?;
         layout.is_loose |= adt.is_enum && layout.has_reference();
         Ok(layout)
     }
@@ -209,6 +210,23 @@ impl Layout {
         }
         self.leaves.push(leaf.clone());
         self.leaves.len() - 1
+    }
+}
+
+/// The types of the members of each variant of a tuple, struct or enum.
+pub(crate) fn member_types(checked: &Checked, ty: &Ty) -> Vec<Vec<Ty>> {
+    match ty.kind() {
+        TyKind::Tuple(members) => vec![members.to_vec()],
+        TyKind::Adt(id, generics) => {
+            let concrete = |member: &udonc_sema::Member| checked.instantiate(&member.ty, generics);
+            checked
+                .adt(*id)
+                .variants
+                .iter()
+                .map(|it| it.members.iter().map(concrete).collect())
+                .collect()
+        }
+        _ => Vec::new(),
     }
 }
 

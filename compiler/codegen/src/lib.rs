@@ -2,31 +2,50 @@
 
 mod builder;
 mod captures;
+mod coroutine;
 mod emit;
 mod errors;
 mod evaluate;
+mod exports;
 mod layout;
 mod limits;
+mod liveness;
 mod lower;
 mod ownership;
 mod rep;
 mod usage;
 
 use udonc_ir::Module;
-use udonc_sema::Checked;
+use udonc_sema::{Checked, FnId};
 use udonc_syntax::{Diagnostic, SourceMap};
 
 pub use emit::{DebugInfo, EmitError, Emitted, Options, SourceFrame, Target, emit};
 
+/// What to compile out of a checked file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    Behaviour,
+    /// The behaviour, with its private fields readable by name.
+    BehaviourUnderTest,
+    /// A program whose `_start` runs this `#[test]` function.
+    Test(FnId),
+}
+
 /// The program as unoptimised IR, with its constants and fields computed. This finds the last of
 /// the mistakes that a source can have.
-pub fn lower(checked: &Checked, sources: &SourceMap) -> Result<Module, Vec<Diagnostic>> {
-    let lower::Lowered { mut module, constants, initialisers, usages, location } =
-        lower::lower(checked, sources)?;
+pub fn lower(
+    checked: &Checked,
+    sources: &SourceMap,
+    subject: Subject,
+) -> Result<Module, Vec<Diagnostic>> {
+    let lower::Lowered { mut module, constants, start, exports, tasks, usages, location } =
+        lower::lower(checked, sources, subject)?;
     let deferred = evaluate::constants(&mut module, &constants, sources)
-        .and_then(|()| evaluate::fields(&mut module, &initialisers, &usages, sources))
+        .and_then(|()| evaluate::fields(&mut module, &start.initialisers, &usages, sources))
         .map_err(|error| vec![*error])?;
-    evaluate::run_before_entries(&mut module, &deferred, location);
+    let first: Vec<_> = start.reference_check.into_iter().chain(deferred).collect();
+    exports::add_entries(&mut module, exports, &first, &usages, location);
+    coroutine::split(&mut module, &tasks, location);
     Ok(module)
 }
 

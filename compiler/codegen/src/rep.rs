@@ -8,20 +8,35 @@ use udonc_sema::Ty;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Rep {
     /// A scalar, a string or a host value: copying the slot copies all that the language owns.
-    Plain { ty: Type, has_array: bool },
+    Plain { ty: Type, storage: Storage },
     /// A .NET array that the language owns.
     Array(Rc<Rep>),
     /// An `object[]` that holds the contents of a recursive type.
     Record(Ty),
 }
 
+/// The element type of an array of plain values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Storage {
+    Own,
+    /// Udon has no `Get` and `Set` for an array of their own type.
+    Object,
+    /// As for behaviours, which the inspector and UdonSharp keep so.
+    Component,
+}
+
+pub(crate) fn component() -> Type {
+    Type::named("UnityEngine.Component", "UnityEngine.CoreModule")
+}
+
 impl Rep {
+    pub(crate) const ANY: Rep = Rep::plain(Type::Object);
     pub(crate) const BOOL: Rep = Rep::plain(Type::Boolean);
     pub(crate) const INT: Rep = Rep::plain(Type::Int32);
     pub(crate) const STRING: Rep = Rep::plain(Type::String);
 
     pub(crate) const fn plain(ty: Type) -> Rep {
-        Rep::Plain { ty, has_array: true }
+        Rep::Plain { ty, storage: Storage::Own }
     }
 
     pub(crate) fn array_of(&self) -> Rep {
@@ -39,7 +54,8 @@ impl Rep {
     /// The element type of the .NET array that holds such values.
     pub(crate) fn stored_as(&self) -> Type {
         match self {
-            Rep::Plain { ty, has_array: true } => ty.clone(),
+            Rep::Plain { ty, storage: Storage::Own } => ty.clone(),
+            Rep::Plain { storage: Storage::Component, .. } => component(),
             _ => Type::Object,
         }
     }

@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 use la_arena::{Arena, Idx};
-use udonc_program::{Effects, Type, Value};
+use udonc_program::{Effects, NetworkEvent, SyncMetadata, Type, Value};
 use udonc_syntax::{SmolStr, Span};
 
 use crate::Function;
@@ -23,6 +23,8 @@ pub struct Module {
     pub globals: Arena<Global>,
     pub entries: Vec<Entry>,
     pub update_order: i32,
+    pub sync: Vec<SyncMetadata>,
+    pub network_events: Vec<NetworkEvent>,
     externs: IndexSet<Extern>,
     locations: IndexSet<Location>,
 }

@@ -1,62 +1,152 @@
-//! What VRChat sees of the root file: its fields, handlers and entry points.
+//! What VRChat sees of a file: its fields, handlers and entry points.
+
+mod exports;
+mod network;
+mod tests;
 
 use rustc_hash::FxHashMap;
-use smol_str::SmolStr;
 use udonc_syntax::ast::{self, ItemKind};
 use udonc_syntax::{Diagnostic, Span};
 
-use crate::db::{Db, Origin, Owner};
+pub(crate) use self::exports::names;
+use self::exports::{event_names, has_result, start_event};
+pub(crate) use self::network::interpolation;
+use crate::db::{Db, Handle, ImplId, ModuleId, Origin, Owner, type_name};
 use crate::derive::Derive;
 use crate::hints;
-use crate::items::{AdtId, Behaviour, Entry, FnId};
+use crate::items::{AdtId, Behaviour, ChangeHandler, Entry, FnId, HostTypeId, Remote};
 use crate::solve::Solver;
 use crate::ty::{Ty, TyKind};
 
-/// The symbol that VRChat reads an event's result from.
-const EVENT_RESULT: &str = "__returnValue";
-
-/// Every body of the user's must have been checked.
+/// Describes the root file, and checks the other behaviours that it can reach.
 pub(crate) fn collect(db: &Db) -> Behaviour {
-    let root = db.root();
-    let is_top_level = |&id: &FnId| {
-        db[id].decl.module == root && db[id].parent.is_none() && db[id].origin == Origin::Written
-    };
-    let functions: Vec<_> = db.functions().filter(is_top_level).collect();
-    let fields: Vec<_> = db.fields().collect();
-    let is_behaviour = !fields.is_empty()
-        || db.uses_this.get()
-        || functions.iter().any(|&id| matches!(db.item(&db[id].decl).kind, ItemKind::Handler(_)));
-    let entry = |id: FnId| match db.item(&db[id].decl) {
-        ast::Item { kind: ItemKind::Handler(written), .. } => handler(db, id, written),
-        ast::Item { kind: ItemKind::Function(written), .. } if written.name.text == "main" => {
-            main(db, id)
+    for id in db.host_types() {
+        match db[id].handle {
+            Some(Handle::File(file)) if file != db.root() => drop(describe(db, file)),
+            Some(Handle::Foreign) => check_foreign(db, id),
+            _ => {}
         }
-        item @ ast::Item {
-            kind: ItemKind::Function(_),
-            visibility: ast::Visibility::Public,
-            ..
-        } if is_behaviour => exported(db, id, item),
-        _ => None,
-    };
-    let entries: Vec<_> = functions.into_iter().filter_map(entry).collect();
-    report_clashes(db, &entries);
+    }
+    for id in db.functions().filter(|&id| db[id].origin == Origin::Written && !db.is_entry(id)) {
+        if let Some(meta) =
+            db.item(&db[id].decl).attrs.get("network").filter(|_| db[id].parent.is_none())
+        {
+            db.report(Diagnostic::error(
+                "E0324",
+                meta.span,
+                "only a behaviour's `pub fn`, or a trait's function, can be `#[network]`",
+            ));
+        }
+    }
+    Behaviour { tests: tests::collect(db), ..describe(db, db.root()) }
+}
+
+fn describe(db: &Db, file: ModuleId) -> Behaviour {
+    let own = db.behaviour_of(file);
+    let fields: Vec<_> = db
+        .fields()
+        .filter(|&id| db[id].decl.module == file && db.is_of_behaviour(&db[id].decl))
+        .collect();
     for field in fields.iter().map(|&id| db.field(id)).filter(|field| field.is_public) {
         if !is_inspectable(db, &field.ty, &mut Vec::new()) {
             report_unheld(db, "a `pub let`", &field.ty, field.span);
         }
     }
-    let path = &db[db[root].source].path;
-    let stem = path.rsplit('/').next().unwrap_or(path).trim_end_matches(".ud");
+    let sync_mode = network::sync_mode(db, file);
+    network::check_fields(db, &fields, sync_mode);
+
+    let (mut entries, mut change_handlers) = (Vec::new(), Vec::new());
+    let is_top_level = |&id: &FnId| {
+        db[id].decl.module == file && db[id].parent.is_none() && db[id].origin == Origin::Written
+    };
+    for id in db.functions().filter(is_top_level) {
+        match &db.item(&db[id].decl).kind {
+            ItemKind::Handler(written) if written.name.text == "change" => {
+                let field = db.watched_field(&db[id].decl, written);
+                change_handlers.extend(
+                    field.map(|field| ChangeHandler { field, function: runner(db, id, None) }),
+                );
+            }
+            ItemKind::Handler(written) => entries.extend(handler(db, id, written)),
+            ItemKind::Function(written) if written.name.text == "main" => {
+                entries.extend(main(db, id))
+            }
+            _ if db.is_entry(id) => entries.extend(exported(db, id, None)),
+            _ => {}
+        }
+    }
+    let impls = own.map(|own| db.behaviour_impls(own)).unwrap_or_default();
+    entries.extend(impls.iter().flat_map(|&within| trait_entries(db, file, within)));
+    report_clashes(db, &entries);
     Behaviour {
-        name: hints::pascal_case(stem).into(),
+        name: type_name(&db[db[file].source].path).into(),
+        is_behaviour: own.is_some(),
+        traits: impls
+            .iter()
+            .filter_map(|&it| Some(db[db.impl_trait(it)?].decl.name.clone()))
+            .collect(),
         fields,
         entries,
-        update_order: update_order(db),
+        change_handlers,
+        tests: Vec::new(),
+        update_order: update_order(db, file),
+        sync_mode,
     }
 }
 
-fn update_order(db: &Db) -> i32 {
-    let Some(meta) = db.ast(db.root()).attrs.get("update_order") else { return 0 };
+fn check_foreign(db: &Db, id: HostTypeId) {
+    db.remote_member(&Ty::new(TyKind::Host(id)), |members| {
+        for field in
+            members.fields.values().map(|&it| db.field(it)).filter(|it| !is_held(db, &it.ty))
+        {
+            report_unheld(db, "an `extern behaviour`", &field.ty, field.span);
+        }
+        members
+            .functions
+            .values()
+            .flatten()
+            .for_each(|&function| check_held(db, function, "an `extern behaviour`"));
+        Some(())
+    });
+}
+
+fn trait_entries(db: &Db, file: ModuleId, within: ImplId) -> Vec<Entry> {
+    if db[db[within].module].source != db[file].source {
+        let error = Diagnostic::error(
+            "E0326",
+            db[within].span,
+            "a behaviour's traits are implemented in its own file",
+        );
+        db.report(error.with_hint("their functions become its entry points"));
+    }
+    let functions = db
+        .impl_trait(within)
+        .into_iter()
+        .flat_map(|of| db.trait_members(of).functions.values().flatten());
+    functions
+        .filter(|&&id| !db.is_constant(id))
+        .filter_map(|&id| exported(db, id, Some(within)))
+        .collect()
+}
+
+/// The function that the host runs for `id`.
+fn runner(db: &Db, id: FnId, within: Option<ImplId>) -> FnId {
+    if within.is_none() && !db.waits(id) {
+        return id;
+    }
+    db.add_fn(db[id].decl.clone(), None, Origin::Entry(id, within))
+}
+
+fn entry(names: Remote, function: FnId) -> Entry {
+    Entry {
+        param_symbols: names.param_symbols,
+        result_symbol: names.result_symbol,
+        ..Entry::plain(names.export, function)
+    }
+}
+
+fn update_order(db: &Db, file: ModuleId) -> i32 {
+    let Some(meta) = db.ast(file).attrs.get("update_order") else { return 0 };
     let order = match meta.args() {
         [
             ast::MetaArg::Value(ast::MetaValue {
@@ -79,11 +169,6 @@ fn update_order(db: &Db) -> i32 {
     })
 }
 
-fn event_export(db: &Db, event: FnId) -> SmolStr {
-    let name = db.item(&db[event].decl).attrs.get("event").and_then(ast::Meta::string);
-    name.expect("an event's declaration names its export").into()
-}
-
 fn handler(db: &Db, id: FnId, written: &ast::Handler) -> Option<Entry> {
     let (name, events) = (&written.name, db.events.borrow());
     let Some(&event) = events.get(&name.text) else {
@@ -96,7 +181,6 @@ fn handler(db: &Db, id: FnId, written: &ast::Handler) -> Option<Entry> {
             .or_else(|| hints::nearest(bare, events.keys().cloned()));
         match meant {
             _ if name.is_missing() => {}
-            _ if name.text == "change" => db.report(hints::not_yet("`on change`", name.span)),
             Some(meant) => db.report(
                 error.with_hint(format!("did you mean `{meant}`?")).with_fix(name.span, meant),
             ),
@@ -119,21 +203,7 @@ fn handler(db: &Db, id: FnId, written: &ast::Handler) -> Option<Entry> {
         let hint = format!("write `on {name}({}){result}`", params.join(", "));
         db.report(Diagnostic::error("E0311", span, problem).with_hint(hint));
     }
-    let ItemKind::Function(declared) = &db.item(&db[event].decl).kind else { return None };
-    let symbol = |param: &ast::Param| {
-        param
-            .attrs
-            .get("symbol")
-            .and_then(ast::Meta::string)
-            .expect("an event's parameter names its symbol")
-            .into()
-    };
-    Some(Entry {
-        export: event_export(db, event),
-        function: id,
-        param_symbols: declared.params.iter().take(written.params.len()).map(symbol).collect(),
-        result_symbol: declared.result.map(|_| EVENT_RESULT.into()),
-    })
+    Some(entry(names(db, id), runner(db, id, None)))
 }
 
 fn event_mismatch(
@@ -142,7 +212,7 @@ fn event_mismatch(
     event: FnId,
     written: &ast::Handler,
 ) -> Option<(Span, String)> {
-    let (ast, name) = (db.ast(db.root()), &written.name);
+    let (ast, name) = (db.ast(db[id].decl.module), &written.name);
     let (given, declared, printer) =
         (db.function(id), db.function(event), db.printer(Owner::Fn(id)));
     let differ = |found: &Ty, wanted: &Ty| !Solver::new(db).table.unify(found, wanted);
@@ -200,37 +270,27 @@ fn main(db: &Db, id: FnId) -> Option<Entry> {
             return None;
         }
     };
-    let start = *db.events.borrow().get("start").expect("the library declares `start`");
-    Some(Entry {
-        export: event_export(db, start),
-        function,
-        param_symbols: Vec::new(),
-        result_symbol: None,
-    })
+    Some(entry(event_names(db, start_event(db)), runner(db, function, None)))
 }
 
-fn exported(db: &Db, id: FnId, item: &ast::Item) -> Option<Entry> {
-    let (function, decl) = (db.function(id), &db[id].decl);
+/// A `pub fn`, or a function of the trait that `within` implements.
+fn exported(db: &Db, id: FnId, within: Option<ImplId>) -> Option<Entry> {
+    let decl = &db[id].decl;
     let name = &decl.name;
-    if !db.generics(Owner::Fn(id)).names.is_empty() {
+    if !db.can_be_remote(id) {
         let error = Diagnostic::error(
             "E0313",
             decl.span,
             format!("`{name}` is an entry point, so it cannot be generic"),
         );
-        db.report(error.with_hint("remove `pub`, if only this file calls it"));
+        db.report(error.with_hint("make it a private function of the file, if only that calls it"));
         return None;
     }
-    let has_result = !function.result.is_unit() && *function.result.kind() != TyKind::Never;
-    let mut types =
-        function.params.iter().map(|param| &param.ty).chain(has_result.then_some(&function.result));
-    if let Some(ty) = types.find(|ty| !is_held(db, ty)) {
-        report_unheld(db, "a `pub fn`", ty, decl.span);
-    }
-    let chosen = item.attrs.get("export_name").and_then(ast::Meta::string);
-    let export: SmolStr = chosen.map_or_else(|| format!("_{name}").into(), SmolStr::from);
+    let (function, names) = (runner(db, id, within), names(db, id));
+    check_held(db, function, "an entry point");
+    let export = &names.export;
     if let Some((event, _)) =
-        db.events.borrow().iter().find(|(_, event)| event_export(db, **event) == export)
+        db.events.borrow().iter().find(|(_, event)| event_names(db, **event).export == *export)
     {
         let message =
             format!("`{name}` would be exported as `{export}`, which is the event `{event}`");
@@ -240,7 +300,8 @@ fn exported(db: &Db, id: FnId, item: &ast::Item) -> Option<Entry> {
         );
         return None;
     }
-    if !export.starts_with('_') {
+    let network_rate = network::rate(db, id);
+    if !export.starts_with('_') && network_rate.is_none() {
         let warning = Diagnostic::warning(
             "W0301",
             decl.span,
@@ -248,14 +309,19 @@ fn exported(db: &Db, id: FnId, item: &ast::Item) -> Option<Entry> {
         );
         db.report(warning.with_hint("a name that starts with `_` stays local"));
     }
-    let symbol =
-        |(index, param): (usize, &crate::Param)| format!("__{name}__{index}_{}", param.name).into();
-    Some(Entry {
-        export,
-        function: id,
-        param_symbols: function.params.iter().enumerate().map(symbol).collect(),
-        result_symbol: has_result.then(|| format!("__{name}__result").into()),
-    })
+    Some(Entry { network_rate, ..entry(names, function) })
+}
+
+fn check_held(db: &Db, id: FnId, what: &str) {
+    let function = db.function(id);
+    let mut types = function
+        .params
+        .iter()
+        .map(|param| &param.ty)
+        .chain(has_result(db, id).then_some(&function.result));
+    if let Some(ty) = types.find(|ty| !is_held(db, ty)) {
+        report_unheld(db, what, ty, db[id].decl.span);
+    }
 }
 
 fn report_clashes(db: &Db, entries: &[Entry]) {

@@ -273,7 +273,8 @@ fn user_items(db: &Db) -> Vec<UserItem> {
     let item = |id, decl: &Decl, is_trait_item| {
         let written = db.item(decl);
         let is_public = written.visibility != ast::Visibility::Private
-            || matches!(written.kind, ItemKind::Handler(_));
+            || matches!(written.kind, ItemKind::Handler(_))
+            || written.attrs.has("test");
         let item =
             UserItem { id, name: decl.name.clone(), span: decl.span, is_public, is_trait_item };
         (!db.in_library(decl.module)).then_some(item)
@@ -290,7 +291,11 @@ fn user_items(db: &Db) -> Vec<UserItem> {
         .filter(|&id| matches!(db[id].origin, Origin::Written | Origin::Initialiser(_)));
     let mut items: Vec<_> = (written.filter_map(function))
         .chain(db.adts().filter_map(|id| item(UserItemId::Adt(id), &db[id].decl, false)))
-        .chain(db.fields().filter_map(|id| item(UserItemId::Field(id), &db[id].decl, false)))
+        .chain(
+            db.fields()
+                .filter(|&id| db.is_of_behaviour(&db[id].decl))
+                .filter_map(|id| item(UserItemId::Field(id), &db[id].decl, false)),
+        )
         .collect();
     items.sort_by_key(|item| item.span);
     items

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use udonc_syntax::ast::{Name, Shape};
 use udonc_syntax::{Diagnostic, Span};
 
-use crate::db::{Db, Origin, Owner, TraitRef};
+use crate::db::{Db, ImplId, Origin, Owner, TraitRef};
 use crate::hints;
 use crate::infer::CheckedBody;
 use crate::items::{AdtId, FnId};
@@ -85,6 +85,7 @@ pub(crate) fn body(db: &Db, id: FnId) -> CheckedBody {
             let args = (0..maker.params.len()).map(|index| maker.param(index)).collect();
             maker.construct(variant, args)
         }
+        (Origin::Entry(target, within), _) => maker.enter(id, target, within),
         (Origin::Main(main), _) => maker.call_main(main),
         (Origin::Derived(derive, _), Some(Owner::Impl(within))) => {
             match db.impl_self_type(within).kind() {
@@ -119,6 +120,30 @@ enum Parts {
 }
 
 impl Maker<'_> {
+    fn enter(&mut self, id: FnId, target: FnId, within: Option<ImplId>) -> ExprId {
+        let (db, span) = (self.db, self.span);
+        let own = within.map(|within| db.impl_self_type(within));
+        let written =
+            within.and_then(|within| db.impl_members(within).function(&db[target].decl.name));
+        let (callee, generics) = match (written, db[target].origin) {
+            (Some(written), _) => (written, Vec::new()),
+            (None, Origin::TraitItem(Some(default))) => (default, Vec::from_iter(own.clone())),
+            _ => (target, Vec::new()),
+        };
+        let mut args: Vec<_> = (0..self.params.len()).map(|index| self.param(index)).collect();
+        if let Some(own) = own.filter(|_| db.function(callee).takes_self()) {
+            let this = self.tree.expr(ExprKind::This, own, span);
+            let is_borrowed = matches!(db.function(callee).params[0].ty.kind(), TyKind::Mut(_));
+            args.insert(0, if is_borrowed { self.tree.borrow(this) } else { this });
+        }
+        let call = self.tree.call(callee, &generics, args, span);
+        if !db.waits(callee) {
+            return call;
+        }
+        let (task, unit) = (self.tree.spawn(id, call), self.tree.unit(span));
+        self.tree.block(vec![Stmt::Expr(task)], unit, span)
+    }
+
     fn param(&mut self, index: usize) -> ExprId {
         self.tree.local(self.params[index])
     }

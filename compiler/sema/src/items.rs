@@ -1,7 +1,7 @@
 //! What the checker knows about items, as later stages see it.
 
 use smol_str::SmolStr;
-use udonc_program::{Effects, Type};
+use udonc_program::{Effects, Interpolation, Type};
 use udonc_syntax::Span;
 
 use crate::ty::Ty;
@@ -74,6 +74,10 @@ pub enum FnKind {
     /// A library function marked `#[intrinsic]`, which the code generator knows by this name.
     Intrinsic(SmolStr),
     Host(HostFunction),
+    /// An entry of another behaviour, which is its first parameter.
+    Remote(Remote),
+    /// `send!` of such an entry. Its second parameter is the `NetworkEventTarget`.
+    Send(Remote),
 }
 
 #[derive(Clone, Debug)]
@@ -104,6 +108,18 @@ pub struct HostFunction {
     pub takes_type: bool,
 }
 
+/// The names by which an entry is called from outside. Its types are not generic.
+#[derive(Clone, Debug)]
+pub struct Remote {
+    pub export: SmolStr,
+    pub param_symbols: Vec<SmolStr>,
+    pub result_symbol: Option<SmolStr>,
+    /// Whether it is an event handler, which only a test may call.
+    pub is_event: bool,
+}
+
+/// A class, struct or enum of the host's. A handle to a behaviour is a class too, whose base and
+/// .NET type are `UdonBehaviour`.
 #[derive(Clone, Debug)]
 pub struct HostType {
     pub name: SmolStr,
@@ -111,6 +127,20 @@ pub struct HostType {
     pub kind: HostKind,
     /// Whether Udon has `Get` and `Set` for arrays of this type.
     pub has_array: bool,
+    /// The numbers behind an enum's values.
+    pub values: Vec<i32>,
+    pub behaviour: Option<BehaviourKind>,
+}
+
+/// Which behaviours a handle may refer to.
+#[derive(Clone, Debug)]
+pub enum BehaviourKind {
+    /// Those compiled from the file at `path`, whose type has the handle's name.
+    File { path: SmolStr },
+    /// Those that implement this trait: `dyn Trait`.
+    Trait(SmolStr),
+    /// Those of this UdonSharp class: an `extern behaviour`.
+    Foreign(SmolStr),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -125,10 +155,46 @@ pub enum HostKind {
 pub struct Behaviour {
     /// The type's name, which is the file's in Pascal case.
     pub name: SmolStr,
+    /// Whether the file has fields or handlers, or uses `this`.
+    pub is_behaviour: bool,
+    /// The behaviour traits that it implements.
+    pub traits: Vec<SmolStr>,
     /// In source order.
     pub fields: Vec<FieldId>,
     pub entries: Vec<Entry>,
+    /// In source order.
+    pub change_handlers: Vec<ChangeHandler>,
+    pub tests: Vec<Test>,
     pub update_order: i32,
+    pub sync_mode: SyncMode,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum SyncMode {
+    /// An event that changes a synced field requests serialization.
+    #[default]
+    Manual,
+    /// Manual, with the requests left to the script.
+    Explicit,
+    Continuous,
+}
+
+/// `on change`. The function takes the old value, or nothing.
+#[derive(Clone, Debug)]
+pub struct ChangeHandler {
+    pub field: FieldId,
+    pub function: FnId,
+}
+
+#[derive(Clone, Debug)]
+pub struct Test {
+    pub name: SmolStr,
+    pub span: Span,
+    pub function: FnId,
+    /// From `#[test(seeds = N)]`.
+    pub seeds: Option<u32>,
+    /// From `#[should_panic]`: text that the failure must contain, which may be empty.
+    pub should_panic: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -138,10 +204,14 @@ pub struct Field {
     pub ty: Ty,
     pub is_public: bool,
     pub is_mutable: bool,
+    /// Whether it is kept out of the inspector.
+    pub is_hidden: bool,
+    pub has_change_handler: bool,
+    pub sync: Option<Interpolation>,
     pub initialiser: Option<FnId>,
 }
 
-/// An event handler or a `pub fn`.
+/// An event handler or a `pub fn`. One that waits has a function that spawns it, here.
 #[derive(Clone, Debug)]
 pub struct Entry {
     /// The exported name, such as `_onPlayerJoined` or `_add`.
@@ -151,4 +221,19 @@ pub struct Entry {
     pub param_symbols: Vec<SmolStr>,
     /// The symbol that the caller reads the result from.
     pub result_symbol: Option<SmolStr>,
+    /// Events a second, if it is `#[network]`.
+    pub network_rate: Option<i32>,
+}
+
+impl Entry {
+    /// A local one with no parameters and no result.
+    pub fn plain(export: SmolStr, function: FnId) -> Entry {
+        Entry {
+            export,
+            function,
+            param_symbols: Vec::new(),
+            result_symbol: None,
+            network_rate: None,
+        }
+    }
 }

@@ -153,6 +153,22 @@ impl<'a> Tree<'a> {
         self.call(self.db.lang_fn(name), generics, args, span)
     }
 
+    /// Starts `call`, whose arguments are locals of `function`, as a task.
+    pub(crate) fn spawn(&mut self, function: FnId, call: ExprId) -> ExprId {
+        let span = self.span(call);
+        let unit = self.unit(span);
+        let body = self.block(vec![Stmt::Expr(call)], unit, span);
+        let closure = Closure { is_move: true, params: Vec::new(), result: Ty::unit(), body };
+        let id = self.expr(ExprKind::Closure(closure), Ty::unit(), span);
+        let ty = Ty::new(TyKind::Closure(
+            function,
+            id,
+            self.db.identity(crate::db::Owner::Fn(function)),
+        ));
+        self.exprs[id].ty = ty.clone();
+        self.call_lang("spawn", &[ty], vec![id], span)
+    }
+
     /// The index of a variant of one of the library's enums.
     fn variant_index(&self, ty: &Ty, name: &str) -> u32 {
         let TyKind::Adt(id, _) = ty.kind() else { unreachable!("only an enum has variants") };

@@ -65,6 +65,11 @@ pub enum ExprKind {
     Local(LocalId),
     /// A place.
     Field(FieldId),
+    /// A place: a field of the behaviour that the handle `base` refers to.
+    RemoteField {
+        base: ExprId,
+        field: FieldId,
+    },
     /// A place: a member of a struct or tuple.
     Member {
         base: ExprId,
@@ -320,7 +325,7 @@ impl Expr {
             Error | Literal(_) | Constant(..) | Function | This | Local(_) | Field(_) => {}
             Continue { .. } => {}
             Closure(closure) => visit(closure.body),
-            Member { base, .. } | Property { base, .. } => visit(*base),
+            Member { base, .. } | Property { base, .. } | RemoteField { base, .. } => visit(*base),
             AsSlice(inner) | Deref(inner) | Borrow(inner) | Unary(_, inner) => visit(*inner),
             Cast(inner) | Upcast(inner) | Let { value: inner, .. } => visit(*inner),
             Loop { body, .. } => visit(*body),

@@ -80,7 +80,8 @@ pub(crate) fn check(path: &Path, text: &str) -> Result<(Report, Option<Lowered>)
         let fields = checked.behaviour().fields.iter().map(|&id| checked.field(id));
         let public_fields =
             fields.filter(|it| it.is_public).map(|it| (it.name.clone(), it.span)).collect();
-        udonc_codegen::lower(&checked, &report.sources).map(|ir| Lowered { ir, public_fields })
+        udonc_codegen::lower(&checked, &report.sources, udonc_codegen::Subject::Behaviour)
+            .map(|ir| Lowered { ir, public_fields })
     };
     let lowered = checked.map(lower).transpose();
     let lowered = lowered.map_err(|errors| report.diagnostics.extend(errors)).ok().flatten();

@@ -42,6 +42,8 @@ impl Builder {
     pub(super) fn new(module: &Module, calls: &CallGraph, kinds: &Kinds) -> Builder {
         let mut builder = Builder::default();
         builder.assembly.update_order = module.update_order;
+        builder.assembly.sync = module.sync.clone();
+        builder.assembly.network_events = module.network_events.clone();
         let insts = calls.bottom_up().flat_map(|id| module.functions[id].insts());
         let used: FxHashSet<_> = insts
             .filter_map(

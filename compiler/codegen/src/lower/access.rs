@@ -26,17 +26,11 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn write(&mut self, place: &[Cell], parts: Parts) -> Flow {
         debug_assert_eq!(place.len(), parts.len(), "the value has the place's layout");
-        let mut tag = None;
-        for (cell, mut part) in checking_once(place).zip(parts) {
-            if cell == Cell::Validity {
-                tag = Some(part.value());
-                continue;
-            }
-            if let Some(is_some) = tag.take() {
-                part = Part::Value(self.nullable(is_some, part.value())?);
-            }
-            self.write_cell(&cell, part)?;
-        }
+        // The payload of `None` is null, so a derived tag needs no writing.
+        checking_once(place)
+            .zip(parts)
+            .try_for_each(|(cell, part)| self.write_cell(&cell, part))?;
+        self.give_notice(place);
         Ok(())
     }
 
@@ -61,7 +55,8 @@ impl Lowerer<'_, '_> {
                 array
             }
             Cell::Fixed(part) => self.ir.own(part.value()),
-            Cell::Property { .. } => {
+            Cell::Validities => return Ok(Vec::new()),
+            Cell::Property { .. } | Cell::Remote { .. } => {
                 let array = self.read_value(cell)?;
                 let array = self.ir.own(array);
                 let result = change(self, array)?;
@@ -87,9 +82,14 @@ impl Lowerer<'_, '_> {
         let mut parts = Vec::with_capacity(place.len());
         let mut cells = checking_once(place);
         while let Some(cell) = cells.next() {
-            if cell == Cell::Validity {
-                let nullable = read(self, &cells.next().expect("a tag has its payload"))?;
-                parts.extend(self.option_of(nullable.value())?);
+            if cell.is_derived() {
+                let payload = read(self, &cells.next().expect("a tag has its payload"))?.value();
+                let is_one = cell == Cell::Validity;
+                parts.extend(if is_one {
+                    self.option_of(payload)?
+                } else {
+                    self.options_of(payload)?
+                });
             } else {
                 parts.push(read(self, &cell)?);
             }
@@ -101,11 +101,17 @@ impl Lowerer<'_, '_> {
         Ok(match cell {
             Cell::Local(local) => self.read_local(*local),
             Cell::Fixed(part) => part.clone(),
-            Cell::Global(global) => Part::Value(self.ir.value(
-                Op::Load(*global),
-                &[],
-                &self.program.global_reps[*global],
-            )),
+            Cell::Global(global) => {
+                let (rep, declared) =
+                    (&self.program.global_reps[*global], &self.program.module.globals[*global].ty);
+                let value = self.ir.value(
+                    Op::Load(*global),
+                    &[],
+                    &if rep.is_managed() { rep.clone() } else { Rep::plain(declared.clone()) },
+                );
+                Part::Value(if *declared == rep.ty() { value } else { self.ir.retype(value, rep) })
+            }
+            Cell::Remote { behaviour, cell } => Part::Value(self.read_remote(*behaviour, cell)),
             Cell::Element { array: parent, .. } | Cell::Boxed { record: parent, .. } => {
                 let parent = self.read_value(parent)?;
                 Part::Value(self.get_from(parent, cell))
@@ -119,7 +125,7 @@ impl Lowerer<'_, '_> {
                     Ok(vec![this.read_cell(if holds { then } else { otherwise })?])
                 })?
                 .remove(0),
-            Cell::Validity => unreachable!("a tag is read with its payload"),
+            Cell::Validity | Cell::Validities => unreachable!("a tag is read with its payload"),
         })
     }
 
@@ -142,6 +148,7 @@ impl Lowerer<'_, '_> {
         };
         match cell {
             Cell::Global(global) => {
+                self.note_write(*global);
                 self.ir.effect(Op::Ownership(Ownership::Touch(*global)), &[]);
                 let array = self.read_value(cell)?;
                 Ok(claim(self, array))
@@ -160,7 +167,7 @@ impl Lowerer<'_, '_> {
     fn write_cell(&mut self, cell: &Cell, part: Part) -> Flow {
         match cell {
             Cell::Local(local) => self.write_local(*local, part),
-            Cell::Fixed(_) | Cell::Validity => {}
+            Cell::Fixed(_) | Cell::Validity | Cell::Validities => {}
             Cell::Choice { condition, then, otherwise } => {
                 self.either(*condition, |this, holds| {
                     this.write_cell(if holds { then } else { otherwise }, part.clone())?;
@@ -169,8 +176,16 @@ impl Lowerer<'_, '_> {
             }
             _ if self.ir.is_undefined(part.value()) && !cell.is_unchecked() => {}
             Cell::Global(global) => {
-                let value = self.ir.own(part.value());
+                self.note_write(*global);
+                let (mut value, declared) =
+                    (self.ir.own(part.value()), &self.program.module.globals[*global].ty);
+                if self.ir.ty(value) != *declared {
+                    value = self.ir.retype(value, &Rep::plain(declared.clone()));
+                }
                 self.ir.effect(Op::Store(*global), &[value]);
+            }
+            Cell::Remote { behaviour, cell } => {
+                self.set_variable(*behaviour, &cell.symbol, part.value())
             }
             Cell::Element { array: parent, .. } | Cell::Boxed { record: parent, .. } => {
                 let value = self.ir.own(part.value());

@@ -5,6 +5,7 @@
 use udonc_ir::{self as ir, Comparison, HaltReason, Op, ValueId};
 use udonc_program::{Type, Value};
 use udonc_sema::typed::{BinaryOp, UnaryOp};
+use udonc_sema::{Ty, TyKind};
 
 use super::Lowerer;
 use super::cast::Integer;
@@ -51,12 +52,18 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    pub(super) fn binary(&mut self, op: BinaryOp, left: ValueId, right: ValueId) -> Flow<ValueId> {
-        let ty = self.ir.ty(left);
-        if !ty.copies_fast() {
-            return self.host_enum_binary(op, left, right);
+    /// `ty` is that of `left`.
+    pub(super) fn binary(
+        &mut self,
+        op: BinaryOp,
+        left: ValueId,
+        right: ValueId,
+        ty: &Ty,
+    ) -> Flow<ValueId> {
+        if let TyKind::Host(_) = ty.kind() {
+            return self.host_enum_binary(op, left, right, ty);
         }
-        Ok(match (operation(op), Integer::of(&ty)) {
+        Ok(match (operation(op), Integer::of(&self.ir.ty(left))) {
             (Err(comparison), _) => self.comparison(comparison, left, right),
             (Ok(op), Some(integer)) => return self.integer_binary(op, integer, left, right),
             (Ok(op), None) => self.ir.binary(op, left, right),

@@ -1,171 +1,121 @@
-//! What VRChat sees of a file: its fields as globals, and its entries.
+//! What VRChat sees of a file, from which everything else is reached.
 
-use udonc_ir::{self as ir, FuncId, Function, Global, GlobalId, Values, Visibility};
-use udonc_program::{Array, Type, Value};
-use udonc_sema::{Entry, Field, FieldId, FnId, HostKind, Ty, TyKind};
-use udonc_syntax::{SmolStr, Span};
+use udonc_ir::{FuncId, Function, ValueId, Values};
+use udonc_program::{NetworkEvent, NetworkParameter};
+use udonc_sema::{Entry, FieldId, FnId, SyncMode};
+use udonc_syntax::SmolStr;
 
 use super::instance::{Callable, Extent};
-use super::value::{Cell, Part};
 use super::{Lowerer, Program};
 use crate::builder::Flow;
 use crate::evaluate::Initialiser;
-use crate::rep::Rep;
+use crate::exports::Handler;
 
-/// Comes between a field's name and the path to one of its leaves, in that leaf's symbol.
-const MEMBER_SEPARATOR: &str = "__";
+/// The names of the behaviour's type and traits, each between bars, for `get_component`.
+const TYPES_SYMBOL: &str = "__udonc_types";
 
-impl<'a> Program<'a> {
-    pub(super) fn behaviour(&mut self) -> Flow<Vec<Initialiser>> {
+/// The sync mode is set on the component, so the program can only say which it needs.
+const SYNC_MODE_SYMBOL: &str = "__udonc_sync_mode";
+
+/// What must happen before any entry runs.
+#[derive(Default)]
+pub(crate) struct Start {
+    pub(crate) reference_check: Option<FuncId>,
+    pub(crate) initialisers: Vec<Initialiser>,
+}
+
+impl Program<'_> {
+    /// With `is_exposed`, a test can read the private fields.
+    pub(super) fn behaviour(&mut self, is_exposed: bool) -> Flow<Start> {
         let checked = self.checked;
         let behaviour = checked.behaviour();
         self.module.update_order = behaviour.update_order;
         // Public names are taken first, since others can give way.
         let (public, private): (Vec<FieldId>, _) =
             behaviour.fields.iter().partition(|&&id| checked.field(id).is_public);
-        public.into_iter().chain(private).try_for_each(|field| self.field(field))?;
+        public
+            .into_iter()
+            .chain(private)
+            .try_for_each(|field| self.declare_field(field, is_exposed))?;
+        let order = |name: &str| {
+            behaviour
+                .fields
+                .iter()
+                .position(|&id| checked.field(id).name == super::globals::field_of_symbol(name))
+        };
+        self.module.sync.sort_by_key(|synced| order(&synced.name));
+        self.describe_behaviour();
+
+        let watches = self.declare_watches()?;
         for &constant in checked.constants() {
-            let callable = plain(constant);
+            let callable = Callable::plain(constant);
             let signature = self.signature(&callable)?;
             self.constant(callable, &signature)?;
         }
         behaviour.entries.iter().try_for_each(|entry| self.entry(entry))?;
-        behaviour.fields.iter().filter_map(|&field| self.initialiser(field).transpose()).collect()
+        let initialisers =
+            behaviour.fields.iter().filter_map(|&field| self.field_initialiser(field).transpose());
+        let mut initialisers: Vec<_> = initialisers.collect::<Flow<_>>()?;
+        initialisers.extend(self.react(&watches)?);
+        let reference_check = self.reference_check()?;
+        self.library_entries()?;
+        Ok(Start { reference_check, initialisers })
     }
 
-    /// The global of this name, which is made on first use.
-    fn shared_global(&mut self, name: &SmolStr, rep: &Rep, initial: Value) -> GlobalId {
-        match self.globals.get(name) {
-            Some(&global) if self.module.globals[global].visibility != Visibility::Private => {
-                global
-            }
-            Some(&private) => {
-                let renamed = self.unused_name(name);
-                self.module.globals[private].name = renamed.clone();
-                self.globals.insert(renamed, private);
-                self.global(name.clone(), rep, initial, Visibility::Shared)
-            }
-            None => self.global(name.clone(), rep, initial, Visibility::Shared),
-        }
+    /// A program that does nothing but run one test.
+    pub(super) fn test(&mut self, function: FnId) -> Flow<Start> {
+        self.is_test = true;
+        self.entry(&Entry::plain("_start".into(), function))?;
+        self.library_entries()?;
+        Ok(Start::default())
     }
 
-    fn global(
+    /// A function with no parameters and no result.
+    pub(super) fn procedure(
         &mut self,
-        name: SmolStr,
-        rep: &Rep,
-        initial: Value,
-        visibility: Visibility,
-    ) -> GlobalId {
-        let global = self.module.globals.alloc(Global {
-            name: name.clone(),
-            ty: rep.ty(),
-            initial,
-            visibility,
-        });
-        self.globals.insert(name, global);
-        self.global_reps.insert(global, rep.clone());
-        global
+        name: &str,
+        body: impl FnOnce(&mut Lowerer) -> Flow,
+    ) -> FuncId {
+        let id = self.module.functions.alloc(Function::new(name.into()));
+        self.define_procedure(id, body);
+        id
     }
 
-    fn unused_name(&self, name: &str) -> SmolStr {
-        let numbered = (2..).map(|number| format!("{name}{MEMBER_SEPARATOR}{number}").into());
-        let mut names = [SmolStr::from(name)].into_iter().chain(numbered);
-        names.find(|name| !self.globals.contains_key(name)).expect("there is no end to them")
+    pub(super) fn define_procedure(&mut self, id: FuncId, body: impl FnOnce(&mut Lowerer) -> Flow) {
+        let mut lowerer = Lowerer::new(self, self.module.functions[id].name.clone(), self.blame);
+        let outcome = body(&mut lowerer);
+        lowerer.finish(id, outcome.map(|()| Values::new()), &[], Vec::new());
     }
 
-    fn field(&mut self, id: FieldId) -> Flow {
-        let field = self.checked.field(id);
-        self.blame = field.span;
-        let reps = self.reps(&field.ty)?;
-        let mut names = Vec::new();
-        self.leaf_names(&field.name, &field.ty, &mut names)?;
-        let visibility = if field.is_public { Visibility::Exported } else { Visibility::Private };
-        let mut cell = |(name, rep): (Option<String>, &Rep)| match name {
-            Some(name) => {
-                Cell::Global(self.global(self.unused_name(&name), rep, empty(rep), visibility))
-            }
-            None => Cell::Validity,
-        };
-        let place = names.into_iter().zip(&reps).map(&mut cell).collect();
-        self.fields.insert(id, place);
-        Ok(())
+    /// What runs behind an exported name, in order.
+    pub(super) fn handlers(&mut self, export: &str) -> &mut Vec<Handler> {
+        self.exports.handlers.entry(export.into()).or_default()
     }
 
-    /// A symbol for each leaf of a field, or none for the tag of a nullable reference.
-    fn leaf_names(&mut self, name: &str, ty: &Ty, names: &mut Vec<Option<String>>) -> Flow {
-        let checked = self.checked;
-        let leaves = self.layout(ty)?.leaves.len();
-        let is_class = |ty: &Ty| matches!(ty.kind(), TyKind::Host(id) if checked.host_type(*id).kind == HostKind::Class);
-        match ty.kind() {
-            TyKind::Adt(id, generics)
-                if *id == checked.lang_adt("Option") && is_class(&generics[0]) =>
-            {
-                names.extend([None, Some(name.to_owned())]);
-            }
-            TyKind::Adt(id, generics)
-                if !checked.adt(*id).is_enum && !self.layouts.is_record(ty) =>
-            {
-                for member in &checked.adt(*id).variants[0].members {
-                    let name = format!("{name}{MEMBER_SEPARATOR}{}", member.name);
-                    self.leaf_names(&name, &checked.instantiate(&member.ty, generics), names)?;
-                }
-            }
-            TyKind::Array(element, _) if leaves > 1 => {
-                let first = names.len();
-                self.leaf_names(name, element, names)?;
-                for tag in names[first..].iter_mut().filter(|it| it.is_none()) {
-                    *tag = Some(format!("{name}{MEMBER_SEPARATOR}is_some"));
-                }
-            }
-            _ if leaves == 1 => names.push(Some(name.to_owned())),
-            _ => names
-                .extend((0..leaves).map(|leaf| Some(format!("{name}{MEMBER_SEPARATOR}{leaf}")))),
+    pub(super) fn handler(&mut self, entry: &Entry) -> Flow<Handler> {
+        let callable = Callable::plain(entry.function);
+        let signature = self.signature(&callable)?;
+        if !signature.in_library {
+            self.blame = self.checked.function(entry.function).span;
         }
-        Ok(())
-    }
-
-    fn initialiser(&mut self, id: FieldId) -> Flow<Option<Initialiser>> {
-        let field = self.checked.field(id);
-        let Field { name, span, initialiser: Some(function), .. } = &*field else {
-            return Ok(None);
-        };
-        self.blame = *span;
-        let (callable, place) = (plain(*function), self.fields[&id].clone());
-        let signature = self.signature(&callable)?;
-        let (value, reps) =
-            (self.instance((callable, Vec::new()), &signature)?.id, self.reps(&field.ty)?);
-        let (store, mut lowerer) = self.new_function(name, *span);
-        let results = lowerer.ir.inst(ir::Op::Call(value), &[], &reps);
-        let stored = lowerer.write(&place, results.into_iter().map(Part::Value).collect());
-        lowerer.finish(store, stored.map(|()| Values::new()), &[], Vec::new());
-        let global = |cell: Cell| if let Cell::Global(global) = cell { Some(global) } else { None };
-        let globals = place.into_iter().filter_map(global).collect();
-        Ok(Some(Initialiser { field: name.clone(), span: *span, globals, value, store }))
-    }
-
-    fn entry(&mut self, entry: &Entry) -> Flow {
-        let callable = plain(entry.function);
-        let span = self.checked.function(entry.function).span;
-        self.blame = span;
-        let signature = self.signature(&callable)?;
-        let (mut function, mut lowerer) = self.new_function(&signature.name, span);
+        let mut function = self.module.functions.alloc(Function::new(signature.name.clone()));
+        let mut lowerer = Lowerer::new(self, signature.name.clone(), self.blame);
         let (mut params, mut args) = (Vec::new(), Vec::new());
         for (param, symbol) in signature.params.iter().zip(&entry.param_symbols) {
             let rep =
                 lowerer.host_rep(&param.ty)?.expect("a parameter is something that the host holds");
-            params.push(lowerer.program.shared_global(symbol, &rep, empty(&rep)));
-            let value = lowerer.ir.param(&rep);
-            args.push(lowerer.from_host(value, &param.ty)?);
+            params.push(lowerer.program.symbol(symbol, &rep));
+            let value: ValueId = lowerer.ir.param(&rep);
+            args.push(lowerer.take_from_host(value, &param.ty)?);
         }
         let result = lowerer.host_rep(&signature.result)?.zip(entry.result_symbol.as_ref());
-        let results = result
-            .iter()
-            .map(|(rep, symbol)| lowerer.program.shared_global(symbol, rep, empty(rep)))
-            .collect();
-        let is_direct = args.iter().all(|arg| arg.len() == 1)
+        let results =
+            result.iter().map(|(rep, symbol)| lowerer.program.symbol(symbol, rep)).collect();
+        let is_direct = !signature.in_library
+            && args.iter().all(|arg| arg.len() == 1 && !lowerer.ir.is_managed(arg[0].value()))
             && lowerer.layout(&signature.result)?.leaves.len() == result.iter().len();
         let value = lowerer.call_body(callable.clone(), args).and_then(|value| match result {
-            Some(_) => Ok([lowerer.to_host(value, &signature.result)?].into_iter().collect()),
+            Some(_) => Ok([lowerer.give_to_host(value, &signature.result)?].into_iter().collect()),
             None => Ok(Values::new()),
         });
         lowerer.finish(
@@ -174,52 +124,54 @@ impl<'a> Program<'a> {
             &Vec::from_iter(result.map(|(rep, _)| rep)),
             vec![true; params.len()],
         );
-        // Where nothing needs converting, the function itself is the entry.
-        if is_direct && params.iter().all(|&param| !self.global_reps[param].is_managed()) {
+        // Where nothing needs converting, the function itself will do.
+        if is_direct {
             function =
                 self.instance((callable, vec![Extent::Unknown; params.len()]), &signature)?.id;
         }
-        self.module.entries.push(ir::Entry {
-            export: entry.export.clone(),
-            function,
-            params,
-            results,
-        });
+        Ok(Handler { function, params, results })
+    }
+
+    fn entry(&mut self, entry: &Entry) -> Flow {
+        let handler = self.handler(entry)?;
+        if let Some(max_events_per_second) = entry.network_rate {
+            let globals = handler.params.iter().map(|&param| &self.module.globals[param]);
+            let parameters = globals
+                .map(|it| NetworkParameter { name: it.name.to_string(), ty: it.ty.clone() })
+                .collect();
+            self.module.network_events.push(NetworkEvent {
+                name: entry.export.to_string(),
+                max_events_per_second,
+                parameters,
+            });
+        }
+        self.handlers(&entry.export).push(handler);
         Ok(())
     }
 
-    fn new_function(&mut self, name: &SmolStr, span: Span) -> (FuncId, Lowerer<'_, 'a>) {
-        (
-            self.module.functions.alloc(Function::new(name.clone())),
-            Lowerer::new(self, name.clone(), span),
-        )
+    /// The entries that the library has asked for, which may ask for more.
+    fn library_entries(&mut self) -> Flow {
+        let mut done = 0;
+        while let Some((_, entry)) = self.library_entries.get_index(done) {
+            self.entry(&entry.clone())?;
+            done += 1;
+        }
+        Ok(())
     }
-}
 
-impl Lowerer<'_, '_> {
-    /// The global that VRChat points at the running behaviour.
-    pub(super) fn this(&mut self, ty: &Ty) -> Flow<GlobalId> {
-        let behaviour = Type::named("VRC.Udon.UdonBehaviour", "VRC.Udon");
-        let rep = self.reps(ty)?.remove(0);
-        Ok(self.program.shared_global(&"__this".into(), &rep, Value::This(behaviour)))
-    }
-}
-
-/// The field that a global is a leaf of.
-pub(super) fn field_of_symbol(symbol: &str) -> &str {
-    symbol.split(MEMBER_SEPARATOR).find(|part| !part.is_empty()).unwrap_or(symbol)
-}
-
-fn plain(function: FnId) -> Callable {
-    Callable { function, closure: None, generics: [].into() }
-}
-
-/// What a field holds until it is given a value.
-fn empty(rep: &Rep) -> Value {
-    match rep {
-        Rep::Plain { ty: Type::String, .. } => Value::string(""),
-        Rep::Plain { ty, .. } => Value::default_of(ty),
-        Rep::Array(element) => Value::Array(Array::new(&element.stored_as(), 0)),
-        Rep::Record(_) => Value::Null,
+    fn describe_behaviour(&mut self) {
+        let behaviour = self.checked.behaviour();
+        if behaviour.is_behaviour {
+            let names: Vec<&str> = [&behaviour.name]
+                .into_iter()
+                .chain(&behaviour.traits)
+                .map(SmolStr::as_str)
+                .collect();
+            self.describe(TYPES_SYMBOL, &format!("|{}|", names.join("|")));
+        }
+        if !self.module.sync.is_empty() {
+            let is_continuous = behaviour.sync_mode == SyncMode::Continuous;
+            self.describe(SYNC_MODE_SYMBOL, if is_continuous { "continuous" } else { "manual" });
+        }
     }
 }

@@ -87,6 +87,8 @@ impl Lowerer<'_, '_> {
             FnKind::Defined => {
                 self.call_body(Callable { function: callee, closure: None, generics }, args)
             }
+            FnKind::Remote(remote) => self.call_remote(&function, remote, args),
+            FnKind::Send(remote) => self.send_network_event(&function, remote, args),
             FnKind::TraitItem => unreachable!("the item has been resolved"),
         }
     }
@@ -324,7 +326,7 @@ impl Lowerer<'_, '_> {
 /// The runs of cells that are accessed together: a nullable with its tag, and any other alone.
 fn groups(cells: &[Cell]) -> impl Iterator<Item = std::ops::Range<usize>> {
     let mut start = 0;
-    cells.chunk_by(|first, _| *first == Cell::Validity).map(move |group| {
+    cells.chunk_by(|first, _| first.is_derived()).map(move |group| {
         start += group.len();
         start - group.len()..start
     })
@@ -350,7 +352,7 @@ impl Arguments {
 impl Loan {
     pub(super) fn conflict(&self, module: &Module, usages: &Usages) -> Option<Diagnostic> {
         let usage = &usages[self.callee];
-        let field = super::behaviour::field_of_symbol(&module.globals[self.global].name).into();
+        let field = super::globals::field_of_symbol(&module.globals[self.global].name).into();
         let callee = module.functions[self.callee].name.clone();
         match (usage.uses(self.global), usage.reenters) {
             (true, _) => Some(Problem::FieldInUse { field, callee }.at(self.span)),

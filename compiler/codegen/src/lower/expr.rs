@@ -7,7 +7,7 @@ use udonc_sema::{Ty, TyKind};
 
 use super::Lowerer;
 use super::place::Access;
-use super::value::{Cell, Part, Parts, fixed, scatter, select, single};
+use super::value::{Part, Parts, fixed, scatter, select, single};
 use crate::builder::Flow;
 use crate::layout::scalar_type;
 use crate::rep::Rep;
@@ -69,11 +69,24 @@ impl Lowerer<'_, '_> {
             Function => Ok(Vec::new()),
             Closure(_) => self.closure(&self.ty(id)),
             This => {
-                let this = self.this(&self.ty(id))?;
-                self.read(&[Cell::Global(this)])
+                if let TyKind::Host(host) = self.ty(id).kind()
+                    && let host = self.program.checked.host_type(*host)
+                    && host.behaviour.is_some()
+                    && host.name != self.program.checked.behaviour().name
+                {
+                    return Err(self.outside_behaviour());
+                }
+                let (this, rep) = (self.this()?, self.reps(&self.ty(id))?.remove(0));
+                let this = self.read_value(&this)?;
+                Ok(single(if self.ir.ty(this) == rep.ty() {
+                    this
+                } else {
+                    self.ir.retype(this, &rep)
+                }))
             }
             Local(_)
             | Field(_)
+            | RemoteField { .. }
             | Member { .. }
             | Element { .. }
             | Subslice { .. }
@@ -94,7 +107,7 @@ impl Lowerer<'_, '_> {
                 let right = self.scalar(*value)?;
                 let cells = self.place(*place, Access::Write)?;
                 let left = self.read_value(&cells[0])?;
-                let result = self.binary(*op, left, right)?;
+                let result = self.binary(*op, left, right, &self.ty(*place))?;
                 self.write(&[cells[0].checked()], single(result)).map(|()| Vec::new())
             }
             Unary(op, operand) => {
@@ -102,8 +115,8 @@ impl Lowerer<'_, '_> {
                 Ok(single(self.unary(*op, operand)))
             }
             Binary(op, left, right) => {
-                let (left, right) = (self.scalar(*left)?, self.scalar(*right)?);
-                self.binary(*op, left, right).map(single)
+                let (ty, left, right) = (self.ty(*left), self.scalar(*left)?, self.scalar(*right)?);
+                self.binary(*op, left, right, &ty).map(single)
             }
             And(..) | Or(..) | Let { .. } => self.condition_value(id),
             Cast(operand) => {
@@ -181,7 +194,7 @@ impl Lowerer<'_, '_> {
         if let TyKind::Array(..) = to.kind() {
             return Ok(value);
         }
-        let value = self.to_host(value, from)?;
+        let value = self.give_to_host(value, from)?;
         // The analysis that places copies loses sight of an array here.
         let value = self.ir.own(value);
         let rep = self.reps(to)?.remove(0);

@@ -1,19 +1,16 @@
 //! Calls to the host, and the shapes that values take on the way there and back.
 
-use udonc_ir::{self as ir, Comparison, Extern, Op, Pass, ValueId, Values};
+use udonc_ir::{Extern, Op, Pass, ValueId, Values};
 use udonc_program::{Effects, Failure, Reach, Type, Value};
-use udonc_sema::typed::{BinaryOp, ExprId, ExprKind};
+use udonc_sema::typed::{ExprId, ExprKind};
 use udonc_sema::{FnId, FnKind, Function, HostFunction, HostKind, Ty, TyKind};
 
 use super::Lowerer;
-use super::arithmetic::operation;
 use super::value::{Part, Parts, fixed, single};
 use crate::builder::Flow;
-use crate::errors::Problem;
 use crate::rep::Rep;
 
 const IS_VALID: &str = "VRCSDKBaseUtilities.__IsValid__SystemObject__SystemBoolean";
-const ENUM_NUMBER: &str = "SystemConvert.__ToInt32__SystemObject__SystemInt32";
 
 impl Lowerer<'_, '_> {
     /// An argument with its own type, so that the host is handed an array itself and not a copy.
@@ -50,7 +47,7 @@ impl Lowerer<'_, '_> {
                 let is_restored = host.writes_instance && passed.is_empty();
                 passed.push((
                     if is_restored { Pass::Restored } else { Pass::In },
-                    self.to_host(arg, &ty)?,
+                    self.give_to_host(arg, &ty)?,
                 ));
                 continue;
             };
@@ -58,10 +55,10 @@ impl Lowerer<'_, '_> {
             let is_slice = matches!(pointee.kind(), TyKind::Slice(_));
             let is_filled = is_slice || matches!(pointee.kind(), TyKind::Array(..));
             let value = if is_slice { self.read(&place)? } else { self.take(&place)? };
-            let value = self.to_host(value, pointee)?;
+            let value = self.give_to_host(value, pointee)?;
             let value = self.ir.own(value);
             if is_filled {
-                self.program.changed.insert(self.ir.rep(value));
+                self.program.note_changed(&self.ir.rep(value));
             }
             passed.push((if is_filled { Pass::Filled } else { Pass::InOut }, value));
             borrowed.push((place, pointee.clone(), is_filled.then_some(value)));
@@ -79,7 +76,7 @@ impl Lowerer<'_, '_> {
             self.call_extern(&host.signature, &passed, host.effects, rep.as_ref()).into_iter();
         for (place, ty, filled) in borrowed {
             let value = filled.or_else(|| results.next()).expect("each `&mut` has a result");
-            let value = self.from_host(value, &ty)?;
+            let value = self.take_from_host(value, &ty)?;
             match ty.kind() {
                 // The host has filled a copy, as it takes whole arrays alone.
                 TyKind::Slice(element) => {
@@ -90,7 +87,7 @@ impl Lowerer<'_, '_> {
                 _ => self.write(&place, value)?,
             }
         }
-        results.next().map_or(Ok(Vec::new()), |value| self.from_host(value, &result))
+        results.next().map_or(Ok(Vec::new()), |value| self.take_from_host(value, &result))
     }
 
     pub(super) fn get_property(&mut self, getter: FnId, instance: ValueId) -> Flow<ValueId> {
@@ -160,43 +157,54 @@ impl Lowerer<'_, '_> {
 
     /// The slot in which the host holds this type, unless it is `()`.
     pub(super) fn host_rep(&mut self, ty: &Ty) -> Flow<Option<Rep>> {
-        let held = self.nullable_payload(ty).unwrap_or_else(|| ty.clone());
-        Ok(self.reps(&held)?.into_iter().next())
+        Ok(self.reps(ty)?.into_iter().nth(usize::from(self.has_tag(ty))))
     }
 
-    pub(super) fn to_host(&mut self, value: Parts, ty: &Ty) -> Flow<ValueId> {
+    /// Whether its first leaf tells of null: it is an `Option`, or a sequence of them.
+    pub(super) fn has_tag(&self, ty: &Ty) -> bool {
+        let item =
+            if let TyKind::Array(item, _) | TyKind::Slice(item) = ty.kind() { item } else { ty };
+        self.nullable_payload(item).is_some()
+    }
+
+    pub(super) fn give_to_host(&mut self, value: Parts, ty: &Ty) -> Flow<ValueId> {
         if self.nullable_payload(ty).is_some() {
             return self.nullable(value[0].value(), value[1].value());
         }
-        match ty.kind() {
+        let value = match ty.kind() {
             TyKind::Slice(element)
                 if !self.whole_lengths.contains(&value[value.len() - 1].value()) =>
             {
-                Ok(self.call_lang("slice_to_array", std::slice::from_ref(element), vec![value])?[0]
-                    .value())
+                self.call_lang("slice_to_array", std::slice::from_ref(element), vec![value])?
             }
-            _ => Ok(value[0].value()),
-        }
+            _ => value,
+        };
+        Ok(value[usize::from(self.has_tag(ty))].value())
     }
 
-    pub(super) fn from_host(&mut self, value: ValueId, ty: &Ty) -> Flow<Parts> {
+    pub(super) fn take_from_host(&mut self, value: ValueId, ty: &Ty) -> Flow<Parts> {
         if self.nullable_payload(ty).is_some() {
             return self.option_of(value);
         }
+        let parts = if self.has_tag(ty) { self.options_of(value)? } else { single(value) };
         match ty.kind() {
-            TyKind::Slice(_) => {
-                self.whole(fixed(single(value))).and_then(|slice| self.read(&slice))
-            }
-            _ => Ok(single(value)),
+            TyKind::Slice(_) => self.whole(fixed(parts)).and_then(|slice| self.read(&slice)),
+            _ => Ok(parts),
         }
     }
 
     /// The payload of an `Option`, or null.
-    pub(super) fn nullable(&mut self, is_some: ValueId, payload: ValueId) -> Flow<ValueId> {
+    fn nullable(&mut self, is_some: ValueId, payload: ValueId) -> Flow<ValueId> {
         let rep = self.ir.rep(payload);
         self.either_value(is_some, |this, is_some| {
             Ok(if is_some { payload } else { this.ir.constant(&rep, Value::Null) })
         })
+    }
+
+    /// An array of `Option`s, from one of nullable references.
+    pub(super) fn options_of(&mut self, nullables: ValueId) -> Flow<Parts> {
+        let references = single(self.ir.retype(nullables, &Rep::ANY.array_of()));
+        Ok([self.call_lang("validities", &[], vec![references])?, single(nullables)].concat())
     }
 
     /// `None` for null, for an object that has been destroyed, and for a player who has left.
@@ -211,47 +219,6 @@ impl Lowerer<'_, '_> {
             })?;
         }
         Ok(vec![Part::Value(is_some), Part::Value(nullable)])
-    }
-
-    // Udon has no operators on enums, and no way to make one from a number.
-
-    pub(super) fn host_enum(&mut self, number: i128, ty: &Ty) -> ValueId {
-        let TyKind::Host(id) = ty.kind() else {
-            unreachable!("no other type has integer literals")
-        };
-        let udon = self.program.checked.host_type(*id).udon.clone();
-        self.ir.literal(Value::enumeration(udon, u64::from(number as u32)))
-    }
-
-    pub(super) fn host_enum_number(&mut self, value: ValueId) -> ValueId {
-        match self.ir.known(value) {
-            Some(Value::Enum(known)) => self.ir.literal(known.bits as i32),
-            _ => self.pure_extern(ENUM_NUMBER, &[value], &Rep::INT),
-        }
-    }
-
-    pub(super) fn host_enum_binary(
-        &mut self,
-        op: BinaryOp,
-        left: ValueId,
-        right: ValueId,
-    ) -> Flow<ValueId> {
-        let ty = self.ir.ty(left);
-        let (left, right) = (self.host_enum_number(left), self.host_enum_number(right));
-        let op: Result<ir::BinaryOp, Comparison> = operation(op);
-        let known = self
-            .ir
-            .known(left)
-            .and_then(Value::bits)
-            .zip(self.ir.known(right).and_then(Value::bits));
-        let bits = match (op, known) {
-            (Err(comparison), _) => return Ok(self.ir.compare(comparison, left, right)),
-            (Ok(ir::BinaryOp::And), Some((left, right))) => left & right,
-            (Ok(ir::BinaryOp::Or), Some((left, right))) => left | right,
-            (Ok(ir::BinaryOp::Xor), Some((left, right))) => left ^ right,
-            _ => return Err(self.fail(Problem::VariableHostEnum)),
-        };
-        Ok(self.ir.literal(Value::enumeration(ty, bits)))
     }
 }
 

@@ -86,6 +86,13 @@ struct Inputs {
     borrowed: Vec<(Variable, usize)>,
 }
 
+impl Callable {
+    /// A function that is not generic.
+    pub(super) fn plain(function: FnId) -> Callable {
+        Callable { function, closure: None, generics: [].into() }
+    }
+}
+
 impl Extent {
     /// How many of the last leaves are not passed as leaves.
     pub(super) fn omitted(self) -> usize {
@@ -145,6 +152,9 @@ impl Program<'_> {
         }
         let id = self.module.functions.alloc(Function::new(signature.name.clone()));
         self.instances.insert(key.clone(), Instance { id, facts: None, is_recursive: false });
+        if key.0.closure.is_none() && key.0.function == self.checked.lang_fn("until_first_wait") {
+            self.tasks.push(id);
+        }
         self.stack.push(key.0.clone());
         let facts =
             Lowerer::new(self, signature.name.clone(), signature.span).define(id, &key, signature);

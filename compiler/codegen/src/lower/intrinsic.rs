@@ -2,12 +2,14 @@
 
 use udonc_ir::{BinaryOp, Bounds, HaltReason, Op, Pass, Terminator, ValueId};
 use udonc_program::{Effects, Failure, Reach, Type, Value};
-use udonc_sema::{Ty, TyKind};
+use udonc_sema::{BehaviourKind, Entry, Ty, TyKind};
+use udonc_syntax::SmolStr;
 
 use super::Lowerer;
 use super::sequence::Slice;
 use super::value::{Cell, Part, Parts, fixed, single};
 use crate::builder::Flow;
+use crate::coroutine;
 use crate::layout::{Leaf, scalar_type};
 use crate::rep::Rep;
 
@@ -37,7 +39,8 @@ impl Lowerer<'_, '_> {
                 Some(Value::String(text)) => single(self.ir.literal(Value::Url(text))),
                 _ => return Err(self.fail(crate::errors::Problem::VariableUrl)),
             },
-            "array_retype" | "transmute" => args.remove(0),
+            "array_retype" => args.remove(0),
+            "transmute" => self.transmute(args.remove(0), &generics[1])?,
             "length_of" => {
                 let TyKind::Length(length) = generics[0].kind() else {
                     unreachable!("it takes a length")
@@ -77,7 +80,96 @@ impl Lowerer<'_, '_> {
             "caller_location" => single(self.caller_location()),
             "halt" => return Err(self.halt(HaltReason::Panic)),
             "unreachable" => return Err(self.ir.terminate(Terminator::Unreachable)),
+            _ => self.behaviour_intrinsic(name, generics, args)?,
+        })
+    }
+
+    fn behaviour_intrinsic(
+        &mut self,
+        name: &str,
+        generics: &[Ty],
+        mut args: Vec<Parts>,
+    ) -> Flow<Parts> {
+        Ok(match name {
+            "state" => vec![Part::reference(self.state(&generics[0])?)],
+            "this_behaviour" => self.this().and_then(|this| self.read(&[this]))?,
+            "is_same_value" => self.is_same(args.remove(0), args.remove(0), &generics[0])?,
+            "own" => args.remove(0).into_iter().map(|it| self.owned(it)).collect(),
+            "suspend" => {
+                self.call_extern(coroutine::SUSPEND, &[], Effects::UNKNOWN, None);
+                Vec::new()
+            }
+            "resume" => {
+                let frame = [(Pass::In, args[0][0].value())];
+                single(
+                    self.call_extern(coroutine::RESUME, &frame, Effects::UNKNOWN, Some(&Rep::ANY))
+                        [0],
+                )
+            }
+            "export" => {
+                let TyKind::Fn(function, _) = *generics[0].kind() else {
+                    unreachable!("it takes a function")
+                };
+                let [export, param] = [1, 2].map(|index| self.known_text(args[index][0].value()));
+                let param_symbols = Vec::from_iter(Some(param).filter(|param| !param.is_empty()));
+                self.program
+                    .library_entries
+                    .insert(function, Entry { param_symbols, ..Entry::plain(export, function) });
+                Vec::new()
+            }
+            "type_of" => {
+                let rep = self.host_rep(&generics[0])?;
+                single(self.ir.literal(Value::Type(rep.map_or(Type::Object, |rep| rep.ty()))))
+            }
+            "is_behaviour" | "is_foreign_behaviour" | "behaviour_name" | "behaviour_path" => {
+                single(self.ask_of_behaviour(name, &generics[0]))
+            }
+            "enum_from_number" => self.host_enum_from(args[0][0].value(), &generics[0])?,
             _ => unreachable!("the library declares no intrinsic `{name}`"),
+        })
+    }
+
+    fn ask_of_behaviour(&mut self, question: &str, ty: &Ty) -> ValueId {
+        let host = if let TyKind::Host(id) = ty.kind() {
+            Some(self.program.checked.host_type(*id))
+        } else {
+            None
+        };
+        let kind = host.as_ref().and_then(|host| Some((&host.name, host.behaviour.as_ref()?)));
+        self.ir.literal(match (question, kind) {
+            ("is_behaviour", _) => kind.is_some().into(),
+            ("is_foreign_behaviour", _) => {
+                matches!(kind, Some((_, BehaviourKind::Foreign(_)))).into()
+            }
+            ("behaviour_path", Some((_, BehaviourKind::File { path }))) => {
+                Value::string(path.as_str())
+            }
+            (
+                "behaviour_name",
+                Some((_, BehaviourKind::Trait(name) | BehaviourKind::Foreign(name)) | (name, _)),
+            ) => Value::string(name.as_str()),
+            _ => Value::string(""),
+        })
+    }
+
+    fn known_text(&self, value: ValueId) -> SmolStr {
+        let Some(Value::String(text)) = self.ir.known(value) else {
+            unreachable!("it is a literal")
+        };
+        text.to_string().into()
+    }
+
+    fn owned(&mut self, part: Part) -> Part {
+        if let Part::Value(value) = part { Part::Value(self.ir.own(value)) } else { part }
+    }
+
+    /// Between host types, and out of `Any`, the slot's static type changes.
+    fn transmute(&mut self, value: Parts, to: &Ty) -> Flow<Parts> {
+        Ok(match (&value[..], &self.layout(to)?.leaves[..]) {
+            ([Part::Value(value)], [Leaf::Slot(rep)]) if self.ir.ty(*value) != rep.ty() => {
+                single(self.ir.retype(*value, rep))
+            }
+            _ => value,
         })
     }
 

@@ -12,15 +12,21 @@ mod cast;
 mod closure;
 mod control;
 mod expr;
+mod fields;
+mod globals;
 mod host;
+mod host_enum;
 mod instance;
 mod intrinsic;
 mod matching;
 mod pattern;
 mod place;
+mod remote;
+mod sameness;
 mod sequence;
 mod value;
 mod variable;
+mod watch;
 
 use std::rc::Rc;
 
@@ -29,17 +35,21 @@ use la_arena::ArenaMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use udonc_ir::{CallGraph, FuncId, GlobalId, Location, LocationId, Module, Terminator, ValueId};
 use udonc_sema::typed::{Body, ExprId, ExprKind, LocalId};
-use udonc_sema::{Checked, FieldId, Generics, Ty, TyKind};
+use udonc_sema::{Checked, Entry, FieldId, FnId, Generics, Ty, TyKind};
 use udonc_syntax::{Diagnostic, SmolStr, SourceMap, Span};
 
+use self::behaviour::Start;
 use self::call::Loan;
 use self::control::Scope;
 use self::instance::{Callable, Instance, InstanceKey};
 use self::value::Place;
 use self::variable::{Join, JoinData, OpenLoop, ReferenceVariable};
+use self::watch::Watch;
+use crate::Subject;
 use crate::builder::{Builder, Diverged, Flow};
 use crate::errors::Problem;
-use crate::evaluate::{Constant, Initialiser};
+use crate::evaluate::Constant;
+use crate::exports::Exports;
 use crate::layout::{Layout, Layouts};
 use crate::limits;
 use crate::ownership::{self, Notes};
@@ -50,21 +60,33 @@ use crate::usage::{Usages, usages};
 pub(crate) struct Lowered {
     pub(crate) module: Module,
     pub(crate) constants: Vec<Constant>,
-    pub(crate) initialisers: Vec<Initialiser>,
+    pub(crate) start: Start,
+    pub(crate) exports: Exports,
+    /// The functions that run a task up to its first wait.
+    pub(crate) tasks: Vec<FuncId>,
     pub(crate) usages: Usages,
     /// For code that belongs to the file as a whole.
     pub(crate) location: LocationId,
 }
 
-pub(crate) fn lower(checked: &Checked, sources: &SourceMap) -> Result<Lowered, Vec<Diagnostic>> {
+pub(crate) fn lower(
+    checked: &Checked,
+    sources: &SourceMap,
+    subject: Subject,
+) -> Result<Lowered, Vec<Diagnostic>> {
     let mut program = Program::new(checked, sources);
     let location = program.location(program.blame, checked.behaviour().name.clone(), None);
     // Whatever diverges here has reported why.
-    let initialisers = program.behaviour().unwrap_or_default();
+    let start = match subject {
+        Subject::Test(function) => program.test(function),
+        _ => program.behaviour(subject == Subject::BehaviourUnderTest),
+    };
+    let start = start.unwrap_or_default();
     if !program.errors.is_empty() {
         return Err(program.errors);
     }
-    let Program { mut module, notes, layouts, changed, constants, loans, .. } = program;
+    let Program { mut module, notes, layouts, changed, constants, loans, exports, tasks, .. } =
+        program;
     let calls = CallGraph::from_roots(&module, module.functions.iter().map(|(id, _)| id));
     let usages = usages(&module, &calls);
     let errors: Vec<_> = loans.iter().filter_map(|loan| loan.conflict(&module, &usages)).collect();
@@ -73,7 +95,7 @@ pub(crate) fn lower(checked: &Checked, sources: &SourceMap) -> Result<Lowered, V
     }
     let context = ownership::Context { calls: &calls, usages: &usages, layouts: &layouts, changed };
     ownership::place_copies(&mut module, notes, context);
-    Ok(Lowered { module, constants, initialisers, usages, location })
+    Ok(Lowered { module, constants, start, exports, tasks, usages, location })
 }
 
 /// What the lowering of all functions shares.
@@ -91,6 +113,13 @@ struct Program<'a> {
     fields: FxHashMap<FieldId, Place>,
     globals: IndexMap<SmolStr, GlobalId>,
     global_reps: ArenaMap<GlobalId, Rep>,
+    watches: FxHashMap<GlobalId, Vec<Watch>>,
+    /// What the library keeps for this behaviour, by type.
+    states: FxHashMap<Ty, Place>,
+    exports: Exports,
+    library_entries: IndexMap<FnId, Entry>,
+    tasks: Vec<FuncId>,
+    is_test: bool,
     constants: Vec<Constant>,
     loans: Vec<Loan>,
     /// The user's code that led to what is being lowered.
@@ -116,6 +145,8 @@ struct Lowerer<'p, 'a> {
     caller: Option<ValueId>,
     uses_caller: bool,
     reenters: bool,
+    /// Whether its writes to fields count as changes.
+    is_watched: bool,
 }
 
 /// One body, with the types that it is being lowered for.
@@ -145,6 +176,12 @@ impl<'a> Program<'a> {
             fields: FxHashMap::default(),
             globals: IndexMap::new(),
             global_reps: ArenaMap::new(),
+            watches: FxHashMap::default(),
+            states: FxHashMap::default(),
+            exports: Exports::default(),
+            library_entries: IndexMap::new(),
+            tasks: Vec::new(),
+            is_test: false,
             constants: Vec::new(),
             loans: Vec::new(),
             blame: Span::new(root, 0, 0),
@@ -159,6 +196,14 @@ impl<'a> Program<'a> {
             self.errors.push(problem.at(self.blame));
         }
         Diverged
+    }
+
+    /// Notes that arrays of this kind change in place, and so may those inside them.
+    fn note_changed(&mut self, mut rep: &Rep) {
+        while let Rep::Array(element) = rep {
+            self.changed.insert(rep.clone());
+            rep = element;
+        }
     }
 
     fn layout(&mut self, ty: &Ty) -> Flow<Rc<Layout>> {
@@ -194,6 +239,7 @@ impl<'p, 'a> Lowerer<'p, 'a> {
             caller: None,
             uses_caller: false,
             reenters: false,
+            is_watched: true,
         }
     }
 
@@ -222,6 +268,12 @@ impl<'p, 'a> Lowerer<'p, 'a> {
         }
         (self.ir.location, self.program.blame) = outer;
         result
+    }
+
+    /// Attributes what follows, which is in no body, to a place in the source.
+    fn attribute_to(&mut self, span: Span) {
+        self.ir.location = self.program.location(span, self.ir.function.name.clone(), None);
+        self.program.blame = span;
     }
 
     fn frame(&self) -> &Frame {

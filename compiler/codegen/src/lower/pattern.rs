@@ -155,8 +155,9 @@ impl Lowerer<'_, '_> {
     ) -> Flow {
         let Some(failed) = test.failed else { return Ok(()) };
         let value = self.read_value(&place[0])?;
-        let literal = self.literal(literal, &self.instantiate(ty));
-        let holds = self.binary(op, value, literal)?;
+        let ty = self.instantiate(ty);
+        let literal = self.literal(literal, &ty);
+        let holds = self.binary(op, value, literal, &ty)?;
         self.ir.expect(holds, true, failed)
     }
 

@@ -61,7 +61,13 @@ impl Lowerer<'_, '_> {
     ) -> Flow<Place> {
         match *kind {
             ExprKind::Local(local) => Ok(self.frame().locals[&local].clone()),
-            ExprKind::Field(field) => Ok(self.program.fields[&field].clone()),
+            ExprKind::Field(field) => {
+                self.program.fields.get(&field).cloned().ok_or_else(|| self.outside_behaviour())
+            }
+            ExprKind::RemoteField { base, field } => {
+                let behaviour = self.scalar(base)?;
+                self.remote_field(behaviour, field, access)
+            }
             ExprKind::Member { base, index } => {
                 let place = self.place(base, access)?;
                 self.member(&place, &self.ty(base), index)
@@ -87,8 +93,13 @@ impl Lowerer<'_, '_> {
             ExprKind::Property { base, getter, setter } => {
                 let base = self.instance(base, access)?.into();
                 let cell = Cell::Property { base, getter, setter };
-                let is_nullable = self.nullable_payload(&self.ty(id)).is_some();
-                Ok(if is_nullable { vec![Cell::Validity, cell] } else { vec![cell] })
+                let ty = self.ty(id);
+                let tag = if self.nullable_payload(&ty).is_some() {
+                    Cell::Validity
+                } else {
+                    Cell::Validities
+                };
+                Ok(if self.has_tag(&ty) { vec![tag, cell] } else { vec![cell] })
             }
             // An array keeps its place under another length, or when the host is to fill it.
             ExprKind::Upcast(array) if access == Access::Write => self.place(array, access),

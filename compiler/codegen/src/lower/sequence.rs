@@ -56,8 +56,8 @@ impl Lowerer<'_, '_> {
 
     /// The slice of all of these arrays.
     pub(super) fn whole(&mut self, arrays: Place) -> Flow<Place> {
-        let first = self.read_value(&arrays[0])?;
-        let len = self.ir.length(first);
+        let any = self.read_value(arrays.last().expect("there is always one"))?;
+        let len = self.ir.length(any);
         self.whole_lengths.insert(len);
         let arrays = arrays.iter().map(Cell::checked).collect();
         Ok(Slice { arrays, start: self.ir.literal(0), len }.into_place())
@@ -170,7 +170,10 @@ impl Lowerer<'_, '_> {
         index: ValueId,
         bounds: Bounds,
     ) -> Flow<Place> {
-        let element = |array: &Cell| Cell::Element { array: Rc::new(array.clone()), index, bounds };
+        let element = |array: &Cell| match array {
+            Cell::Validities => Cell::Validity,
+            _ => Cell::Element { array: Rc::new(array.clone()), index, bounds },
+        };
         let place = arrays.iter().map(element).collect();
         if self.layout(ty)?.leaves.is_empty() {
             return self.settle(place).map(|_| Vec::new());

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use udonc_ir::{Bounds, GlobalId, ValueId};
 use udonc_sema::FnId;
+use udonc_syntax::SmolStr;
 
 use super::variable::Local;
 use crate::rep::Rep;
@@ -44,12 +45,29 @@ pub(super) enum Cell {
     },
     /// The tag of an `Option` that is held as one nullable slot: that of the next cell.
     Validity,
+    /// The same for an array of them: a `bool` for each element of the next cell.
+    Validities,
+    /// A variable of another behaviour.
+    Remote {
+        behaviour: ValueId,
+        cell: Rc<RemoteCell>,
+    },
     /// What a `&mut` names depends on the way that control came.
     Choice {
         condition: ValueId,
         then: Rc<Cell>,
         otherwise: Rc<Cell>,
     },
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) struct RemoteCell {
+    pub(super) symbol: SmolStr,
+    pub(super) rep: Rep,
+    /// The event that tells the behaviour of a write.
+    pub(super) notice: Option<SmolStr>,
+    /// Whether the behaviour may be the running one.
+    pub(super) may_be_own: bool,
 }
 
 /// What a cell is a part of, for telling whether two overlap.
@@ -113,6 +131,26 @@ impl Cell {
         Cell::Fixed(Part::Value(value))
     }
 
+    pub(super) fn global(&self) -> Option<GlobalId> {
+        if let Cell::Global(global) = self { Some(*global) } else { None }
+    }
+
+    /// The other behaviour's variable that the cell is in.
+    pub(super) fn remote(&self) -> Option<(ValueId, &RemoteCell)> {
+        match self {
+            Cell::Remote { behaviour, cell } => Some((*behaviour, cell)),
+            Cell::Element { array: parent, .. } | Cell::Property { base: parent, .. } => {
+                parent.remote()
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether it is worked out from the next cell, and so is read and written with it.
+    pub(super) fn is_derived(&self) -> bool {
+        matches!(self, Cell::Validity | Cell::Validities)
+    }
+
     /// The same cell, with its indexes taken to be in range.
     pub(super) fn checked(&self) -> Cell {
         match self {
@@ -145,7 +183,7 @@ impl Cell {
         match self {
             Cell::Local(local) => vec![(Root::Local(*local), Vec::new())],
             Cell::Global(global) => vec![(Root::Global(*global), Vec::new())],
-            Cell::Fixed(_) | Cell::Validity => Vec::new(),
+            Cell::Fixed(_) | Cell::Validity | Cell::Validities | Cell::Remote { .. } => Vec::new(),
             Cell::Element { array, .. } => below(array, None),
             Cell::Boxed { record, position, .. } => below(record, Some(*position)),
             Cell::Property { base, .. } => base.paths(),
@@ -157,7 +195,9 @@ impl Cell {
         let mut cell = self.map_parents(&mut |parent| parent.map_values(map));
         match &mut cell {
             Cell::Fixed(part) => *part = part.map_values(map),
-            Cell::Element { index: value, .. } | Cell::Choice { condition: value, .. } => {
+            Cell::Element { index: value, .. }
+            | Cell::Remote { behaviour: value, .. }
+            | Cell::Choice { condition: value, .. } => {
                 *value = map(*value);
             }
             _ => {}
@@ -175,7 +215,7 @@ impl Cell {
                 *then = map(then).into();
                 *otherwise = map(otherwise).into();
             }
-            Cell::Local(_) | Cell::Global(_) | Cell::Fixed(_) | Cell::Validity => {}
+            _ => {}
         }
         cell
     }

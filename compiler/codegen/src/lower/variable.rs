@@ -142,6 +142,19 @@ impl Lowerer<'_, '_> {
         self.resume(join)
     }
 
+    /// Builds `if condition { body }`.
+    pub(super) fn only_if(
+        &mut self,
+        condition: ValueId,
+        body: impl FnOnce(&mut Self) -> Flow,
+    ) -> Flow {
+        let end = self.ir.block();
+        if self.ir.expect(condition, true, end).and_then(|()| body(self)).is_ok() {
+            self.ir.jump(end);
+        }
+        self.ir.enter(end)
+    }
+
     pub(super) fn either_value(
         &mut self,
         condition: ValueId,

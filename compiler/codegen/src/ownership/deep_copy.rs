@@ -2,17 +2,14 @@
 
 use rustc_hash::FxHashMap;
 use udonc_ir::{
-    BinaryOp, Bounds, Comparison, Extern, FuncId, Function, LocationId, Module, Op, Ownership,
-    Pass, Terminator, ValueId, tidy,
+    BinaryOp, Bounds, Comparison, FuncId, Function, LocationId, Module, Op, Ownership, ValueId,
+    tidy,
 };
-use udonc_program::{Effects, Type, Value};
 
 use super::Kinds;
 use super::resolve::Resolved;
 use crate::builder::Builder;
 use crate::rep::Rep;
-
-const IS_SAME: &str = "SystemObject.__ReferenceEquals__SystemObject_SystemObject__SystemBoolean";
 
 pub(super) struct Copier<'a> {
     kinds: Kinds<'a>,
@@ -60,7 +57,7 @@ impl<'a> Copier<'a> {
         self.functions.insert(rep.clone(), id);
         let original = ir.param(rep);
         let result = ir.variable_with(original);
-        let is_present = is_present(&mut ir, module, original);
+        let is_present = ir.is_present(module, original);
         ir.when(is_present, |ir| {
             let copy = ir.unary(Op::ArrayClone, original);
             match rep {
@@ -75,8 +72,7 @@ impl<'a> Copier<'a> {
             ir.write(result, copy);
         });
         let result = ir.read(result);
-        ir.terminate(Terminator::Return([result].into_iter().collect()));
-        module.functions[id] = Function { results: vec![rep.ty()], ..ir.function };
+        module.functions[id] = ir.finish(&[result]);
         Op::Call(id)
     }
 
@@ -118,20 +114,12 @@ impl<'a> Copier<'a> {
         let (op, element) =
             (self.copy(module, rep, ir.location), ir.get(array, index, Bounds::Known, rep));
         let needs_copy =
-            if op == Op::ArrayClone { is_present(ir, module, element) } else { ir.literal(true) };
+            if op == Op::ArrayClone { ir.is_present(module, element) } else { ir.literal(true) };
         ir.when(needs_copy, |ir| {
             let copy = ir.unary(op, element);
             ir.set(array, index, copy, Bounds::Known);
         });
     }
-}
-
-fn is_present(ir: &mut Builder, module: &mut Module, value: ValueId) -> ValueId {
-    let is_same =
-        Extern { signature: IS_SAME.into(), params: vec![Pass::In; 2], effects: Effects::PURE };
-    let null = ir.constant(&Rep::plain(Type::Object), Value::Null);
-    let is_null = ir.value(Op::Extern(module.intern_extern(is_same)), &[value, null], &Rep::BOOL);
-    ir.unary(Op::Not, is_null)
 }
 
 /// Follows a chain of removed instructions to its start, shortening it on the way.

@@ -9,7 +9,6 @@
 //! else. And a callee changes a parameter only if its [`Summary`] makes every caller own it.
 
 mod deep_copy;
-mod liveness;
 mod origins;
 mod resolve;
 

@@ -17,6 +17,8 @@ const LONGEST_PATH: usize = 3;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Root {
     Constant,
+    /// Another behaviour's, which may change it whenever it gets to run.
+    Foreign,
     Global(GlobalId),
     Param(usize),
     /// Made in this function, by the instruction that defines `value`. That is at block `position`
@@ -195,8 +197,7 @@ impl<'a> Analysis<'a> {
                 Op::Retype | Op::Opaque if self.managed.contains_key(&inst.args[0]) => {
                     self.of(inst.args[0])
                 }
-                // It comes out of an `Any`, which others may hold too.
-                Op::Retype => [Origin::of(Root::Constant)].into(),
+                Op::Retype => [Origin::of(Root::Foreign)].into(),
                 Op::Load(global) => [Origin::of(Root::Global(global))].into(),
                 Op::ArrayGet(_) => {
                     let index = self

@@ -9,15 +9,15 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 use udonc_ir::{
-    Block, BlockId, Cfg, FuncId, Function, GlobalId, Inst, LocationId, Module, Op, Ownership,
-    Target, Terminator, ValueId,
+    Block, BlockId, Cfg, FuncId, Function, Inst, LocationId, Module, Op, Ownership, Target,
+    Terminator, ValueId,
 };
 use udonc_program::Reach;
 
-use super::liveness::{self, Live};
 use super::origins::{Analysis, Origin, Root, Summary};
 use super::{Notes, Summaries};
 use crate::builder::ManagedValues;
+use crate::liveness::{self, Live};
 use crate::usage::{Usage, Usages};
 
 const OWN: Op = Op::Ownership(Ownership::Own);
@@ -155,7 +155,8 @@ impl Resolver<'_> {
         notes: &Notes,
     ) -> Findings {
         let mut findings = Findings::default();
-        liveness::for_each_inst(&resolved.function, cfg, &resolved.managed, |inst, live| {
+        let is_managed = |value: &ValueId| resolved.managed.contains_key(value);
+        liveness::for_each_inst(&resolved.function, cfg, is_managed, |inst, live| {
             if inst.op == OWN && !resolved.copies.contains(&inst.results[0]) {
                 findings.own(inst, live, analysis, notes);
             } else if matches!(
@@ -164,22 +165,26 @@ impl Resolver<'_> {
             ) {
                 // A callee goes on using its arguments, while an extern is done with them first.
                 let args = inst.args.iter().filter(|_| matches!(inst.op, Op::Call(_)));
-                let is_touched = |it: &Origin| matches!(it.root, Root::Global(global) if self.touches(inst.op, global));
+                let is_touched = |origin: &Origin| self.touches(inst.op, origin.root);
                 findings.detach_outermost(conflicts(live.iter().chain(args), analysis, is_touched));
             }
         });
         findings
     }
 
-    /// Whether the instruction may change the array in `global`.
-    fn touches(&self, op: Op, global: GlobalId) -> bool {
-        match op {
-            Op::Ownership(Ownership::Touch(touched)) => touched == global,
-            Op::Call(callee) if !self.usages[callee].reenters => {
-                self.usages[callee].touches(global)
-            }
-            Op::Extern(id) if self.module[id].effects.reach != Reach::Reenters => false,
-            _ => self.anywhere.touches(global),
+    /// Whether the instruction may change what comes from `root`.
+    fn touches(&self, op: Op, root: Root) -> bool {
+        let reenters = match op {
+            Op::Call(callee) => self.usages[callee].reenters,
+            Op::Extern(id) => self.module[id].effects.reach == Reach::Reenters,
+            _ => false,
+        };
+        match (op, root) {
+            (_, Root::Foreign) => reenters,
+            (_, Root::Global(global)) if reenters => self.anywhere.touches(global),
+            (Op::Call(callee), Root::Global(global)) => self.usages[callee].touches(global),
+            (Op::Ownership(Ownership::Touch(touched)), Root::Global(global)) => touched == global,
+            _ => false,
         }
     }
 }

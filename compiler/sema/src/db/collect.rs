@@ -8,7 +8,6 @@ use udonc_syntax::{Diagnostic, Span};
 
 use super::names::{Entry, Target};
 use super::*;
-use crate::hints;
 
 /// The blocks of a file that have items and no module yet, by where they start.
 type Blocks = BTreeMap<u32, ast::ExprId>;
@@ -94,11 +93,7 @@ impl Db {
             ItemKind::Field(_) if !self.may_be_behaviour(module, item) => {
                 (Namespace::Value, Res::Error)
             }
-            ItemKind::Field(_) => {
-                let (initialiser, summary) = Default::default();
-                let field = self.add(FieldDef { decl: decl(), initialiser, summary });
-                (Namespace::Value, Res::Field(field))
-            }
+            ItemKind::Field(_) => (Namespace::Value, Res::Field(self.add_field(decl()))),
             ItemKind::Function(_) | ItemKind::Const(_) => {
                 (Namespace::Value, Res::Fn(self.add_fn(decl(), None, Origin::Written)))
             }
@@ -108,8 +103,14 @@ impl Db {
             ItemKind::Struct(_) | ItemKind::Enum(_) => (Namespace::Type, self.collect_adt(decl())),
             ItemKind::TypeAlias(_) => (Namespace::Type, Res::Alias(self.add_alias(decl(), None))),
             ItemKind::Trait(_) => {
-                let (generics, supertraits, members) = Default::default();
-                let id = self.add(TraitDef { decl: decl(), generics, supertraits, members });
+                let (generics, supertraits, members, handle) = Default::default();
+                let id =
+                    self.add(TraitDef { decl: decl(), generics, supertraits, members, handle });
+                if !self.in_library(module) {
+                    let decl =
+                        Decl { name: format!("dyn {}", self[id].decl.name).into(), ..decl() };
+                    self[id].handle.get_or_init(|| self.add_handle(decl, Handle::Trait(id)));
+                }
                 (Namespace::Type, Res::Trait(id))
             }
             ItemKind::Module(ast::Module { items: Some(items), .. }) => {
@@ -122,8 +123,7 @@ impl Db {
                     ast::ExternKind::Struct => self.collect_host_type(decl(), HostKind::Struct),
                     ast::ExternKind::Class => self.collect_host_type(decl(), HostKind::Class),
                     ast::ExternKind::Behaviour => {
-                        self.report(hints::not_yet("`extern behaviour`", declaration.name.span));
-                        Res::Error
+                        Res::Host(self.add_handle(decl(), Handle::Foreign))
                     }
                 };
                 (Namespace::Type, res)
@@ -141,25 +141,17 @@ impl Db {
     /// Whether a field or a handler may stand in `module`. Reports it if not.
     fn may_be_behaviour(&self, module: ModuleId, item: &ast::Item) -> bool {
         let span = item_name(item).map_or(item.span, |name| name.span);
-        if module == self.root() {
-            return true;
-        }
-        if self.files.values().any(|&file| file == module) {
-            let first = self[module]
-                .items
-                .borrow()
-                .iter()
-                .map(|&id| &self.ast(module)[id])
-                .find(|item| matches!(item.kind, ItemKind::Field(_) | ItemKind::Handler(_)));
-            if first.is_some_and(|first| first.span == item.span) {
-                let error = hints::not_yet("using one behaviour from another", span);
-                self.report(error.with_label("this makes the file a behaviour"));
-            }
-        } else {
+        let is_file = self.files.values().any(|&file| file == module);
+        if !is_file {
             let message = "fields and handlers belong at the top level of a file";
             self.report(Diagnostic::error("E0113", span, message));
         }
-        false
+        is_file
+    }
+
+    pub(super) fn add_field(&self, decl: Decl) -> FieldId {
+        let (initialiser, summary) = Default::default();
+        self.add(FieldDef { decl, initialiser, summary })
     }
 
     pub(super) fn decl(&self, module: ModuleId, id: ast::ItemId) -> Decl {
@@ -222,7 +214,7 @@ impl Db {
     fn collect_host_type(&self, decl: Decl, kind: HostKind) -> Res {
         let (module, item, span) = (decl.module, decl.item, decl.span);
         let (bases, summary) = Default::default();
-        let id = self.add(HostTypeDef { decl, kind, bases, summary });
+        let id = self.add(HostTypeDef { decl, kind, handle: None, bases, summary });
         if kind != HostKind::Enum {
             self.add_impl(module, item, span, ImplKind::Host(id));
         }

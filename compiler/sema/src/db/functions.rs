@@ -5,7 +5,7 @@ use udonc_syntax::ast::{self, ItemKind, PatKind, TypeKind};
 
 use super::*;
 use crate::ty::{IntTy, TyKind};
-use crate::{derive, infer};
+use crate::{behaviour, derive, infer};
 
 impl Function {
     pub(crate) fn takes_self(&self) -> bool {
@@ -31,7 +31,7 @@ impl Db {
     /// The checked body, or `None` while it is being checked.
     pub(crate) fn body(&self, id: FnId) -> Option<&CheckedBody> {
         self[id].body.try_get(|| match self[id].origin {
-            Origin::Constructor(..) | Origin::Derived(..) | Origin::Main(_) => {
+            Origin::Constructor(..) | Origin::Derived(..) | Origin::Main(_) | Origin::Entry(..) => {
                 derive::body(self, id)
             }
             _ => infer::body(self, id),
@@ -109,9 +109,18 @@ impl Db {
         let (decl, written) = (&self[id].decl, self.written_field(id));
         let initialiser = self.initialiser(id);
         let with_type = |ty| {
-            let is_public = self.item(decl).visibility == ast::Visibility::Public;
-            let (name, span, is_mutable) = (decl.name.clone(), decl.span, written.mutable);
-            Rc::new(Field { name, span, ty, is_public, is_mutable, initialiser })
+            let (item, is_own) = (self.item(decl), self.is_of_behaviour(decl));
+            Rc::new(Field {
+                name: if is_own { decl.name.clone() } else { export_name(&item.attrs, &decl.name) },
+                span: decl.span,
+                ty,
+                is_public: item.visibility == ast::Visibility::Public || !is_own,
+                is_mutable: written.mutable,
+                is_hidden: item.attrs.has("hide"),
+                has_change_handler: self.has_change_handler(decl),
+                sync: behaviour::interpolation(self, &item.attrs),
+                initialiser,
+            })
         };
         let needs_type = || {
             let error = Diagnostic::error(
@@ -132,6 +141,16 @@ impl Db {
         self[id].summary.get(|| with_type(find_type()), || with_type(needs_type()))
     }
 
+    fn has_change_handler(&self, field: &Decl) -> bool {
+        let ast = self.ast(field.module);
+        ast.items.iter().any(|&item| match &ast[item].kind {
+            ItemKind::Handler(handler) if handler.name.text == "change" => handler.params.first().is_some_and(
+                |first| matches!(&ast[first.pat].kind, PatKind::Binding { name, .. } if name.text == field.name),
+            ),
+            _ => false,
+        })
+    }
+
     fn lower_signature(&self, id: FnId) -> (Vec<Param>, Ty) {
         let FnDef { decl, parent, origin, .. } = &self[id];
         let (ast, scope) = (self.ast(decl.module), self.scope(Owner::Fn(id)));
@@ -142,6 +161,34 @@ impl Db {
             (Origin::Length(_), _) => (Vec::new(), Ty::int(IntTy::Usize)),
             (Origin::Discriminant(_), _) => (Vec::new(), Ty::int(IntTy::I64)),
             (Origin::Main(_), _) => (Vec::new(), Ty::unit()),
+            (Origin::Remote(target), _) => {
+                let own = self.self_type(*parent);
+                let (params, result) = self.outside_signature(target, &own);
+                ([plain("self", own)].into_iter().chain(params).collect(), result)
+            }
+            (Origin::Send(target), _) => {
+                let own = Ty::new(TyKind::Host(self.any_behaviour()));
+                let params = self.outside_signature(target, &own).0;
+                (
+                    [plain("self", own), plain("target", self.network_target())]
+                        .into_iter()
+                        .chain(params)
+                        .collect(),
+                    Ty::unit(),
+                )
+            }
+            (Origin::Entry(target, within), _) => {
+                self.outside_signature(target, &self.self_type(within.map(Owner::Impl)))
+            }
+            (_, ItemKind::Handler(handler)) if handler.name.text == "change" => {
+                let ty = self
+                    .watched_field(decl, handler)
+                    .map_or_else(Ty::error, |field| self.field(field).ty.clone());
+                (
+                    handler.params.iter().skip(1).map(|_| plain("old", ty.clone())).collect(),
+                    Ty::unit(),
+                )
+            }
             (Origin::Constructor(adt, variant), _) => {
                 let types = &self.member_types(adt)[variant as usize];
                 (types.iter().map(|ty| plain("", ty.clone())).collect(), self.adt_type(adt))
@@ -209,7 +256,7 @@ impl Db {
     }
 
     fn self_param(&self, id: FnId, written: ast::SelfParam) -> Param {
-        if self[id].parent.is_none() {
+        if self[id].parent.is_none() && self[id].origin != Origin::Foreign {
             let message = "only a function in an `impl` or a trait can take `self`";
             self.report(Diagnostic::error("E0113", written.span, message));
         }
@@ -234,6 +281,8 @@ impl Db {
             Origin::Host | Origin::Getter | Origin::Setter => {
                 FnKind::Host(self.host_function(id, &params, &result))
             }
+            Origin::Remote(target) => FnKind::Remote(behaviour::names(self, *target)),
+            Origin::Send(target) => FnKind::Send(behaviour::names(self, *target)),
             Origin::Written if self.is_constant(id) => FnKind::Constant,
             Origin::Written if in_library && attrs.has("intrinsic") => {
                 let named = attrs.get("intrinsic").and_then(ast::Meta::string);

@@ -85,6 +85,9 @@ impl Db {
             return (&[], &[]);
         }
         let generics = match &self.written(owner).kind {
+            _ if matches!(owner, Owner::Impl(id) if matches!(self[id].kind, ImplKind::Handle(_))) => {
+                return (&[], &[]);
+            }
             ItemKind::Function(ast::Function { generics, .. })
             | ItemKind::Struct(ast::Struct { generics, .. })
             | ItemKind::Enum(ast::Enum { generics, is_extern: false, .. })

@@ -13,6 +13,9 @@ impl Db {
     pub(crate) fn host_type(&self, id: HostTypeId) -> &Rc<HostType> {
         let HostTypeDef { decl, kind, summary, .. } = &self[id];
         summary.get_or_init(|| {
+            if let Some(handle) = self[id].handle {
+                return Rc::new(self.handle_type(id, handle));
+            }
             let attrs = &self.item(decl).attrs;
             let written = attrs.get("host").and_then(ast::Meta::string);
             let udon = written.and_then(Type::from_odin_name).unwrap_or_else(|| {
@@ -23,7 +26,17 @@ impl Db {
             });
             let has_array =
                 if *kind == HostKind::Enum { attrs.has("array") } else { !attrs.has("no_array") };
-            Rc::new(HostType { name: decl.name.clone(), udon, kind: *kind, has_array })
+            let values = (0..self.host_values(id).len() as u32)
+                .map(|index| self.host_value(id, index) as i32)
+                .collect();
+            Rc::new(HostType {
+                name: decl.name.clone(),
+                udon,
+                kind: *kind,
+                has_array,
+                values,
+                behaviour: None,
+            })
         })
     }
 
@@ -31,6 +44,9 @@ impl Db {
     pub(crate) fn host_bases(&self, id: HostTypeId) -> &[HostTypeId] {
         let decl = &self[id].decl;
         let find = || {
+            if let Some(handle) = self[id].handle {
+                return self.handle_bases(id, handle);
+            }
             let ItemKind::Extern(written) = &self.item(decl).kind else { return Vec::new() };
             let mut bases = IndexSet::new();
             for path in &written.bases {
@@ -57,7 +73,7 @@ impl Db {
     }
 
     pub(crate) fn host_values(&self, id: HostTypeId) -> &[ast::Variant] {
-        self.written_variants(&self[id].decl)
+        if self[id].kind == HostKind::Enum { self.written_variants(&self[id].decl) } else { &[] }
     }
 
     /// The number behind a value of a host enum.

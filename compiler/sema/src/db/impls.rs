@@ -64,12 +64,14 @@ pub(crate) struct Members<T> {
     pub(crate) types: OrderedMap<SmolStr, T>,
     /// A getter and a setter.
     pub(crate) properties: OrderedMap<SmolStr, (FnId, Option<FnId>)>,
+    /// Those of a behaviour.
+    pub(crate) fields: OrderedMap<SmolStr, FieldId>,
 }
 
 impl<T> Members<T> {
-    fn new() -> Members<T> {
-        let (functions, types, properties) = Default::default();
-        Members { functions, types, properties }
+    pub(super) fn new() -> Members<T> {
+        let (functions, types, properties, fields) = Default::default();
+        Members { functions, types, properties, fields }
     }
 
     pub(crate) fn function(&self, name: &str) -> Option<FnId> {
@@ -80,7 +82,9 @@ impl<T> Members<T> {
 impl Db {
     pub(crate) fn written_impl(&self, id: ImplId) -> Option<&ast::Impl> {
         match &self.written(Owner::Impl(id)).kind {
-            ItemKind::Impl(written) => Some(written),
+            ItemKind::Impl(written) if !matches!(self[id].kind, ImplKind::Handle(_)) => {
+                Some(written)
+            }
             _ => None,
         }
     }
@@ -101,9 +105,10 @@ impl Db {
 
     pub(super) fn impl_head(&self, id: ImplId) -> Option<Head> {
         match self[id].kind {
-            ImplKind::Host(host) | ImplKind::EachHost(host) | ImplKind::HostEnum(host, _) => {
-                Some(Head::Host(host))
-            }
+            ImplKind::Host(host)
+            | ImplKind::EachHost(host)
+            | ImplKind::Handle(host)
+            | ImplKind::HostEnum(host, _) => Some(Head::Host(host)),
             ImplKind::Derived(adt, _) => Some(Head::Adt(adt)),
             ImplKind::Written | ImplKind::Each(_) => self.written_head(
                 Owner::Impl(id),
@@ -164,7 +169,9 @@ impl Db {
     /// Apart from the header, whose trait's arguments may mention `Self`.
     pub(crate) fn impl_self_type(&self, id: ImplId) -> Ty {
         let lower = || match (&self[id].kind, self.written_impl(id)) {
-            (ImplKind::Host(host) | ImplKind::HostEnum(host, _), _) => Ty::new(TyKind::Host(*host)),
+            (ImplKind::Host(host) | ImplKind::Handle(host) | ImplKind::HostEnum(host, _), _) => {
+                Ty::new(TyKind::Host(*host))
+            }
             (ImplKind::Derived(adt, _), _) => self.adt_type(*adt),
             (_, written) => {
                 let ty = written.expect("any other impl is written").self_ty;
@@ -203,6 +210,7 @@ impl Db {
             let parent = Some(Owner::Impl(id));
             let mut members = Members::new();
             let (items, is_host, is_public) = match (kind, &self.written(Owner::Impl(id)).kind) {
+                (ImplKind::Handle(host), _) => return self.handle_members(id, *host),
                 (&(ImplKind::Derived(_, derive) | ImplKind::HostEnum(_, derive)), _) => {
                     if let Some(name) = derive.function() {
                         let decl = Decl {
@@ -294,7 +302,7 @@ impl Db {
     }
 
     /// The items that may be members, each name once. The others are reported.
-    fn member_decls(
+    pub(super) fn member_decls(
         &self,
         module: ModuleId,
         items: &[ast::ItemId],

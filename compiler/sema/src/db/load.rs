@@ -102,6 +102,7 @@ impl Loader<'_> {
         let module = self.db.add_module(source, parent, false);
         self.db.files.insert(path, module);
         self.db.collect_file(module);
+        self.db.collect_behaviour(module);
         module
     }
 

@@ -76,11 +76,7 @@ impl<'a> Lower<'a> {
                 if *mutable { Ty::mutable(target) } else { target }
             }
             TypeKind::Impl(_) => self.impl_trait(id),
-            TypeKind::Dyn(_) => self.fail(hints::left_out(
-                "`dyn`",
-                *span,
-                "use an enum of the types, or a generic parameter",
-            )),
+            TypeKind::Dyn(bounds) => self.db.dyn_type(self.scope.module, bounds, *span),
         }
     }
 

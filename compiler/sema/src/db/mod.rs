@@ -8,6 +8,7 @@ mod adts;
 mod collect;
 mod functions;
 mod generics;
+mod handles;
 mod host;
 mod host_library;
 mod impl_index;
@@ -30,6 +31,7 @@ use udonc_syntax::ast::{self, Ast, ItemKind};
 use udonc_syntax::{Diagnostic, Span};
 
 pub(crate) use self::generics::{GenericParams, Predicate, TraitRef};
+pub(crate) use self::handles::{Handle, export_name, type_name};
 use self::impl_index::ImplIndex;
 pub(crate) use self::impls::{Head, Members};
 pub(crate) use self::lower::Lower;
@@ -81,7 +83,8 @@ pub(crate) struct Db {
     impl_index: ImplIndex,
     /// How many imports, and how many globs among them, are being resolved.
     import_depth: Cell<(u32, u32)>,
-    pub(crate) uses_this: Cell<bool>,
+    /// The type of each file that is a behaviour.
+    pub(crate) behaviours: RefCell<OrderedMap<SourceId, HostTypeId>>,
     pub(crate) diagnostics: RefCell<Vec<Diagnostic>>,
 }
 
@@ -245,6 +248,8 @@ pub(crate) struct TraitDef {
     generics: GenericFacts,
     supertraits: Memo<Vec<Predicate>>,
     members: OnceCell<Members<AssocTypeId>>,
+    /// `dyn` of it, unless it is the library's.
+    pub(crate) handle: OnceCell<HostTypeId>,
 }
 
 pub(crate) struct AssocTypeDef {
@@ -274,6 +279,8 @@ pub(crate) enum ImplKind {
     EachHost(HostTypeId),
     /// The members inside a host type's declaration.
     Host(HostTypeId),
+    /// What a handle to a behaviour reaches.
+    Handle(HostTypeId),
     Derived(AdtId, Derive),
     /// What every host enum can do.
     HostEnum(HostTypeId, Derive),
@@ -310,6 +317,14 @@ pub(crate) enum Origin {
     Derived(Derive, FnId),
     /// Calls a `main` that gives a `Result`.
     Main(FnId),
+    /// Declared in an `extern behaviour`.
+    Foreign,
+    /// Calls this function of the behaviour that a handle refers to.
+    Remote(FnId),
+    /// Does that over the network.
+    Send(FnId),
+    /// Runs this function for the host: as a task if it waits, and on `this` if it is the impl's.
+    Entry(FnId, Option<ImplId>),
     Host,
     Getter,
     Setter,
@@ -324,6 +339,7 @@ pub(crate) struct FieldDef {
 pub(crate) struct HostTypeDef {
     pub(crate) decl: Decl,
     pub(crate) kind: HostKind,
+    pub(crate) handle: Option<Handle>,
     bases: Memo<Vec<HostTypeId>>,
     summary: OnceCell<Rc<HostType>>,
 }

@@ -48,6 +48,9 @@ impl Infer<'_> {
                     let ty = self.storable_type(value);
                     return self.tree.value(value, ty);
                 }
+                (Named::Item(found), &[call]) if found.overloads == [db.lang_fn("spawn")] => {
+                    return self.spawn_expr(call, span);
+                }
                 (Named::Item(found), _) if !db.is_constant(found.overloads[0]) => {
                     return self.call(found, last_segment(path), written(args), expect, span);
                 }
@@ -142,7 +145,11 @@ impl Infer<'_> {
             }
             _ => ExprKind::Call { callee, generics, args },
         };
-        self.tree.expr(kind, signature.result, span)
+        let call = self.tree.expr(kind, signature.result, span);
+        if self.db.waits(callee) {
+            self.idle_calls.push(call);
+        }
+        call
     }
 
     fn describe_param(&self, function: FnId, param: &Param) -> String {

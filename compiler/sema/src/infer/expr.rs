@@ -7,7 +7,6 @@ use super::finish::Slot;
 use super::{Expect, Infer};
 use crate::db::with_stack;
 use crate::fold::MAX_TYPE_SIZE;
-use crate::hints;
 use crate::solve::VarKind;
 use crate::ty::{FloatTy, IntTy, Ty, TyKind};
 use crate::typed::*;
@@ -86,7 +85,7 @@ impl Infer<'_> {
             Written::Field { base, name } => self.member(*base, name, span),
             Written::Index { base, index } => self.index(*base, *index, span),
             Written::Try(inner) => self.try_expr(*inner, span),
-            Written::Await(_) => self.fail(hints::not_yet("`.await`", span)),
+            Written::Await(call) => self.await_expr(*call, expect, span),
             Written::Closure { params, result, body } => {
                 self.closure(params, *result, *body, expect, span)
             }
@@ -254,11 +253,12 @@ impl Infer<'_> {
         let outer = (
             std::mem::take(&mut self.targets),
             std::mem::replace(&mut self.result, result.clone()),
+            std::mem::replace(&mut self.may_wait, false),
         );
         let pats: Vec<_> = params.iter().map(|param| param.pat).collect();
         let (params, body) =
             self.scoped(|infer| (infer.patterns(&pats, &types), infer.check(body, &result)));
-        (self.targets, self.result) = outer;
+        (self.targets, self.result, self.may_wait) = outer;
         self.diverges = false;
 
         let is_move = self.source(span).starts_with("move");

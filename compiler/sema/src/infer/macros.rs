@@ -5,7 +5,6 @@ use udonc_syntax::ast::{self, FormatArgs, LogLevel, Macro, PanicKind};
 
 use super::call::Arg;
 use super::{Expect, Infer};
-use crate::hints;
 use crate::solve::{Cause, Reason};
 use crate::ty::{Ty, TyKind};
 use crate::typed::*;
@@ -63,7 +62,7 @@ impl Infer<'_> {
                 let text = self.tree.concat(parts, span);
                 self.tree.call_lang("panic", &[], vec![text], span)
             }
-            Macro::Send { .. } => self.fail(hints::not_yet("`send!`", span)),
+            Macro::Send { target, call } => self.send(*target, *call, span),
         }
     }
 

@@ -74,6 +74,15 @@ impl Infer<'_> {
             }
             Lookup::Reported => return self.skip_call(args, span),
         };
+        if let Some(own) = self.own_function(place, found.overloads[0]) {
+            return self.call(
+                Found { overloads: vec![own], parent_args: Vec::new() },
+                segment,
+                args,
+                expect,
+                span,
+            );
+        }
         let own = &self.db.function(found.overloads[0]).params[0].ty;
         if matches!(own.kind(), TyKind::Mut(_)) {
             place = self.borrow(place);
@@ -159,6 +168,10 @@ impl Infer<'_> {
         let mut all: Option<Found> = None;
         for class in classes {
             match (self.find_inherent(class, name, wanted), &mut all) {
+                // A behaviour's own function hides any of that name above it.
+                (_, Some(all))
+                    if matches!(self.db[all.overloads[0]].origin, crate::db::Origin::Remote(_)) => {
+                }
                 (Lookup::Found(found), Some(all)) => all.overloads.extend(found.overloads),
                 (Lookup::Found(found), None) => all = Some(found),
                 _ => {}

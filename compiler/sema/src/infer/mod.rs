@@ -4,6 +4,7 @@
 //! The tree holds inference variables until [`finish`] fills them in. After a mistake an expression
 //! has the error type, which fits anywhere, and nothing is said about what could not be inferred.
 
+mod behaviour;
 mod call;
 mod coerce;
 mod construct;
@@ -104,6 +105,9 @@ struct Infer<'a> {
     result: Ty,
     /// Whether the current expression has been found never to finish.
     diverges: bool,
+    may_wait: bool,
+    /// Calls to `async fn`s that have yet to be awaited or spawned.
+    idle_calls: Vec<ExprId>,
     deferred: Deferred,
     /// How many diagnostics there were at the start.
     known_diagnostics: usize,
@@ -127,15 +131,19 @@ pub(crate) fn body(db: &Db, id: FnId) -> CheckedBody {
         targets: Vec::new(),
         result: Ty::unit(),
         diverges: false,
+        may_wait: false,
+        idle_calls: Vec::new(),
         deferred: Deferred::default(),
         known_diagnostics: db.diagnostics.borrow().len(),
     };
+    infer.may_wait = infer.body_may_wait();
     let mut hidden_types = Vec::new();
     let params = infer.declare_signature(&mut hidden_types);
     let value = match db.written_body(id) {
         Some(value) => infer.check(value, &infer.result.clone()),
         None => infer.error_expr(db[id].decl.span),
     };
+    infer.report_idle_calls();
     infer.finish(params, value, hidden_types)
 }
 
@@ -160,7 +168,8 @@ impl<'a> Infer<'a> {
                 (written.self_param, written.params.iter().map(|p| p.pat).collect())
             }
             (Origin::Written, ItemKind::Handler(written)) => {
-                (None, written.params.iter().map(|p| p.pat).collect())
+                let fields = usize::from(written.name.text == "change");
+                (None, written.params.iter().skip(fields).map(|p| p.pat).collect())
             }
             _ => return Vec::new(),
         };

@@ -38,13 +38,7 @@ impl Infer<'_> {
             Named::Field(field) => {
                 (ExprKind::Field(field), self.normalize(&db.field(field).ty, span))
             }
-            Named::This => {
-                db.uses_this.set(true);
-                let Some(Res::Host(id)) = db.lang("this_type") else {
-                    panic!("the library has no `this_type`")
-                };
-                (ExprKind::This, Ty::new(TyKind::Host(id)))
-            }
+            Named::This => return self.this(span),
             Named::HostValue(id, index) => (
                 ExprKind::Literal(Literal::Int(db.host_value(id, index))),
                 Ty::new(TyKind::Host(id)),
@@ -74,6 +68,15 @@ impl Infer<'_> {
                     );
                     return self.fail(error.with_hint("call it inside a closure"));
                 };
+                if db.waits(id) {
+                    let error = Diagnostic::error(
+                        "E0330",
+                        span,
+                        "an `async fn` cannot be passed as a value",
+                    );
+                    return self
+                        .fail(error.with_hint("call it, with `.await` or inside `spawn(…)`"));
+                }
                 let args = self.instantiate(id, parent_args, segment, span);
                 if db.is_constant(id) {
                     (
@@ -174,6 +177,10 @@ impl Infer<'_> {
                 })
             }
             _ if used <= prefix => self.member_of_prefix(path),
+            Res::Fn(id) if db.is_entry(id) && self.is_out_of_reach(&db[id].decl, path.span) => {
+                Named::Error
+            }
+            Res::Field(id) if self.is_out_of_reach(&db[id].decl, path.span) => Named::Error,
             Res::Fn(id) => Named::Item(Found { overloads: vec![id], parent_args: Vec::new() }),
             Res::Field(id) => Named::Field(id),
             Res::HostValue(id, index) => Named::HostValue(id, index),
@@ -188,9 +195,7 @@ impl Infer<'_> {
     fn unresolved(&mut self, path: &ast::Path) -> Named {
         let (db, module) = (self.db, self.scope.module);
         let error = match path.as_name().map(ast::Name::as_str) {
-            Some("this") if db[module].source == db[db.root()].source => return Named::This,
-            Some("this") => hints::not_yet("using one behaviour from another", path.span)
-                .with_label("this makes the file a behaviour"),
+            Some("this") => return Named::This,
             Some("self") => Diagnostic::error("E0101", path.span, "there is no `self` here")
                 .with_hint("a method takes `&self` or `&mut self`; the behaviour is `this`"),
             Some(name) if self.has_own_field(name) => {

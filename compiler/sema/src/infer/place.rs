@@ -18,6 +18,9 @@ impl Infer<'_> {
     pub(super) fn member(&mut self, base: ast::ExprId, name: &ast::Name, span: Span) -> ExprId {
         let base = self.infer(base);
         let (base, ty) = self.look_inside(base);
+        if let Some(field) = self.behaviour_field(base, &ty, name, span) {
+            return field;
+        }
         if let Some((owner, getter, setter)) = self.find_property(&ty, name.as_str()) {
             let base = self.coerce(base, &owner);
             let ty = self.db.function(getter).result.clone();

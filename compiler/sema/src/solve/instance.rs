@@ -3,7 +3,7 @@
 use udonc_syntax::Span;
 
 use super::{Cause, Obligation, Reason, Selection, Solver};
-use crate::db::{Db, Origin, Owner, TraitRef};
+use crate::db::{Db, Handle, Origin, Owner, TraitRef};
 use crate::items::FnId;
 use crate::ty::{Generics, Ty, TyKind};
 
@@ -35,6 +35,15 @@ pub(crate) fn resolve(db: &Db, id: FnId, generics: &Generics) -> Option<(FnId, G
         return (db.library_trait_name(of_trait) == "Clone")
             .then(|| (db.lang_fn(plain_copy), generics.clone()));
     };
+    // The handle may refer to any instance, and only that one has its fields.
+    if let (Some(Handle::File(_)), Some(&handle)) =
+        (db.handle(&generics[0]), db[of_trait].handle.get())
+        && db.function(id).takes_self()
+        && let Some(remote) =
+            db.remote_member(&Ty::new(TyKind::Host(handle)), |members| members.function(name))
+    {
+        return Some((remote, [].into()));
+    }
     let Some(function) = db.impl_members(found).function(name) else {
         return Some((default?, generics.clone()));
     };

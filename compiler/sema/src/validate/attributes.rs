@@ -15,6 +15,11 @@ const KNOWN: &[&str] = &[
     "export_name",
     "inline",
     "update_order",
+    "sync",
+    "network",
+    "test",
+    "should_panic",
+    "cfg",
     "header",
     "hide",
     "range",
@@ -46,8 +51,6 @@ const KNOWN: &[&str] = &[
     "warn",
 ];
 
-const NOT_YET: &[&str] = &["sync", "network", "test", "cfg"];
-
 pub(super) fn validate(db: &Db) {
     for_each_attrs(db, &mut |attrs, _, item| {
         for meta in &attrs.list {
@@ -58,8 +61,20 @@ pub(super) fn validate(db: &Db) {
                     ItemKind::Struct(_) | ItemKind::Enum(ast::Enum { is_extern: false, .. })
                 )
             });
-            if NOT_YET.contains(&name) {
-                db.report(hints::not_yet(&format!("`#[{name}]`"), meta.span));
+            if name == "cfg" && !argument_names(meta).map(ast::Name::as_str).eq(["test"]) {
+                db.report(hints::left_out(
+                    "conditional compilation",
+                    meta.span,
+                    "test a `const` with `if`; only what is used is built",
+                ));
+            } else if name == "sync"
+                && item.is_some_and(|item| !matches!(item.kind, ItemKind::Field(_)))
+            {
+                db.report(Diagnostic::error(
+                    "E0320",
+                    meta.span,
+                    "only a behaviour's field can be synced",
+                ));
             } else if name == "derive" && !takes_derive {
                 db.report(Diagnostic::error(
                     "E0307",
@@ -75,7 +90,7 @@ pub(super) fn validate(db: &Db) {
                 db.report(hints::suggest(
                     error,
                     &meta.name,
-                    KNOWN.iter().chain(NOT_YET).map(|&known| known.into()),
+                    KNOWN.iter().map(|&known| known.into()),
                 ));
             }
         }

@@ -161,9 +161,6 @@ fn function(db: &Db, id: FnId) {
     }
     generics(db, Owner::Fn(id));
     if let ItemKind::Function(written) = &item.kind {
-        if written.is_async {
-            return db.report(hints::not_yet("`async`", span));
-        }
         let serves_library = matches!(definition.parent, Some(Owner::Impl(within))
             if db.impl_trait(within).is_some_and(|of| db.in_library(db[of].decl.module)));
         if let Some(result) = written.result.filter(|_| {
@@ -183,8 +180,6 @@ fn function(db: &Db, id: FnId) {
     }
     match (&function.kind, db.written_body(id)) {
         (FnKind::TraitItem | FnKind::Intrinsic(_), _) => {}
-        (_, Some(_)) if matches!(&item.kind, ItemKind::Handler(handler) if handler.name.text == "change") =>
-            {}
         (_, Some(_)) => _ = db.body(id),
         _ if function.in_library && item.attrs.has("event") => {}
         (FnKind::Constant, None) => db.report(Diagnostic::error(

@@ -58,6 +58,11 @@ impl Ast {
         self.nodes.exprs.iter().map(|(index, expr)| (Id { arena: 0, index }, expr))
     }
 
+    /// Likewise every pattern.
+    pub fn pats(&self) -> impl Iterator<Item = &Pat> {
+        self.nodes.pats.values()
+    }
+
     fn deferred_body(&self, index: u32) -> &(Nodes, ExprId) {
         let body = &self.deferred[index as usize];
         body.parsed.get_or_init(|| crate::parser::parse_body(&self.text, body.span, index + 1))

@@ -290,6 +290,9 @@ impl Builder<'_> {
             }
             ExprKind::AsSlice(base) => self.place(*base),
             ExprKind::Deref(base) => self.place(*base).then(Step::Deref),
+            ExprKind::RemoteField { base, field } => self
+                .container(*base)
+                .then(Step::Member(self.flow.checked.field(*field).name.clone())),
             ExprKind::Property { base, getter, setter } => {
                 let getter = self.flow.checked.function(*getter);
                 let name = getter.name.rsplit(':').next().unwrap_or_default().into();
@@ -426,5 +429,6 @@ fn is_place(kind: &ExprKind) -> bool {
             | ExprKind::AsSlice(_)
             | ExprKind::Deref(_)
             | ExprKind::Property { .. }
+            | ExprKind::RemoteField { .. }
     )
 }

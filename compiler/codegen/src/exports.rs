@@ -1,0 +1,146 @@
+//! Puts together what runs behind each exported name.
+//!
+//! Around the user's handler come the field initialisers that had to wait for the world, handlers
+//! that the library adds, and, when the outermost event ends, the reaction to changed fields.
+
+use indexmap::{IndexMap, IndexSet};
+use udonc_ir::{
+    Entry, FuncId, Global, GlobalId, Inline, LocationId, Module, Op, ValueId, Visibility,
+};
+use udonc_program::Value;
+use udonc_syntax::SmolStr;
+
+use crate::builder::Builder;
+use crate::rep::Rep;
+use crate::usage::Usages;
+
+/// A function that takes and gives host values, with the symbols that the host uses for them.
+pub(crate) struct Handler {
+    pub(crate) function: FuncId,
+    pub(crate) params: Vec<GlobalId>,
+    pub(crate) results: Vec<GlobalId>,
+}
+
+#[derive(Default)]
+pub(crate) struct Exports {
+    /// In the order that they run.
+    pub(crate) handlers: IndexMap<SmolStr, Vec<Handler>>,
+    pub(crate) settle: Option<Settle>,
+}
+
+/// The function that reacts to changed fields, and the flags that give it something to do.
+pub(crate) struct Settle {
+    pub(crate) function: FuncId,
+    pub(crate) flags: Vec<GlobalId>,
+}
+
+struct Composer<'a> {
+    module: &'a mut Module,
+    location: LocationId,
+    /// The flag that is set until the function has run.
+    initialise: Option<(GlobalId, FuncId)>,
+    /// Set while an event is running. It is needed only if events can nest.
+    in_event: Option<GlobalId>,
+}
+
+impl Handler {
+    pub(crate) fn plain(function: FuncId) -> Handler {
+        Handler { function, params: Vec::new(), results: Vec::new() }
+    }
+}
+
+/// `first` are the functions to run once, before whichever entry comes first.
+pub(crate) fn add_entries(
+    module: &mut Module,
+    exports: Exports,
+    first: &[FuncId],
+    usages: &Usages,
+    location: LocationId,
+) {
+    let mut composer = Composer { module, location, initialise: None, in_event: None };
+    if !first.is_empty() {
+        composer.initialise = Some(composer.initialiser(first));
+    }
+    let reenters = usages.values().any(|usage| usage.reenters);
+    if exports.settle.is_some() && reenters {
+        composer.in_event = Some(composer.flag("__in_event", false));
+    }
+    for (export, handlers) in exports.handlers {
+        let usages = || {
+            handlers.iter().map(|it| &it.function).chain(first).map(|&function| &usages[function])
+        };
+        let is_needed = |settle: &&Settle| {
+            usages()
+                .any(|usage| usage.reenters || settle.flags.iter().any(|&flag| usage.writes(flag)))
+        };
+        let settle = exports.settle.as_ref().filter(is_needed).map(|settle| settle.function);
+        let entry = composer.entry(export, &handlers, settle);
+        composer.module.entries.push(entry);
+    }
+}
+
+impl Composer<'_> {
+    fn flag(&mut self, name: &str, initial: bool) -> GlobalId {
+        let (ty, initial) = (Rep::BOOL.ty(), Value::Boolean(initial));
+        self.module.globals.alloc(Global {
+            name: name.into(),
+            ty,
+            initial,
+            visibility: Visibility::Private,
+        })
+    }
+
+    fn initialiser(&mut self, first: &[FuncId]) -> (GlobalId, FuncId) {
+        let is_pending = self.flag("__uninitialised", true);
+        let mut ir = Builder::new("field initialisers".into(), self.location);
+        ir.function.inline = Inline::Never;
+        ir.set_flag(is_pending, false);
+        first.iter().for_each(|&function| ir.effect(Op::Call(function), &[]));
+        (is_pending, self.module.functions.alloc(ir.finish(&[])))
+    }
+
+    fn entry(&mut self, export: SmolStr, handlers: &[Handler], settle: Option<FuncId>) -> Entry {
+        let params: IndexSet<_> =
+            handlers.iter().flat_map(|it| it.params.iter().copied()).collect();
+        let results = handlers.iter().flat_map(|it| it.results.iter().copied()).collect();
+        let function = match handlers {
+            [only] if settle.is_none() && self.initialise.is_none() => only.function,
+            _ => self.wrapper(&export, handlers, &params, settle),
+        };
+        Entry { export, function, params: params.into_iter().collect(), results }
+    }
+
+    fn wrapper(
+        &mut self,
+        name: &SmolStr,
+        handlers: &[Handler],
+        params: &IndexSet<GlobalId>,
+        settle: Option<FuncId>,
+    ) -> FuncId {
+        let mut ir = Builder::new(name.clone(), self.location);
+        let rep = |&global: &GlobalId| Rep::plain(self.module.globals[global].ty.clone());
+        let values: Vec<ValueId> = params.iter().map(|param| ir.param(&rep(param))).collect();
+        let in_event = self.in_event.filter(|_| settle.is_some());
+        let is_nested = in_event.map(|flag| ir.flag(flag)).unwrap_or_else(|| ir.literal(false));
+        in_event.into_iter().for_each(|flag| ir.set_flag(flag, true));
+        if let Some((is_pending, initialise)) = self.initialise {
+            let is_pending = ir.flag(is_pending);
+            ir.when(is_pending, |ir| ir.effect(Op::Call(initialise), &[]));
+        }
+        let mut results = Vec::new();
+        for handler in handlers {
+            let value = |param| values[params.get_index_of(param).expect("it is one of them")];
+            let args: Vec<_> = handler.params.iter().map(value).collect();
+            let reps: Vec<_> = handler.results.iter().map(rep).collect();
+            results.extend(ir.inst(Op::Call(handler.function), &args, &reps));
+        }
+        if let Some(settle) = settle {
+            let is_outermost = ir.unary(Op::Not, is_nested);
+            ir.when(is_outermost, |ir| {
+                ir.effect(Op::Call(settle), &[]);
+                in_event.into_iter().for_each(|flag| ir.set_flag(flag, false));
+            });
+        }
+        self.module.functions.alloc(ir.finish(&results))
+    }
+}

@@ -1,0 +1,196 @@
+//! A behaviour's fields as globals: their symbols, their first values, and the references among
+//! them that must not be empty.
+
+use udonc_ir::{FuncId, Op, Visibility};
+use udonc_program::{SyncMetadata, SyncProperty, Type, Value};
+use udonc_sema::{FieldId, HostKind, Ty, TyKind};
+
+use super::globals::SEPARATOR;
+use super::instance::Callable;
+use super::value::{Cell, Part, Place, single};
+use super::{Lowerer, Program};
+use crate::builder::Flow;
+use crate::evaluate::Initialiser;
+use crate::rep::Rep;
+
+/// How one leaf of a field is kept.
+pub(super) enum Stored {
+    Symbol {
+        name: String,
+        is_reference: bool,
+    },
+    /// Not at all: it says whether the next leaf holds a valid reference.
+    Tag(Cell),
+}
+
+impl Program<'_> {
+    pub(super) fn declare_field(&mut self, id: FieldId, is_exposed: bool) -> Flow {
+        let field = self.checked.field(id);
+        self.blame = field.span;
+        let visibility = match field.is_public {
+            true if !field.is_hidden => Visibility::Exported,
+            _ if field.is_public || field.sync.is_some() || is_exposed => Visibility::Shared,
+            _ => Visibility::Private,
+        };
+        let mut place = Place::new();
+        for (stored, rep) in
+            self.storage(&field.name, &field.ty)?.into_iter().zip(self.reps(&field.ty)?)
+        {
+            let name = match stored {
+                Stored::Symbol { name, .. } => name,
+                Stored::Tag(cell) => {
+                    place.push(cell);
+                    continue;
+                }
+            };
+            let global = self.global(&name, &rep, visibility);
+            let declared = &mut self.module.globals[global];
+            if visibility == Visibility::Exported {
+                declared.ty = never_this(rep.ty());
+            }
+            if let Some(interpolation) = field.sync {
+                let properties = vec![SyncProperty { name: "this".to_owned(), interpolation }];
+                self.module.sync.push(SyncMetadata { name: declared.name.to_string(), properties });
+            }
+            place.push(Cell::Global(global));
+        }
+        self.fields.insert(id, place);
+        Ok(())
+    }
+
+    /// A struct's leaves are named after its members, so that the inspector keeps their values when
+    /// others are added.
+    pub(super) fn storage(&mut self, name: &str, ty: &Ty) -> Flow<Vec<Stored>> {
+        let (checked, leaves) = (self.checked, self.layout(ty)?.leaves.len());
+        let is_class = |ty: &Ty| matches!(ty.kind(), TyKind::Host(id) if checked.host_type(*id).kind == HostKind::Class);
+        let symbol = |name: String, is_reference| Stored::Symbol { name, is_reference };
+        Ok(match ty.kind() {
+            TyKind::Adt(id, generics)
+                if *id == checked.lang_adt("Option") && is_class(&generics[0]) =>
+            {
+                vec![Stored::Tag(Cell::Validity), symbol(name.to_owned(), false)]
+            }
+            TyKind::Adt(id, generics)
+                if !checked.adt(*id).is_enum && !self.layouts.is_record(ty) =>
+            {
+                let is_vec = *id == checked.lang_adt("Vec");
+                let mut stored = Vec::new();
+                for member in &checked.adt(*id).variants[0].members {
+                    let ty = checked.instantiate(&member.ty, generics);
+                    let name = format!("{name}{SEPARATOR}{}", member.name);
+                    stored.extend(if is_vec {
+                        self.numbered(&name, &ty)?
+                    } else {
+                        self.storage(&name, &ty)?
+                    });
+                }
+                stored
+            }
+            TyKind::Array(element, _) if !self.layout(element)?.leaves.is_empty() => {
+                let mut stored = self.storage(name, element)?;
+                let is_nested = matches!(element.kind(), TyKind::Array(..));
+                if is_nested || stored.iter().any(|it| matches!(it, Stored::Tag(Cell::Validities)))
+                {
+                    return self.numbered(name, ty);
+                }
+                let tags = stored.iter_mut().filter(|it| matches!(it, Stored::Tag(_)));
+                tags.for_each(|tag| *tag = Stored::Tag(Cell::Validities));
+                stored
+            }
+            TyKind::Host(_) if leaves == 1 && is_class(ty) => {
+                let udon = self.reps(ty)?[0].ty();
+                vec![symbol(name.to_owned(), udon != Type::vrc_url() && udon != Type::Object)]
+            }
+            _ => self.numbered(name, ty)?,
+        })
+    }
+
+    fn numbered(&mut self, name: &str, ty: &Ty) -> Flow<Vec<Stored>> {
+        let leaves = self.layout(ty)?.leaves.len();
+        let name =
+            |leaf| if leaves == 1 { name.to_owned() } else { format!("{name}{SEPARATOR}{leaf}") };
+        Ok((0..leaves)
+            .map(|leaf| Stored::Symbol { name: name(leaf), is_reference: false })
+            .collect())
+    }
+
+    pub(super) fn field_initialiser(&mut self, id: FieldId) -> Flow<Option<Initialiser>> {
+        let field = self.checked.field(id);
+        let Some(function) = field.initialiser else { return Ok(None) };
+        self.blame = field.span;
+        let callable = Callable::plain(function);
+        let signature = self.signature(&callable)?;
+        let value = self.instance((callable, Vec::new()), &signature)?.id;
+        let initialiser = self.initialiser(id, value, self.fields[&id].clone())?;
+        Ok(Some(Initialiser { is_public: field.is_public, ..initialiser }))
+    }
+
+    /// Stores what `value` gives in `place`, which holds a value of the field's type.
+    pub(super) fn initialiser(
+        &mut self,
+        id: FieldId,
+        value: FuncId,
+        place: Place,
+    ) -> Flow<Initialiser> {
+        let field = self.checked.field(id);
+        let reps = self.reps(&field.ty)?;
+        let store = self.procedure(&field.name, |lowerer| {
+            lowerer.is_watched = false;
+            let results = lowerer.ir.inst(Op::Call(value), &[], &reps);
+            lowerer.write(&place, results.into_iter().map(Part::Value).collect())
+        });
+        let globals = place.iter().filter_map(Cell::global).collect();
+        Ok(Initialiser {
+            field: field.name.clone(),
+            span: field.span,
+            is_public: false,
+            globals,
+            value,
+            store,
+        })
+    }
+
+    /// The function that halts if the inspector has left a required reference empty.
+    pub(super) fn reference_check(&mut self) -> Flow<Option<FuncId>> {
+        let mut required = Vec::new();
+        for &id in &self.checked.behaviour().fields {
+            let field = self.checked.field(id);
+            let leaves = self.storage(&field.name, &field.ty)?.into_iter().zip(&self.fields[&id]);
+            for (stored, cell) in leaves.filter(|_| field.is_public && !field.is_hidden) {
+                if let Stored::Symbol { name, is_reference: true } = stored {
+                    required.push((name.replace(SEPARATOR, "."), cell.clone(), field.span));
+                }
+            }
+        }
+        Ok((!required.is_empty()).then(|| {
+            self.procedure("field initialisers", |lowerer| {
+                required.iter().try_for_each(|(name, cell, span)| {
+                    lowerer.attribute_to(*span);
+                    lowerer.require_reference(name, cell)
+                })
+            })
+        }))
+    }
+}
+
+impl Lowerer<'_, '_> {
+    fn require_reference(&mut self, name: &str, cell: &Cell) -> Flow {
+        let value = self.read_value(cell)?;
+        let (function, rep) = match self.ir.is_managed(value) {
+            true => ("require_references", Rep::ANY.array_of()),
+            false => ("require_reference", Rep::ANY),
+        };
+        let args = [self.ir.retype(value, &rep), self.ir.literal(Value::string(name))];
+        self.call_lang(function, &[], args.map(single).into()).map(drop)
+    }
+}
+
+/// VRChat fills an empty public variable of three types with the behaviour's own object. One that is
+/// declared as their base stays empty.
+fn never_this(ty: Type) -> Type {
+    match ty.full_name().as_str() {
+        "UnityEngine.GameObject" => Type::unity_object(),
+        "UnityEngine.Transform" | "VRC.Udon.UdonBehaviour" => crate::rep::component(),
+        _ => ty,
+    }
+}

@@ -1,0 +1,170 @@
+//! Reaching another behaviour, here or on other players' machines. It is all done by name.
+
+use udonc_ir::{Pass, ValueId};
+use udonc_program::{Effects, Failure, Reach, Value};
+use udonc_sema::{FieldId, Function, Remote};
+
+use super::Lowerer;
+use super::fields::Stored;
+use super::place::Access;
+use super::value::{Cell, Part, Parts, Place, RemoteCell, single};
+use super::watch::written_export;
+use crate::builder::Flow;
+use crate::errors::Problem;
+use crate::rep::Rep;
+
+const RECEIVER: &str = "VRCUdonCommonInterfacesIUdonEventReceiver";
+
+/// A behaviour that the code holds is there, so reading one of its variables cannot fail.
+const READS: Effects = Effects { reach: Reach::Reads, failure: Failure::Possible };
+
+impl Lowerer<'_, '_> {
+    pub(super) fn remote_field(
+        &mut self,
+        behaviour: ValueId,
+        id: FieldId,
+        access: Access,
+    ) -> Flow<Place> {
+        let field = self.program.checked.field(id);
+        if !self.program.is_test
+            && !(field.is_public && (field.is_mutable || access == Access::Read))
+        {
+            let (name, is_public) = (field.name.clone(), field.is_public);
+            return Err(self.fail(Problem::RemoteField { name, is_public }));
+        }
+        let storage = self.program.storage(&field.name, &field.ty)?;
+        let symbols = storage.iter().filter(|it| matches!(it, Stored::Symbol { .. })).count();
+        let is_told = field.sync.is_some() || (field.has_change_handler && symbols > 1);
+        let cell = |(stored, rep)| match stored {
+            Stored::Tag(cell) => cell,
+            Stored::Symbol { name, .. } => {
+                let notice = is_told.then(|| written_export(&field.name).into());
+                let may_be_own = self.program.fields.contains_key(&id);
+                Cell::Remote {
+                    behaviour,
+                    cell: RemoteCell { symbol: name.into(), rep, notice, may_be_own }.into(),
+                }
+            }
+        };
+        let reps =
+            self.program.layouts.of(&field.ty).and_then(|it| it.reps()).expect("it has storage");
+        Ok(storage.into_iter().zip(reps).map(cell).collect())
+    }
+
+    pub(super) fn read_remote(&mut self, behaviour: ValueId, cell: &RemoteCell) -> ValueId {
+        let value = self.get_variable(
+            behaviour,
+            &cell.symbol,
+            if cell.may_be_own { Effects::UNKNOWN } else { READS },
+        );
+        self.received(value, &cell.rep)
+    }
+
+    /// Tells each behaviour whose field `place` is in, once, that it has been written.
+    pub(super) fn give_notice(&mut self, place: &[Cell]) {
+        let remote = place.iter().find_map(Cell::remote);
+        if let Some((behaviour, RemoteCell { notice: Some(export), .. })) = remote {
+            self.send_event(behaviour, export);
+        }
+    }
+
+    pub(super) fn set_variable(&mut self, behaviour: ValueId, symbol: &str, value: ValueId) {
+        let args = [behaviour, self.ir.literal(Value::string(symbol)), self.sent(value)];
+        self.receiver_extern("SetProgramVariable__SystemString_SystemObject__SystemVoid", &args);
+    }
+
+    /// The first argument is the behaviour.
+    pub(super) fn call_remote(
+        &mut self,
+        function: &Function,
+        remote: &Remote,
+        mut args: Vec<Parts>,
+    ) -> Flow<Parts> {
+        if remote.is_event && !self.program.is_test {
+            return Err(self.fail(Problem::EventOutsideTest(function.name.clone())));
+        }
+        // A trait's function may ask for `&mut self`, which a handle does not need.
+        if let [Part::Reference(_)] = args[0][..] {
+            args[0] = self.deref(&args[0]).and_then(|handle| self.read(&handle))?;
+        }
+        let values = self.host_values(function, args)?;
+        let behaviour = values[0];
+        remote
+            .param_symbols
+            .iter()
+            .zip(&values[1..])
+            .for_each(|(symbol, &it)| self.set_variable(behaviour, symbol, it));
+        let result = remote.result_symbol.as_ref().zip(self.host_rep(&function.result)?);
+        // A behaviour that halts leaves its caller running. This stays in its result if it does.
+        let unanswered =
+            self.ir.literal(Value::string(format!("no result from `{}`", function.name)));
+        result.iter().for_each(|(symbol, _)| self.set_variable(behaviour, symbol, unanswered));
+        if remote.is_event {
+            let args = [behaviour, self.ir.literal(Value::string(remote.export.as_str()))];
+            self.call_lang("raise_event", &[], args.map(single).into())?;
+        } else {
+            self.send_event(behaviour, &remote.export);
+        }
+        let Some((symbol, rep)) = result else { return Ok(Vec::new()) };
+        let value = self.get_variable(behaviour, symbol, READS);
+        // An outer call to the same function may yet halt, and must not find this result.
+        self.set_variable(behaviour, symbol, unanswered);
+        self.call_lang("expect_answer", &[], vec![single(value), single(unanswered)])?;
+        let value = self.received(value, &rep);
+        self.take_from_host(value, &function.result)
+    }
+
+    /// The first arguments are the behaviour and the `NetworkEventTarget`.
+    pub(super) fn send_network_event(
+        &mut self,
+        function: &Function,
+        remote: &Remote,
+        args: Vec<Parts>,
+    ) -> Flow<Parts> {
+        let mut values = self.host_values(function, args)?;
+        let objects = "_SystemObject".repeat(values.len() - 2);
+        values.insert(2, self.ir.literal(Value::string(remote.export.as_str())));
+        let target = "VRCUdonCommonInterfacesNetworkEventTarget";
+        self.receiver_extern(
+            &format!("SendCustomNetworkEvent__{target}_SystemString{objects}__SystemVoid"),
+            &values,
+        );
+        Ok(Vec::new())
+    }
+
+    fn host_values(&mut self, function: &Function, args: Vec<Parts>) -> Flow<Vec<ValueId>> {
+        args.into_iter()
+            .zip(&function.params)
+            .map(|(arg, param)| self.give_to_host(arg, &param.ty))
+            .collect()
+    }
+
+    fn send_event(&mut self, behaviour: ValueId, export: &str) {
+        let args = [behaviour, self.ir.literal(Value::string(export))];
+        self.receiver_extern("SendCustomEvent__SystemString__SystemVoid", &args);
+    }
+
+    fn get_variable(&mut self, behaviour: ValueId, symbol: &str, effects: Effects) -> ValueId {
+        let args =
+            [behaviour, self.ir.literal(Value::string(symbol))].map(|value| (Pass::In, value));
+        let signature = format!("{RECEIVER}.__GetProgramVariable__SystemString__SystemObject");
+        self.call_extern(&signature, &args, effects, Some(&Rep::ANY))[0]
+    }
+
+    fn receiver_extern(&mut self, method: &str, args: &[ValueId]) {
+        let args: Vec<_> = args.iter().map(|&value| (Pass::In, value)).collect();
+        self.call_extern(&format!("{RECEIVER}.__{method}"), &args, Effects::UNKNOWN, None);
+    }
+
+    /// A value that another program may keep and change.
+    fn sent(&mut self, value: ValueId) -> ValueId {
+        self.program.note_changed(&self.ir.rep(value));
+        self.ir.own(value)
+    }
+
+    /// A value that another program may go on changing.
+    fn received(&mut self, value: ValueId, rep: &Rep) -> ValueId {
+        self.program.note_changed(rep);
+        self.ir.retype(value, rep)
+    }
+}

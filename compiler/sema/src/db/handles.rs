@@ -1,0 +1,309 @@
+//! The types of handles to behaviours, and what can be reached through one.
+//!
+//! A handle is a host class below `UdonBehaviour`. There is one for each file that is a behaviour,
+//! one for each of the user's traits (`dyn Trait`), and one for each `extern behaviour`.
+
+use udonc_syntax::ast::{self, ExprKind, ItemKind, PatKind};
+use udonc_syntax::{Diagnostic, Span};
+
+use super::*;
+use crate::hints;
+use crate::ty::TyKind;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Handle {
+    File(ModuleId),
+    Trait(TraitId),
+    Foreign,
+}
+
+impl Db {
+    /// Gives the file its type if it is a behaviour. The user's own item of that name wins.
+    pub(super) fn collect_behaviour(&self, module: ModuleId) {
+        let (ast, path) = (self.ast(module), &self[self[module].source].path);
+        let Some(&item) = ast.items.first().filter(|_| is_behaviour(ast)) else { return };
+        let name = ast::Name { text: type_name(path).into(), span: Span::new(ast.file, 0, 0) };
+        let decl = Decl {
+            module,
+            item,
+            name: name.text.clone(),
+            span: name.span,
+            visibility: Visibility::Public,
+        };
+        let id = self.add_handle(decl, Handle::File(module));
+        self.behaviours.borrow_mut().insert(self[module].source, id);
+        if !self[module].names.borrow().contains_key(&name.text) {
+            self.define(module, &name, Namespace::Type, Res::Host(id), Visibility::Public);
+        }
+    }
+
+    pub(super) fn add_handle(&self, decl: Decl, handle: Handle) -> HostTypeId {
+        let (module, item, span) = (decl.module, decl.item, decl.span);
+        let (bases, summary) = Default::default();
+        let id = self.add(HostTypeDef {
+            decl,
+            kind: HostKind::Class,
+            handle: Some(handle),
+            bases,
+            summary,
+        });
+        self.add_impl(module, item, span, ImplKind::Handle(id));
+        id
+    }
+
+    /// The type of the behaviour whose file `module` is in.
+    pub(crate) fn behaviour_of(&self, module: ModuleId) -> Option<HostTypeId> {
+        self.behaviours.borrow().get(&self[module].source).copied()
+    }
+
+    /// Whether the item stands at the top level of a behaviour's file.
+    pub(crate) fn is_of_behaviour(&self, decl: &Decl) -> bool {
+        self.behaviour_of(decl.module).is_some_and(|id| self[id].decl.module == decl.module)
+            && self.ast(decl.module).items.contains(&decl.item)
+    }
+
+    /// Whether it is a `pub fn` or a handler that VRChat or other behaviours can call.
+    pub(crate) fn is_entry(&self, id: FnId) -> bool {
+        let item = self.item(&self[id].decl);
+        let is_exported = match &item.kind {
+            ItemKind::Handler(handler) => handler.name.text != "change",
+            ItemKind::Function(_) => {
+                item.visibility == ast::Visibility::Public && !item.attrs.has("test")
+            }
+            _ => false,
+        };
+        is_exported
+            && self[id].origin == Origin::Written
+            && self[id].parent.is_none()
+            && self.is_of_behaviour(&self[id].decl)
+    }
+
+    pub(crate) fn handle(&self, ty: &Ty) -> Option<Handle> {
+        if let TyKind::Host(id) = ty.kind() { self[*id].handle } else { None }
+    }
+
+    pub(crate) fn any_behaviour(&self) -> HostTypeId {
+        let Some(Res::Host(id)) = self.lang("this_type") else {
+            panic!("the library has no `this_type`")
+        };
+        id
+    }
+
+    /// The type that says whom a network event is for.
+    pub(crate) fn network_target(&self) -> Ty {
+        let library = self[self.any_behaviour()].decl.module;
+        let Some(Res::Host(id)) = self.lookup(library, "NetworkEventTarget", Namespace::Type)
+        else {
+            panic!("the library has no `NetworkEventTarget`")
+        };
+        Ty::new(TyKind::Host(id))
+    }
+
+    pub(super) fn handle_type(&self, id: HostTypeId, handle: Handle) -> HostType {
+        let decl = &self[id].decl;
+        let behaviour = match handle {
+            Handle::File(module) => {
+                BehaviourKind::File { path: self[self[module].source].path.as_str().into() }
+            }
+            Handle::Trait(of) => BehaviourKind::Trait(self[of].decl.name.clone()),
+            Handle::Foreign => {
+                BehaviourKind::Foreign(export_name(&self.item(decl).attrs, &decl.name))
+            }
+        };
+        let base = HostType::clone(self.host_type(self.any_behaviour()));
+        HostType { name: decl.name.clone(), behaviour: Some(behaviour), ..base }
+    }
+
+    /// The `dyn` types of its traits, then `UdonBehaviour` and what that is below.
+    pub(super) fn handle_bases(&self, id: HostTypeId, handle: Handle) -> Vec<HostTypeId> {
+        let traits = match handle {
+            Handle::File(_) => {
+                self.behaviour_impls(id).iter().filter_map(|&it| self.impl_trait(it)).collect()
+            }
+            Handle::Trait(of) => {
+                self.ancestor_traits(of).iter().copied().filter(|&it| it != of).collect()
+            }
+            Handle::Foreign => Vec::new(),
+        };
+        let any = self.any_behaviour();
+        let dyns = traits.into_iter().filter_map(|of| self[of].handle.get().copied());
+        dyns.chain([any]).chain(self.host_bases(any).iter().copied()).collect()
+    }
+
+    /// The impls of the user's traits for the behaviour.
+    pub(crate) fn behaviour_impls(&self, id: HostTypeId) -> Vec<ImplId> {
+        let is_for_it = |&of: &ImplId| {
+            matches!(self[of].kind, ImplKind::Written)
+                && !self.in_library(self[of].module)
+                && self.impl_trait(of).is_some_and(|it| !self.in_library(self[it].decl.module))
+                && self.impl_head(of) == Some(Head::Host(id))
+        };
+        self.impls().filter(is_for_it).collect()
+    }
+
+    pub(super) fn dyn_type(&self, module: ModuleId, bounds: &[ast::Path], span: Span) -> Ty {
+        let [path] = bounds else {
+            self.report(hints::left_out(
+                "`dyn` with several traits",
+                span,
+                "declare one trait that has them as supertraits",
+            ));
+            return Ty::error();
+        };
+        let Some(of) = self.trait_named(module, path) else { return Ty::error() };
+        let is_behaviour = |head| matches!(head, Some(Head::Host(id)) if matches!(self[id].handle, Some(Handle::File(_))));
+        match self[of].handle.get() {
+            Some(&id) if self.impl_index().of_trait(of).all(|(head, _)| is_behaviour(head)) => {
+                Ty::new(TyKind::Host(id))
+            }
+            _ => {
+                let error = hints::left_out(
+                    "`dyn`",
+                    span,
+                    "use an enum of the types, or a generic parameter",
+                );
+                self.report(
+                    error.with_label("`dyn` is only for a trait that behaviours alone implement"),
+                );
+                Ty::error()
+            }
+        }
+    }
+
+    pub(super) fn handle_members(&self, within: ImplId, id: HostTypeId) -> Members<AliasId> {
+        let (mut members, decl) = (Members::new(), &self[id].decl);
+        let targets: Vec<FnId> = match self[id].handle.expect("the impl is a handle's") {
+            Handle::File(module) => {
+                for field in self.fields().filter(|&it| {
+                    self[it].decl.module == module && self.is_of_behaviour(&self[it].decl)
+                }) {
+                    members.fields.insert(self[field].decl.name.clone(), field);
+                }
+                self.functions()
+                    .filter(|&it| self[it].decl.module == module && self.is_entry(it))
+                    .collect()
+            }
+            Handle::Trait(of) => {
+                self.trait_members(of).functions.values().flatten().copied().collect()
+            }
+            Handle::Foreign => {
+                let ItemKind::Extern(written) = &self.item(decl).kind else {
+                    unreachable!("it is declared")
+                };
+                let mut functions = Vec::new();
+                for (decl, item) in self.member_decls(decl.module, &written.items, true) {
+                    match item.kind {
+                        ItemKind::Field(_) => {
+                            _ = members.fields.insert(decl.name.clone(), self.add_field(decl))
+                        }
+                        _ => functions.push(self.add_fn(decl, None, Origin::Foreign)),
+                    }
+                }
+                functions
+            }
+        };
+        for target in targets.into_iter().filter(|&target| self.can_be_remote(target)) {
+            let decl = Decl { visibility: Visibility::Public, ..self[target].decl.clone() };
+            let name = decl.name.clone();
+            members.functions.insert(
+                name,
+                vec![self.add_fn(decl, Some(Owner::Impl(within)), Origin::Remote(target))],
+            );
+        }
+        members
+    }
+
+    /// Whether it is a function that has no generic parameters besides a trait's `Self`.
+    pub(crate) fn can_be_remote(&self, id: FnId) -> bool {
+        let own = usize::from(matches!(self[id].parent, Some(Owner::Trait(_))));
+        !self.is_constant(id) && self.generics(Owner::Fn(id)).names.len() == own
+    }
+
+    /// The function or field of that name which a handle of this type reaches.
+    pub(crate) fn remote_member<T>(
+        &self,
+        ty: &Ty,
+        find: impl Fn(&Members<AliasId>) -> Option<T>,
+    ) -> Option<T> {
+        let impls = self.impl_index().get(None, Head::of(ty)).iter();
+        impls
+            .filter(|&&id| matches!(self[id].kind, ImplKind::Handle(_)))
+            .find_map(|&id| find(self.impl_members(id)))
+    }
+
+    /// The parameters of `target` after any `self`, and its result, with `own` for `Self`. A function
+    /// that waits is only started from outside, and so gives nothing.
+    pub(super) fn outside_signature(&self, target: FnId, own: &Ty) -> (Vec<Param>, Ty) {
+        let (function, own) = (self.function(target), std::slice::from_ref(own));
+        let params = function.params.iter().skip(usize::from(function.takes_self()));
+        let params =
+            params.map(|param| Param { ty: param.ty.substitute(own), ..param.clone() }).collect();
+        (params, if self.waits(target) { Ty::unit() } else { function.result.substitute(own) })
+    }
+
+    /// Whether it is an `async fn`, or a handler with an `.await`.
+    pub(crate) fn waits(&self, id: FnId) -> bool {
+        let (ast, item) = (self.ast(self[id].decl.module), self.item(&self[id].decl));
+        let is_inside = |span: Span| (item.span.start..item.span.end).contains(&span.start);
+        match &item.kind {
+            _ if !matches!(self[id].origin, Origin::Written | Origin::TraitItem(_)) => false,
+            ItemKind::Function(function) => function.is_async,
+            ItemKind::Handler(_) => ast
+                .exprs()
+                .any(|(_, it)| matches!(it.kind, ExprKind::Await(_)) && is_inside(it.span)),
+            _ => false,
+        }
+    }
+
+    /// The field that `on change` names, or `None` after saying why there is none.
+    pub(crate) fn watched_field(&self, decl: &Decl, handler: &ast::Handler) -> Option<FieldId> {
+        let ast = self.ast(decl.module);
+        let fail = |span, message: String| Diagnostic::error("E0311", span, message);
+        let error = match (&handler.params[..], handler.result) {
+            ([first] | [first, _], None)
+                if let PatKind::Binding { name, .. } = &ast[first.pat].kind =>
+            {
+                match self
+                    .lookup_in(decl.module, name.as_str(), Namespace::Value)
+                    .map(|binding| binding.res)
+                {
+                    Some(Res::Field(field)) => return Some(field),
+                    _ => {
+                        let fields =
+                            self.fields().filter(|&it| self[it].decl.module == decl.module);
+                        let error = fail(name.span, format!("there is no field `{name}`"));
+                        hints::suggest(error, name, fields.map(|it| self[it].decl.name.clone()))
+                    }
+                }
+            }
+            _ => fail(decl.span, "write `on change(field)` or `on change(field, old)`".to_owned()),
+        };
+        self.report(error);
+        None
+    }
+}
+
+/// The symbol that `#[export_name]` gives, or else `name`.
+pub(crate) fn export_name(attrs: &ast::Attrs, name: &str) -> SmolStr {
+    attrs.get("export_name").and_then(ast::Meta::string).unwrap_or(name).into()
+}
+
+/// The type of the behaviour in the file at `path`.
+pub(crate) fn type_name(path: &str) -> String {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    let is_shouted = !stem.chars().any(char::is_lowercase);
+    hints::pascal_case(&if is_shouted { stem.to_lowercase() } else { stem.to_owned() })
+}
+
+/// A plain Rust program may have a variable called `this`.
+fn is_behaviour(ast: &ast::Ast) -> bool {
+    let is_its_own = |item: &ast::Item| {
+        matches!(item.kind, ItemKind::Field(_) | ItemKind::Handler(_)) || item.attrs.has("network")
+    };
+    let is_this = |expr: &ast::Expr| matches!(&expr.kind, ExprKind::Path(path) if path.as_name().is_some_and(|it| it.text == "this"));
+    let binds_this =
+        |pat: &ast::Pat| matches!(&pat.kind, PatKind::Binding { name, .. } if name.text == "this");
+    ast.items.iter().any(|&item| is_its_own(&ast[item]))
+        || (ast.exprs().any(|(_, expr)| is_this(expr)) && !ast.pats().any(binds_this))
+}

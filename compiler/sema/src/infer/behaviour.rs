@@ -1,0 +1,229 @@
+//! `this`, handles to behaviours, waiting and `send!`.
+
+use udonc_syntax::ast::{self, ExprKind as Written, ItemKind};
+use udonc_syntax::{Diagnostic, Span};
+
+use super::{Expect, Infer};
+use crate::db::{Decl, Namespace, Origin, Owner, Res};
+use crate::items::FnId;
+use crate::ty::{Ty, TyKind};
+use crate::typed::*;
+
+/// The names that `send!` takes, with the numbers of `NetworkEventTarget`.
+const TARGETS: [(&str, i128); 4] = [("All", 0), ("Owner", 1), ("Others", 2), ("Me", 3)];
+
+impl Infer<'_> {
+    pub(super) fn this(&mut self, span: Span) -> ExprId {
+        let own =
+            self.db.behaviour_of(self.scope.module).unwrap_or_else(|| self.db.any_behaviour());
+        self.tree.expr(ExprKind::This, Ty::new(TyKind::Host(own)), span)
+    }
+
+    /// `base.name`, if that is a behaviour's field.
+    pub(super) fn behaviour_field(
+        &mut self,
+        base: ExprId,
+        ty: &Ty,
+        name: &ast::Name,
+        span: Span,
+    ) -> Option<ExprId> {
+        let field =
+            self.db.remote_member(ty, |members| members.fields.get(name.as_str()).copied())?;
+        let kind = match self.tree.exprs[base].kind {
+            ExprKind::This => ExprKind::Field(field),
+            _ => ExprKind::RemoteField { base, field },
+        };
+        let ty = self.normalize(&self.db.field(field).ty, span);
+        Some(self.tree.expr(kind, ty, span))
+    }
+
+    /// The function that `this.name(…)` calls with no detour through the host.
+    pub(super) fn own_function(&self, receiver: ExprId, found: FnId) -> Option<FnId> {
+        match (&self.tree.exprs[receiver].kind, self.db[found].origin) {
+            (ExprKind::This, Origin::Remote(target)) => {
+                Some(target).filter(|&it| self.db.is_entry(it) && !self.is_handler(it))
+            }
+            _ => None,
+        }
+    }
+
+    /// Reports a field or an entry of another file's behaviour that is named without a handle.
+    pub(super) fn is_out_of_reach(&self, decl: &Decl, span: Span) -> bool {
+        let db = self.db;
+        let Some(owner) = db.behaviour_of(decl.module) else { return false };
+        let is_elsewhere = db[decl.module].source != db[self.scope.module].source;
+        if is_elsewhere {
+            let (name, owner) = (&decl.name, &db[owner].decl.name);
+            let error = Diagnostic::error(
+                "E0326",
+                span,
+                format!("`{name}` belongs to each `{owner}`, so it needs a handle"),
+            );
+            db.report(
+                error.with_hint(format!(
+                    "declare `pub let other: {owner};`, and write `other.{name}`"
+                )),
+            );
+        }
+        is_elsewhere
+    }
+
+    pub(super) fn await_expr(
+        &mut self,
+        operand: ast::ExprId,
+        expect: &Expect,
+        span: Span,
+    ) -> ExprId {
+        let call = self.expr(operand, expect);
+        let error = if !self.start_async(call) {
+            Diagnostic::error("E0330", span, "only a call to an `async fn` can be awaited")
+                .with_hint(
+                    "a call to another behaviour starts a task there, and does not wait for it",
+                )
+        } else if self.may_wait {
+            return call;
+        } else {
+            Diagnostic::error("E0330", span, "this cannot wait")
+                .with_hint("`.await` goes in an `async fn`, or in a handler without a result, and not in a closure; `spawn(f())` starts one from anywhere")
+        };
+        let ty = self.tree.ty(call);
+        self.fail_unless_mistaken(&[&ty], error)
+    }
+
+    pub(super) fn spawn_expr(&mut self, operand: ast::ExprId, span: Span) -> ExprId {
+        let call = self.infer(operand);
+        let (ty, is_async) = (self.tree.ty(call), self.start_async(call));
+        let (ExprKind::Call { callee, generics, args }, true) =
+            (self.tree.exprs[call].kind.clone(), is_async)
+        else {
+            let error = Diagnostic::error(
+                "E0330",
+                self.ast[operand].span,
+                "`spawn` takes a call to an `async fn`",
+            );
+            return self
+                .fail_unless_mistaken(&[&ty], error.with_hint("write it as in `spawn(blink(3))`"));
+        };
+        if let Some(&arg) = args.iter().find(|&&arg| {
+            matches!(self.solver.table.shallow(&self.tree.ty(arg)).kind(), TyKind::Mut(_))
+        }) {
+            let error =
+                Diagnostic::error("E0214", self.tree.span(arg), "a task cannot hold a `&mut`");
+            return self.fail(error.with_hint("pass the value, or use a field"));
+        }
+        let mut stmts = Vec::new();
+        let kept: Vec<_> = args.iter().map(|&arg| self.tree.keep(arg, &mut stmts)).collect();
+        let args = kept.into_iter().map(|local| self.tree.local(local)).collect();
+        self.tree.exprs[call].kind = ExprKind::Call { callee, generics, args };
+        let task = self.tree.spawn(self.id, call);
+        self.tree.block(stmts, task, span)
+    }
+
+    pub(super) fn send(&mut self, target: ast::ExprId, operand: ast::ExprId, span: Span) -> ExprId {
+        let (db, target) = (self.db, self.network_target(target));
+        let call = self.infer(operand);
+        self.start_async(call);
+        let (function, mut args) = match self.tree.exprs[call].kind.clone() {
+            ExprKind::Call { callee, args, .. }
+                if let Origin::Remote(function) = db[callee].origin =>
+            {
+                (Some(function), args)
+            }
+            ExprKind::Call { callee, args, .. }
+                if db[callee].parent.is_none() && !db.function(callee).in_library =>
+            {
+                (Some(callee), [self.this(span)].into_iter().chain(args).collect())
+            }
+            _ => (None, Vec::new()),
+        };
+        let Some(function) = function.filter(|&it| db.item(&db[it].decl).attrs.has("network"))
+        else {
+            let mut error = Diagnostic::error(
+                "E0327",
+                self.ast[operand].span,
+                "`send!` takes a call to a `#[network] pub fn`",
+            );
+            if let Some(function) = function {
+                error = error.with_secondary(db[function].decl.span, "this needs `#[network]`");
+            }
+            let ty = self.tree.ty(call);
+            return self.fail_unless_mistaken(&[&ty], error);
+        };
+        args.insert(1, target);
+        let callee = db.add_fn(db[function].decl.clone(), None, Origin::Send(function));
+        self.tree.exprs[call] = Expr {
+            kind: ExprKind::Call { callee, generics: [].into(), args },
+            ty: Ty::unit(),
+            span,
+        };
+        call
+    }
+
+    /// Reports each call to an `async fn` that nothing starts.
+    pub(super) fn report_idle_calls(&mut self) {
+        for call in std::mem::take(&mut self.idle_calls) {
+            let span = self.tree.span(call);
+            let error = Diagnostic::error(
+                "E0330",
+                span,
+                "this calls an `async fn`, so it must be awaited or spawned",
+            );
+            let error = match self.may_wait {
+                true => error
+                    .with_hint("add `.await`, or run it alongside with `spawn(…)`")
+                    .with_fix(span.after(), ".await"),
+                false => error
+                    .with_hint("write `spawn(…)` around it")
+                    .with_fix(span, format!("spawn({})", self.source(span))),
+            };
+            self.db.report(error);
+        }
+    }
+
+    /// Whether the body that is being checked may `.await`.
+    pub(super) fn body_may_wait(&self) -> bool {
+        let db = self.db;
+        match &db.item(&db[self.id].decl).kind {
+            ItemKind::Handler(handler) => handler.result.is_none(),
+            _ => db.waits(self.id),
+        }
+    }
+
+    /// Whether `expr` is a call to an `async fn`, which then counts as started.
+    fn start_async(&mut self, expr: ExprId) -> bool {
+        self.idle_calls.pop_if(|call| *call == expr).is_some()
+    }
+
+    fn is_handler(&self, id: FnId) -> bool {
+        matches!(self.db.written(Owner::Fn(id)).kind, ItemKind::Handler(_))
+    }
+
+    fn network_target(&mut self, target: ast::ExprId) -> ExprId {
+        let (db, ast) = (self.db, self.ast);
+        let ty = db.network_target();
+        let name = if let Written::Path(path) = &ast[target].kind { path.as_name() } else { None };
+        match (name, TARGETS.iter().find(|(known, _)| name.is_some_and(|name| name.text == *known)))
+        {
+            (_, Some(&(_, number))) => self.tree.int(number, ty, ast[target].span),
+            (Some(name), None)
+                if name.as_str().starts_with(char::is_uppercase)
+                    && !self.is_constant_in_scope(name) =>
+            {
+                let error = Diagnostic::error(
+                    "E0327",
+                    name.span,
+                    format!("`send!` goes to `All`, `Others`, `Owner` or `Me`, not `{name}`"),
+                );
+                self.fail(error)
+            }
+            _ => self.check(target, &ty),
+        }
+    }
+
+    fn is_constant_in_scope(&self, name: &ast::Name) -> bool {
+        matches!(
+            self.db.lookup(self.scope.module, name.as_str(), Namespace::Value),
+            Some(Res::Fn(_))
+        )
+    }
+}
