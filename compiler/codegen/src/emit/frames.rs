@@ -12,12 +12,13 @@ use fixedbitset::FixedBitSet;
 use la_arena::ArenaMap;
 use rustc_hash::FxHashMap;
 use udonc_asm::SlotId;
-use udonc_ir::{CallGraph, FuncId, Function, Module, Op};
+use udonc_ir::{CallGraph, FuncId, Module, Op};
 use udonc_program::{Reach, Type};
 
 use super::body::{Body, Home, Move, Operand, Step, Var};
 use super::builder::Builder;
 use super::coalesce::Classes;
+use super::interfaces::{self, Interface};
 use super::kinds::{Kind, Kinds};
 use super::liveness::{Liveness, Point, within};
 use super::recursion::Stack;
@@ -39,14 +40,6 @@ pub(super) struct Frames {
 pub(super) struct Frame {
     pub(super) body: Body,
     pub(super) slots: ArenaMap<Var, SlotId>,
-}
-
-/// Where a function's arguments and results go.
-pub(super) struct Interface {
-    pub(super) params: Vec<SlotId>,
-    pub(super) results: Vec<SlotId>,
-    /// The parameters that every recursive call passes on unchanged.
-    pub(super) invariant: Vec<SlotId>,
 }
 
 /// What a call may do, with all that it calls.
@@ -135,8 +128,6 @@ impl Frames {
         outline
     }
 
-    /// Functions that call each other need their interfaces before any has its other slots.
-    /// Nothing stays in a frame across such a call, so they can all have the same ones.
     fn fix_interfaces(
         &mut self,
         module: &Module,
@@ -145,30 +136,14 @@ impl Frames {
         members: &[FuncId],
         outline: &mut Footprint,
     ) {
-        let mut taken = outline.uses.clone();
-        for &id in members {
-            let function = &module.functions[id];
-            let is_alone = members.len() == 1 && !outline.reenters;
-            let sort = |kind| Sort { kind, is_exposed: false };
-            let mut supply = Supply::new(&taken);
-            let params: Vec<_> = (function.params().iter())
-                .map(|&param| supply.take(self, builder, sort(kinds.of_value(id, param))))
-                .collect();
-            let invariant: Vec<_> = (params.iter().enumerate())
-                .filter(|&(index, _)| is_alone && is_passed_on(id, function, index))
-                .map(|(_, &slot)| slot)
-                .collect();
-            invariant.iter().for_each(|slot| taken.grow_and_insert(slot.index()));
-            let mut supply = Supply::new(&taken);
-            let results = kinds.of_results(id, function);
-            let results: Vec<_> =
-                results.map(|kind| supply.take(self, builder, sort(kind))).collect();
-            params
-                .iter()
-                .chain(&results)
-                .for_each(|slot| outline.uses.grow_and_insert(slot.index()));
-            self.interfaces.insert(id, Interface { params, results, invariant });
-        }
+        let taken = outline.uses.clone();
+        let mut supply = Supply::new(&taken);
+        let interfaces = interfaces::of_cycle(module, kinds, members, outline.reenters, |kind| {
+            let slot = supply.take(self, builder, Sort { kind: kind.clone(), is_exposed: false });
+            outline.uses.grow_and_insert(slot.index());
+            slot
+        });
+        self.interfaces.extend(members.iter().copied().zip(interfaces));
     }
 
     fn assign(
@@ -331,10 +306,4 @@ pub(super) fn may_reenter(step: &Step, footprints: &ArenaMap<FuncId, Rc<Footprin
         Step::Call(call) => footprints[call.callee].reenters,
         Step::Enter(_) | Step::Moves(_) => false,
     }
-}
-
-/// Whether the function gives a parameter to each call of itself, in the same position.
-fn is_passed_on(id: FuncId, function: &Function, index: usize) -> bool {
-    let mut calls = function.insts().filter(|inst| inst.op == Op::Call(id));
-    calls.all(|call| call.args[index] == function.params()[index])
 }

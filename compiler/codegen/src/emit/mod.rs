@@ -11,6 +11,7 @@ mod debug;
 mod entries;
 mod frames;
 mod frequency;
+mod interfaces;
 mod kinds;
 mod layout;
 mod liveness;

@@ -17,6 +17,8 @@ use super::builder::{ARRAY_COPY, Builder, signature};
 use super::frames::{Footprint, may_reenter};
 use super::liveness::{Liveness, within};
 
+/// Most calls are deep ones, so fewer copies than this would add code and save next to nothing.
+const MIN_LEVELS: usize = 4;
 const MAX_LEVELS: usize = 16;
 /// How many IR instructions the copies may add, for one cycle of calls and for a module.
 const CYCLE_BUDGET: usize = 480;
@@ -33,7 +35,7 @@ pub(super) fn copy_per_depth(module: &mut Module) {
     let cycles = calls.components().iter().filter(|members| calls.is_recursive(members[0]));
     let cycles: Vec<_> = cycles.map(|members| (members, size(members))).collect();
     let budget = CYCLE_BUDGET.min(MODULE_BUDGET / cycles.len().max(1));
-    for (members, size) in cycles {
+    for (members, size) in cycles.into_iter().filter(|(_, size)| budget / size >= MIN_LEVELS) {
         let mut level = members.clone();
         for _ in 0..MAX_LEVELS.min(budget / size) {
             let copy = |&id: &FuncId| (id, module.functions.alloc(module.functions[id].clone()));

@@ -15,8 +15,8 @@ use super::body::{
     Access, Block, BlockId, Body, Call, Exit, ExternCall, Home, Move, Operand, Step, Var, VarData,
 };
 use super::builder::{ARRAY_COPY, Builder, signature};
-use super::frames::Interface;
 use super::frequency;
+use super::interfaces::Interface;
 use super::kinds::Kinds;
 
 /// The most strings that one `String.Concat` takes. A chain of them is cheaper than an array.
