@@ -258,6 +258,26 @@ impl Checked {
             .collect()
     }
 
+    /// Whether a call to the function may wait.
+    pub(crate) fn waits(&self, id: FnId) -> bool {
+        self.db.waits(id)
+    }
+
+    /// The body of one of the user's functions, if it has one without mistakes.
+    pub(crate) fn user_body(&self, id: FnId) -> Option<Rc<Body>> {
+        let function = self.db.function(id);
+        let body = (!function.in_library && matches!(function.kind, FnKind::Defined))
+            .then(|| self.db.body(id))??;
+        body.is_sound.then(|| body.body.clone())
+    }
+
+    pub(crate) fn user_bodies(&self) -> impl Iterator<Item = Rc<Body>> {
+        self.user_items.iter().filter_map(|item| match item.id {
+            UserItemId::Function(id) => self.user_body(id),
+            _ => None,
+        })
+    }
+
     /// In source order.
     pub(crate) fn user_items(&self) -> &[UserItem] {
         &self.user_items

@@ -6,12 +6,13 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use udonc_syntax::{Diagnostic, Span};
 
+use super::field_uses;
 use super::flow::{
     Access, AccessKind, Event, Flow, NodeId, Place, Root, Step, Transfer, TransferKind,
 };
 use super::lint::Report;
 use crate::typed::{ExprId, ExprKind};
-use crate::{Ty, TyKind};
+use crate::{FnId, Ty, TyKind};
 
 /// Paths to holders are cut to this length, so that a loop cannot make ever longer ones.
 const MAX_PATH: usize = 6;
@@ -33,10 +34,12 @@ struct Conflict<'a> {
 struct Checker<'a> {
     flow: &'a Flow<'a>,
     live: FxHashMap<Root, FxHashSet<NodeId>>,
+    /// About calls that are made while a field is borrowed.
+    errors: Vec<Diagnostic>,
 }
 
 pub(super) fn check(flow: &Flow, report: &mut Report) {
-    let mut checker = Checker { flow, live: FxHashMap::default() };
+    let mut checker = Checker { flow, live: FxHashMap::default(), errors: Vec::new() };
     let mut blamed = FxHashSet::default();
     for (id, node) in flow.nodes.iter().enumerate() {
         let Some(loan) = node.access().filter(|_| !blamed.contains(&id)) else { continue };
@@ -56,6 +59,33 @@ pub(super) fn check(flow: &Flow, report: &mut Report) {
             report.error(explain(flow, loan, &conflict));
         }
     }
+    checker.errors.into_iter().for_each(|error| report.error(error));
+}
+
+/// A field can also be reached by the callee, or by whatever runs while that waits. The code
+/// generator finds the callee that uses a field it is passed, since that may be generic.
+fn call_conflict(
+    flow: &Flow,
+    loan: &Access,
+    holder: &Holder,
+    call: ExprId,
+    callee: FnId,
+) -> Option<Diagnostic> {
+    let (expr, borrowed) = (&flow.body.exprs[call], flow.describe(&loan.place));
+    let is_passed = |arg| matches!(&expr.kind, ExprKind::Call { args, .. } if args.contains(&arg));
+    let error = match (flow.checked.waits(callee), holder.place.root) {
+        (true, Root::Argument(arg)) if !is_passed(arg) => return None,
+        (true, _) => Diagnostic::error("E0410", expr.span, format!("cannot wait while a `&mut` to `{borrowed}` is in use"))
+            .with_hint("other events run during the wait: name the field again after it, or loop over the indices"),
+        (false, Root::Argument(_)) => return None,
+        (false, _) => {
+            let (used, name) = (field_uses::find(flow.checked, callee, &loan.place)?, &flow.checked.function(callee).name);
+            Diagnostic::error("E0409", expr.span, format!("`{name}` uses `{borrowed}` while a `&mut` to it is in use"))
+                .with_secondary(used, "it is used here")
+                .with_hint("finish with the `&mut` first, or loop over the indices")
+        }
+    };
+    Some(error.with_secondary(loan.span, "the `&mut` is taken here"))
 }
 
 impl<'a> Checker<'a> {
@@ -82,6 +112,11 @@ impl<'a> Checker<'a> {
                             found = Some(Conflict { at, access, holder: holder.clone() });
                         }
                         continue;
+                    }
+                    &Event::Call { call, callee } if matches!(loan.place.root, Root::Field(_)) => {
+                        if self.is_live(holder.place.root, at) {
+                            self.errors.extend(call_conflict(flow, loan, &holder, call, callee));
+                        }
                     }
                     Event::Transfer(transfer) => {
                         pending.extend(holder.after(transfer).map(|next| (at, next)));

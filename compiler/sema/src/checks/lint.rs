@@ -7,7 +7,7 @@ use crate::Checked;
 #[derive(Clone, Copy)]
 pub(super) struct Lint {
     code: &'static str,
-    /// Rust's name for it.
+    /// Its name in `#[allow]`, which is Rust's where Rust has the lint.
     name: &'static str,
 }
 
@@ -23,10 +23,17 @@ impl Lint {
     pub(super) const UNUSED_RESULT: Lint = Lint { code: "W0408", name: "unused_must_use" };
     pub(super) const DEAD_CODE: Lint = Lint { code: "W0409", name: "dead_code" };
     pub(super) const UNUSED_IMPORT: Lint = Lint { code: "W0410", name: "unused_imports" };
+    pub(super) const STORED_PLAYER: Lint = Lint { code: "W0420", name: "stored_player" };
+    pub(super) const UNOWNED_WRITE: Lint = Lint { code: "W0421", name: "unowned_write" };
+    pub(super) const SEND_EVERY_FRAME: Lint = Lint { code: "W0422", name: "send_every_frame" };
+    pub(super) const EARLY_PLAYER_DATA: Lint = Lint { code: "W0423", name: "early_player_data" };
+    pub(super) const LATE_CALLING_PLAYER: Lint =
+        Lint { code: "W0424", name: "late_calling_player" };
 
     /// Whether an `#[allow]` around `span` names this lint or a group that has it.
     pub(super) fn is_allowed(self, checked: &Checked, span: Span) -> bool {
-        let is_in_unused = self.name != Lint::CHANGED_CONSTANT.name;
+        let is_in_unused =
+            ["unused", "unreachable", "dead"].iter().any(|it| self.name.starts_with(it));
         checked.allowed_lints().iter().any(|(name, scope)| {
             encloses(*scope, span)
                 && (name == self.name || name == "warnings" || (name == "unused" && is_in_unused))

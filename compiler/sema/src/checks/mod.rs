@@ -6,11 +6,14 @@
 mod dead_code;
 mod dead_writes;
 mod exclusivity;
+mod field_uses;
 mod flow;
 mod initialisation;
 mod lint;
 mod mutability;
+mod network;
 mod patterns;
+mod players;
 mod unused_results;
 mod unused_variables;
 
@@ -29,6 +32,7 @@ pub(crate) fn check_body(checked: &Checked, id: FnId, body: &Body, out: &mut Vec
     initialisation::check(&flow, &mut report);
     mutability::check(&flow, &mut report);
     exclusivity::check(&flow, &mut report);
+    players::check_waits(&flow, &mut report);
     unused_variables::check(&flow, &mut report);
     dead_writes::check(&flow, &mut report);
     unused_results::check(checked, body, &mut report);
@@ -39,5 +43,7 @@ pub(crate) fn check_body(checked: &Checked, id: FnId, body: &Body, out: &mut Vec
 pub(crate) fn check_program(checked: &Checked, out: &mut Vec<Diagnostic>) {
     let mut report = Report::new(checked);
     dead_code::check(checked, &mut report);
+    network::check(checked, &mut report);
+    players::check_fields(checked, &mut report);
     out.extend(report.finish());
 }

@@ -85,7 +85,8 @@ impl Db {
             return (&[], &[]);
         }
         let generics = match &self.written(owner).kind {
-            _ if matches!(owner, Owner::Impl(id) if matches!(self[id].kind, ImplKind::Handle(_))) => {
+            _ if matches!(owner, Owner::Impl(id) if matches!(self[id].kind, ImplKind::Handle(_))) =>
+            {
                 return (&[], &[]);
             }
             ItemKind::Function(ast::Function { generics, .. })

@@ -301,7 +301,10 @@ impl Infer<'_> {
             | ExprKind::Field(_)
             | ExprKind::Member { .. }
             | ExprKind::Element { .. } => place,
-            ExprKind::Indexed { .. } | ExprKind::Deref(_) | ExprKind::Property { .. } => place,
+            ExprKind::Indexed { .. }
+            | ExprKind::Deref(_)
+            | ExprKind::RemoteField { .. }
+            | ExprKind::Property { .. } => place,
             ExprKind::Constant(..) => self.fail(
                 error
                     .with_label("a constant")

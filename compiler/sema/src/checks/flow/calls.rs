@@ -25,6 +25,7 @@ impl Builder<'_> {
             let purpose = if only_changes && index == 0 { change } else { Purpose::Unknown };
             held.push((self.lend(arg, purpose).then(Step::Deref), keeps_borrows));
         }
+        self.emit(Event::Call { call: id, callee });
         self.finish_call(id, held);
     }
 

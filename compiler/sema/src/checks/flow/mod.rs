@@ -46,6 +46,11 @@ pub(super) enum Event {
     Start(Root),
     Access(Access),
     Transfer(Transfer),
+    /// A function is called, with its arguments in use.
+    Call {
+        call: ExprId,
+        callee: crate::FnId,
+    },
 }
 
 #[derive(Clone)]
@@ -155,7 +160,7 @@ impl Node {
 
     fn root(&self) -> Option<Root> {
         match &self.event {
-            Event::Entry => None,
+            Event::Entry | Event::Call { .. } => None,
             Event::Start(root) => Some(*root),
             Event::Access(access) => Some(access.place.root),
             Event::Transfer(transfer) => Some(transfer.from.root),
