@@ -44,17 +44,17 @@ trials![
     assembly_makes_the_round_trip,
 ];
 
-struct Folder(TempDir);
+pub(crate) struct Folder(pub(crate) TempDir);
 
 #[derive(Debug)]
-struct Ran {
+pub(crate) struct Ran {
     status: Option<i32>,
     out: String,
-    err: String,
+    pub(crate) err: String,
 }
 
 impl Folder {
-    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+    pub(crate) fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         let path = self.0.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, contents).unwrap();
@@ -66,7 +66,7 @@ impl Folder {
 
     /// Runs `udonc`, which must end with `status` and without a panic or colour.
     #[track_caller]
-    fn udonc(&self, status: i32, args: &[&str]) -> Ran {
+    pub(crate) fn udonc(&self, status: i32, args: &[&str]) -> Ran {
         let mut command = Command::new(env::current_exe().unwrap());
         let output = command.env(BE_UDONC, "1").current_dir(&self.0).args(args).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();

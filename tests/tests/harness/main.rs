@@ -4,6 +4,7 @@ mod catalog;
 mod command_line;
 mod cost;
 mod diagnostics;
+mod docs;
 mod externs;
 mod formats;
 mod golden;
@@ -26,6 +27,7 @@ fn main() -> ExitCode {
         command_line::trials,
         cost::trials,
         diagnostics::trials,
+        docs::trials,
         externs::trials,
         formats::trials,
         golden::trials,
