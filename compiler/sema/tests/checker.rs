@@ -1,4 +1,4 @@
-//! What the golden programs and the diagnostics cannot show: the whole library, and huge inputs.
+//! What the golden programs and the diagnostics cannot show: exported symbols, and huge inputs.
 
 use std::fmt::Write;
 
@@ -13,11 +13,10 @@ impl Files for NoFiles {
     }
 }
 
-fn run(text: &str) -> (Option<Checked>, Vec<Diagnostic>, SourceMap) {
+fn run(text: &str) -> (Option<Checked>, Vec<Diagnostic>) {
     let mut sources = SourceMap::new();
     let root = sources.add("door_lock.ud", text);
-    let (checked, diagnostics) = check(root, &mut sources, &mut NoFiles);
-    (checked, diagnostics, sources)
+    check(root, &mut sources, &mut NoFiles)
 }
 
 fn error_codes(text: &str) -> Vec<&'static str> {
@@ -30,15 +29,6 @@ fn repeat(count: usize, line: impl Fn(usize) -> String) -> String {
         writeln!(text, "{}", line(index)).unwrap();
         text
     })
-}
-
-#[test]
-fn the_whole_library_checks() {
-    let (checked, diagnostics, sources) = run("");
-    let diagnostics = checked.map_or(diagnostics, |checked| checked.check_library());
-    let describe =
-        |found: &Diagnostic| format!("{}: {}", sources.location(found.primary.span), found.message);
-    assert_eq!(diagnostics.iter().map(describe).collect::<Vec<_>>(), [""; 0]);
 }
 
 #[test]

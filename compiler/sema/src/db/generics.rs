@@ -299,7 +299,12 @@ impl Db {
             let mut all = Vec::new();
             if let TypeKind::Impl(bounds) = &self.ast(scope.module)[*written].kind {
                 let ty = Ty::new(TyKind::Opaque(id, self.identity(scope.owner)));
-                Lower::new(self, scope).in_result(*function).bounds(&ty, bounds, &mut all);
+                let mut lower = Lower::new(self, scope);
+                // An impl says what stands for the result itself, and nothing of what is inside its bounds.
+                if !matches!(self[*function].origin, Origin::TraitItem(_)) {
+                    lower = lower.in_result(*function);
+                }
+                lower.bounds(&ty, bounds, &mut all);
             }
             all
         };

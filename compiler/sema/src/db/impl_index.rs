@@ -6,11 +6,12 @@
 use super::*;
 
 type ListId = usize;
+type ListsByHead = OrderedMap<Option<Head>, ListId>;
 
 #[derive(Default)]
 pub(crate) struct ImplIndex {
     /// Under `None` are the inherent impls, and the impls for any type.
-    impls: RefCell<FxHashMap<Option<TraitId>, OrderedMap<Option<Head>, ListId>>>,
+    impls: RefCell<FxHashMap<Option<TraitId>, ListsByHead>>,
     /// A list that grows is replaced, as the old one may still be in use.
     lists: FrozenVec<Vec<ImplId>>,
     traits_by_member: OnceCell<OrderedMap<SmolStr, Vec<TraitId>>>,

@@ -118,12 +118,8 @@ impl<'a> Lower<'a> {
             return Ty::new(TyKind::Param((generics.explicit().end + index) as u32));
         }
         let span = self.ast[id].span;
-        match self.result_of.map(|function| (function, self.db[function].parent)) {
-            Some((_, Some(Owner::Trait(_)))) => self.fail(
-                hints::not_yet("`impl Trait` as the result of a trait's function", span)
-                    .with_hint("use an associated type"),
-            ),
-            Some((function, _)) => {
+        match self.result_of {
+            Some(function) => {
                 let opaque =
                     self.db.add(OpaqueDef { function, written: id, bounds: Memo::default() });
                 Ty::new(TyKind::Opaque(opaque, self.db.identity(self.scope.owner)))

@@ -331,7 +331,11 @@ impl Infer<'_> {
                 exprs().find(|expr| is_open(&expr.ty)).or_else(|| exprs().find(has_open_arguments));
             let undecided =
                 || self.solver.undecided().next().map(|obligation| obligation.cause.span);
-            let Some(span) = open.map(|expr| expr.span).or_else(undecided) else { return };
+            let pattern =
+                || self.tree.pats.values().find(|pat| is_open(&pat.ty)).map(|pat| pat.span);
+            let Some(span) = open.map(|expr| expr.span).or_else(pattern).or_else(undecided) else {
+                return;
+            };
             Diagnostic::error("E0202", span, "cannot tell which type is meant here").with_hint(
                 "name it, as in `collect::<Vec<_>>()`, or keep the value in a `let` with a type",
             )

@@ -7,6 +7,7 @@
 mod behaviour;
 mod call;
 mod coerce;
+mod constant_pattern;
 mod construct;
 mod control;
 mod expr;
@@ -41,7 +42,7 @@ use crate::typed::*;
 pub(crate) struct CheckedBody {
     pub(crate) body: Rc<Body>,
     pub(crate) result: Ty,
-    hidden_types: Vec<(OpaqueId, Ty)>,
+    pub(crate) hidden_types: Vec<(OpaqueId, Ty)>,
     /// Whether the tree is free of mistakes, its own and those of what it mentions.
     pub(crate) is_sound: bool,
     pub(crate) diagnostics: Vec<Diagnostic>,
@@ -159,7 +160,14 @@ impl<'a> Infer<'a> {
                 self.result = self.fresh()
             }
             _ => {
-                let result = self.uncover(&db.function(self.id).result, hidden_types);
+                let (identity, cause) =
+                    (db.identity(self.scope.owner), Cause::new(span, Reason::Other));
+                let result = self.solver.uncover(
+                    &db.function(self.id).result,
+                    &identity,
+                    &cause,
+                    hidden_types,
+                );
                 self.result = self.normalize(&result, span);
             }
         }
@@ -197,24 +205,6 @@ impl<'a> Infer<'a> {
             .collect();
         params.extend(self.patterns(&pats, &types));
         params
-    }
-
-    /// Replaces each of the function's own `impl Trait` results with a variable that has its bounds.
-    fn uncover(&mut self, ty: &Ty, hidden_types: &mut Vec<(OpaqueId, Ty)>) -> Ty {
-        let TyKind::Opaque(id, _) = *ty.kind() else {
-            return ty.map_children(|child| self.uncover(child, hidden_types));
-        };
-        if let Some((_, hidden)) = hidden_types.iter().find(|(known, _)| *known == id) {
-            return hidden.clone();
-        }
-        let hidden = self.fresh();
-        hidden_types.push((id, hidden.clone()));
-        let cause = Cause::new(self.db[self.id].decl.span, Reason::Other);
-        for bound in self.db.opaque_bounds(id) {
-            let bound = bound.map(|ty| self.uncover(ty, hidden_types));
-            self.solver.require(&bound, &cause);
-        }
-        hidden
     }
 
     fn declare(&mut self, local: LocalId) {

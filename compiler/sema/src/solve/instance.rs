@@ -4,7 +4,7 @@ use udonc_syntax::Span;
 
 use super::{Cause, Obligation, Reason, Selection, Solver};
 use crate::db::{Db, Handle, Origin, Owner, TraitRef};
-use crate::items::FnId;
+use crate::items::{FnId, OpaqueId};
 use crate::ty::{Generics, Ty, TyKind};
 
 /// `ty` without associated types and `impl Trait` results. What cannot be worked out is an error type.
@@ -16,6 +16,28 @@ pub(crate) fn reveal(db: &Db, ty: &Ty) -> Ty {
 pub(crate) fn reveal_if_known(db: &Db, ty: &Ty) -> Ty {
     let is_generic = ty.contains(&mut |ty| matches!(ty.kind(), TyKind::Param(_)));
     if is_generic || ty.is_concrete() { ty.clone() } else { reveal(db, ty) }
+}
+
+/// What an `impl Trait` result stands for: what its function gives, or what the impl's is declared to.
+pub(super) fn hidden_type(db: &Db, id: OpaqueId, args: &Generics) -> Option<Ty> {
+    fn counterpart<'t>(id: OpaqueId, declared: &Ty, given: &'t Ty) -> Option<&'t Ty> {
+        match declared.kind() {
+            TyKind::Opaque(found, _) if *found == id => Some(given),
+            kind => kind
+                .children()
+                .zip(given.kind().children())
+                .find_map(|(declared, given)| counterpart(id, declared, given)),
+        }
+    }
+    let function = db[id].function;
+    if !matches!(db[function].origin, Origin::TraitItem(_)) {
+        return Some(db.body(function)?.hidden_type(id)?.substitute(args));
+    }
+    let (given, args) = resolve(db, function, &args.iter().map(|ty| reveal(db, ty)).collect())?;
+    Some(
+        counterpart(id, &db.function(function).result, &db.function(given).result)?
+            .substitute(&args),
+    )
 }
 
 /// The function that a call of `id` with these arguments runs, and its arguments.

@@ -20,7 +20,7 @@ pub(crate) use self::select::Selection;
 pub(crate) use self::table::{Table, VarKind};
 use crate::db::{Db, OrderedMap, Owner, Predicate, TraitRef};
 use crate::display::Printer;
-use crate::items::FnId;
+use crate::items::{FnId, OpaqueId};
 use crate::ty::{Generics, Ty, TyKind};
 use crate::typed::ExprId;
 
@@ -171,6 +171,33 @@ impl<'a> Solver<'a> {
         self.normalize_at(ty, cause, 0)
     }
 
+    /// A function's result for `args`, with each `impl Trait` replaced by a variable that has its bounds.
+    pub(crate) fn uncover(
+        &mut self,
+        result: &Ty,
+        args: &[Ty],
+        cause: &Rc<Cause>,
+        hidden_types: &mut Vec<(OpaqueId, Ty)>,
+    ) -> Ty {
+        let id = match *result.kind() {
+            TyKind::Opaque(id, _) => id,
+            TyKind::Param(_) => return result.substitute(args),
+            _ => {
+                return result.map_children(|child| self.uncover(child, args, cause, hidden_types));
+            }
+        };
+        if let Some((_, hidden)) = hidden_types.iter().find(|(known, _)| *known == id) {
+            return hidden.clone();
+        }
+        let hidden = self.table.fresh();
+        hidden_types.push((id, hidden.clone()));
+        for bound in self.db.opaque_bounds(id) {
+            let bound = bound.map(|ty| self.uncover(ty, args, cause, hidden_types));
+            self.require(&bound, cause);
+        }
+        hidden
+    }
+
     /// `ty` with every associated type worked out, unless one cannot be.
     pub(crate) fn normalize_fully(&mut self, ty: &Ty) -> Option<Ty> {
         let ty = self.normalize(ty, &Cause::new(Span::default(), Reason::Other));
@@ -196,15 +223,11 @@ impl<'a> Solver<'a> {
                 self.queue.push_back(Obligation { predicate, cause: cause.clone(), depth });
                 value
             }
+            TyKind::Opaque(..) if self.reveals && depth > MAX_DEPTH => Ty::error(),
             TyKind::Opaque(id, args) if self.reveals => {
-                let body = self.db.body(self.db[*id].function).filter(|_| depth < MAX_DEPTH);
-                match body.and_then(|body| body.hidden_type(*id)) {
-                    Some(hidden) => {
-                        let hidden = self.table.resolve(&hidden.substitute(args));
-                        crate::db::with_stack(|| self.normalize_at(&hidden, cause, depth + 1))
-                    }
-                    None => Ty::error(),
-                }
+                let hidden = instance::hidden_type(self.db, *id, args).unwrap_or_else(Ty::error);
+                let hidden = self.table.resolve(&hidden);
+                crate::db::with_stack(|| self.normalize_at(&hidden, cause, depth + 1))
             }
             _ => ty,
         }

@@ -112,9 +112,14 @@ fn is_alone(db: &Db, id: ImplId, of: &TraitRef) -> bool {
     };
     let text =
         |id: ImplId| db[db[db[id].module].source].text.get(db[id].span.range()).unwrap_or_default();
-    if text(id).contains('&') || text(rival).contains('&') {
-        error =
-            error.with_hint("`&T` and `T` are one type, as are `&str` and `String`: keep one impl");
+    if [id, rival]
+        .into_iter()
+        .map(text)
+        .any(|header| header.contains('&') || header.contains("Box<"))
+    {
+        error = error.with_hint(
+            "`T`, `&T` and `Box<T>` are one type, as are `&str` and `String`: keep one impl",
+        );
     }
     db.report(error);
     false
@@ -223,6 +228,7 @@ fn members(db: &Db, id: ImplId, of: &TraitRef) {
     for (name, &alias) in &given.types {
         match declared.types.get(name) {
             Some(&assoc) => {
+                super::well_formed(db, Owner::Impl(id), db.alias_type(alias), db[alias].decl.span);
                 let bounds = db.assoc_bounds(assoc).iter().map(|bound| bound.substitute(&of.args));
                 require_all(db, Owner::Impl(id), bounds, db[alias].decl.span);
             }
@@ -273,15 +279,21 @@ fn signature(db: &Db, of: &TraitRef, declaration: FnId, given: FnId) {
     let same_generics = args.len() == declared_generics.names.len();
     let wanted = types(declaration, &args, &mut solver);
     let found = types(given, &db.identity(owner), &mut solver);
-    let fits = solver.table.unify_all(&wanted, &found);
+    let cause = Cause::new(span, Reason::Other);
+    let mut open = wanted.clone();
+    let result = solver.uncover(&db.function(declaration).result, &args, &cause, &mut Vec::new());
+    open.splice(open.len() - 1.., [solver.normalize(&result, &cause)]);
+    solver.solve();
+    let fits = solver.table.unify_all(&open, &found) && {
+        solver.solve();
+        solver.failures.is_empty()
+    };
     let (declared, function) = (db.function(declaration), db.function(given));
     if fits
         && same_generics
         && declared.takes_self() == function.takes_self()
         && db.is_constant(declaration) == db.is_constant(given)
     {
-        let cause = Cause::new(span, Reason::Other);
-        solver.failures.clear();
         db.predicates(owner)
             .iter()
             .filter(|bound| !is_implemented(bound))

@@ -3,6 +3,7 @@
 mod attributes;
 mod impls;
 
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use udonc_syntax::ast::{self, ItemKind};
 use udonc_syntax::{Diagnostic, Span};
@@ -10,7 +11,9 @@ use udonc_syntax::{Diagnostic, Span};
 pub(crate) use self::attributes::allowed_lints;
 use crate::db::{Db, ModuleId, Origin, Owner, TraitId};
 use crate::hints;
-use crate::items::{AdtId, FieldId, FnId, FnKind};
+use crate::infer::explain_failure;
+use crate::items::{AdtId, FieldId, FnId, FnKind, OpaqueId};
+use crate::solve::{Cause, Reason, Solver};
 use crate::ty::{Ty, TyKind};
 
 /// Checks every item and body of the library, or of the user's code.
@@ -54,6 +57,48 @@ fn generics(db: &Db, owner: Owner) {
     report_duplicates(db, db.written_generics(owner).0.iter().map(|param| &param.name));
 }
 
+/// Reports an associated type in `ty` that does not exist, or that stands for itself.
+fn well_formed(db: &Db, owner: Owner, ty: &Ty, span: Span) {
+    if !ty.contains(&mut |ty| matches!(ty.kind(), TyKind::Projection(..))) {
+        return;
+    }
+    let mut solver = Solver::assuming(db, owner, db.predicates(owner));
+    let ty = solver.normalize(ty, &Cause::new(span, Reason::Other));
+    solver.solve();
+    match solver.failures.first() {
+        Some(failure) => db.report(explain_failure(db, &solver, failure)),
+        None if !solver.table.vars_in(&ty).is_empty() => db.report_cycle("this type", span),
+        None => {}
+    }
+}
+
+/// Whether an `impl Trait` in the function's result is defined by way of itself.
+fn has_endless_result(db: &Db, id: FnId) -> bool {
+    let mut reached = IndexSet::<OpaqueId>::new();
+    let add = |ty: &Ty, reached: &mut IndexSet<OpaqueId>| {
+        ty.contains(&mut |ty| {
+            if let TyKind::Opaque(inner, _) = ty.kind() {
+                reached.insert(*inner);
+            }
+            false
+        })
+    };
+    for (_, ty) in db.known_body(id).iter().flat_map(|body| &body.hidden_types) {
+        add(ty, &mut reached);
+    }
+    let mut next = 0;
+    while let Some(&opaque) = reached.get_index(next) {
+        let function = db[opaque].function;
+        if let Some(hidden) =
+            db.written_body(function).and_then(|_| db.body(function)?.hidden_type(opaque))
+        {
+            add(hidden, &mut reached);
+        }
+        next += 1;
+    }
+    reached.iter().any(|&opaque| db[opaque].function == id)
+}
+
 fn holds_reference(ty: &Ty) -> bool {
     match ty.kind() {
         TyKind::Mut(_) => true,
@@ -75,10 +120,12 @@ fn adt(db: &Db, id: AdtId) {
     for (variant, types) in (0..).zip(db.member_types(id)) {
         let members = db.members(id, variant);
         report_duplicates(db, members.iter().map(|member| &member.name));
-        for (member, _) in
-            members.iter().zip(types).filter(|(_, ty)| is_users && holds_reference(ty))
-        {
-            db.report(stored_reference("a struct or enum", db.ast(decl.module)[member.ty].span));
+        for (member, ty) in members.iter().zip(types) {
+            let span = db.ast(decl.module)[member.ty].span;
+            well_formed(db, Owner::Adt(id), ty, span);
+            if is_users && holds_reference(ty) {
+                db.report(stored_reference("a struct or enum", span));
+            }
         }
     }
     if db.is_infinite(id) {
@@ -180,7 +227,12 @@ fn function(db: &Db, id: FnId) {
     }
     match (&function.kind, db.written_body(id)) {
         (FnKind::TraitItem | FnKind::Intrinsic(_), _) => {}
-        (_, Some(_)) => _ = db.body(id),
+        (_, Some(_)) => {
+            db.body(id);
+            if has_endless_result(db, id) {
+                db.report_cycle(&format!("the type that `{}` gives", function.name), span);
+            }
+        }
         _ if function.in_library && item.attrs.has("event") => {}
         (FnKind::Constant, None) => db.report(Diagnostic::error(
             "E0113",
