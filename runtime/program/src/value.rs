@@ -80,6 +80,11 @@ pub trait HostObject: Any + fmt::Debug {
         &[]
     }
 
+    /// Whether `Equals` holds for an object other than itself.
+    fn is_equal_to(&self, _other: &Value) -> bool {
+        false
+    }
+
     /// VRChat's security filter hands a destroyed object to an extern as null.
     fn is_destroyed(&self) -> bool {
         false

@@ -24,9 +24,9 @@ mod text;
 
 pub use ancestry::is_instance;
 pub use binding::{Extern, Externs};
-pub use externs::{Quaternion, Vector, Vector3, array_externs, equals, pure_externs};
+pub use externs::{Bounds, DateTime, Matrix, Quaternion, TimeSpan, Vector, Vector3, array_externs, delta_angle, equals, pure_externs};
 pub use fault::{Fault, FaultKind, Halt};
 pub use heap::Heap;
 pub use interpreter::{Host, LateExtern, Stats, Vm, run};
 pub use limits::{DEFAULT_BUDGET, reserve, spend};
-pub use text::to_text;
+pub use text::{formatted, to_text};

@@ -80,6 +80,11 @@ impl Type {
         self.kind() != TypeKind::Reference || *self == Type::String
     }
 
+    /// Whether it is one of the known interfaces.
+    pub fn is_interface(&self) -> bool {
+        matches!(SHAPES.get(self), Some(Shape::Interface))
+    }
+
     /// Whether it is an enum, or a named type of which nothing is known.
     pub fn may_be_enum(&self) -> bool {
         matches!(self, Type::Named(_)) && matches!(SHAPES.get(self), Some(Shape::Enum) | None)

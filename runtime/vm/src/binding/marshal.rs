@@ -234,9 +234,29 @@ impl<K: Typed> Output for Any<K> {
 /// A member of the enum that the marker `K` names.
 pub struct EnumOf<K>(pub i32, PhantomData<fn() -> K>);
 
+impl<K> EnumOf<K> {
+    pub const fn new(number: i32) -> EnumOf<K> {
+        EnumOf(number, PhantomData)
+    }
+}
+
+impl<K> Clone for EnumOf<K> {
+    fn clone(&self) -> EnumOf<K> {
+        *self
+    }
+}
+
+impl<K> Copy for EnumOf<K> {}
+
+impl<K> PartialEq for EnumOf<K> {
+    fn eq(&self, other: &EnumOf<K>) -> bool {
+        self.0 == other.0
+    }
+}
+
 impl<K> From<i32> for EnumOf<K> {
     fn from(number: i32) -> EnumOf<K> {
-        EnumOf(number, PhantomData)
+        EnumOf::new(number)
     }
 }
 
@@ -277,29 +297,4 @@ macro_rules! markers {
     )*};
 }
 
-/// Declares a newtype of `i32` that stands for an enum of `mscorlib`.
-macro_rules! enumeration {
-    ($name:ident = $path:literal) => {
-        #[derive(Clone, Copy, PartialEq, Eq)]
-        pub(crate) struct $name(pub i32);
-
-        impl $crate::binding::Typed for $name {
-            fn ty() -> udonc_program::Type {
-                udonc_program::Type::named($path, "mscorlib")
-            }
-        }
-
-        impl $crate::binding::Input for $name {
-            fn from_value(value: &udonc_program::Value, ty: &udonc_program::Type) -> Option<$name> {
-                let udonc_program::Value::Enum(value) = value else { return None };
-                (value.ty == *ty).then_some($name(value.bits as i32))
-            }
-
-            fn from_null() -> Option<$name> {
-                Some($name(0))
-            }
-        }
-    };
-}
-
-pub(crate) use {enumeration, variant};
+pub(crate) use variant;

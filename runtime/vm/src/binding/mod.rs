@@ -3,20 +3,21 @@
 //! An extern's name and stack layout are derived from the types of its function, so the two cannot
 //! disagree. A call reads all its inputs, then writes its `out` parameters, then its result.
 
+mod class;
 mod function;
 mod marshal;
 
 use std::fmt;
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 use udonc_program::{Parameter, Returns, Signature, SignatureType, Slot, Type, Value};
 
 use crate::fault::{FaultKind, Result};
 use crate::heap::{Heap, mismatch, read_as};
+pub use class::Class;
 pub use function::{Function, Out, Outputs};
 pub use marshal::{Any, ArrayOf, Char, EnumOf, Input, Output, Typed};
-pub(crate) use marshal::{enumeration, variant};
+pub(crate) use marshal::variant;
 
 const EXTERN_COST: u64 = 12;
 /// What the security filter adds for each value that is declared `object`.
@@ -195,7 +196,17 @@ pub struct Shape {
     has_result: bool,
     /// The last input is the `System.Type` that the result's `T` stands for.
     is_generic: bool,
+    /// For each input, unless all go by value.
+    passing: Vec<Passing>,
     role: Role,
+}
+
+/// How an input is passed, in C#'s words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Passing {
+    Value,
+    In,
+    Ref,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -227,7 +238,8 @@ impl Shape {
 
     fn outputs(&self) -> impl Iterator<Item = usize> {
         let instance = matches!(self.role, Role::Setter | Role::FieldSetter).then_some(0);
-        instance.into_iter().chain(self.inputs..self.types.len())
+        let references = (0..self.passing.len()).filter(|&at| self.passing[at] == Passing::Ref);
+        instance.into_iter().chain(references).chain(self.inputs..self.types.len())
     }
 
     fn signature(&self, owner: &Type, name: &str) -> Signature {
@@ -298,119 +310,4 @@ impl Frame<'_> {
             FaultKind::ArgumentNull.because(format!("an argument of type `{ty}` is null"))
         }
     }
-}
-
-/// Adds the members of one type.
-pub struct Class<'a, C = ()> {
-    externs: &'a mut Externs<C>,
-    owner: Type,
-}
-
-impl<C: 'static> Class<'_, C> {
-    pub fn owner(&self) -> Type {
-        self.owner.clone()
-    }
-
-    /// A static method, an operator or a constructor.
-    pub fn function<M>(&mut self, name: &str, function: impl Function<C, M>) {
-        let (shape, body) = function.bind();
-        self.insert(name, Role::Static, shape, body);
-    }
-
-    /// A member whose first input is its instance.
-    pub fn method<M>(&mut self, name: &str, function: impl Function<C, M>) {
-        let (shape, body) = function.bind();
-        self.insert(name, Role::Method, shape, body);
-    }
-
-    /// A method that gives a `T` or a `T[]`, and takes `typeof(T)` last.
-    pub fn generic_method<M>(&mut self, name: &str, function: impl Function<C, M>) {
-        let (shape, body) = function.bind();
-        self.insert(name, Role::Method, Shape { is_generic: true, ..shape }, body);
-    }
-
-    /// A method whose types are known only as data. `body` gets the instance, which is not null,
-    /// and the arguments. Without a `result`, what it gives is dropped.
-    pub fn untyped_method(
-        &mut self,
-        name: &str,
-        parameters: &[Type],
-        result: Option<Type>,
-        body: impl Fn(&mut C, &[Value]) -> Result<Value> + Send + Sync + 'static,
-    ) {
-        let shape = Shape::new(&[&[self.owner()], parameters].concat(), result);
-        self.insert(name, Role::Method, shape, dynamic_body(Box::new(body)));
-    }
-
-    /// The same for a static method.
-    pub fn untyped_function(
-        &mut self,
-        name: &str,
-        parameters: &[Type],
-        result: Option<Type>,
-        body: impl Fn(&mut C, &[Value]) -> Result<Value> + Send + Sync + 'static,
-    ) {
-        self.insert(
-            name,
-            Role::Static,
-            Shape::new(parameters, result),
-            dynamic_body(Box::new(body)),
-        );
-    }
-
-    /// A static property that never changes.
-    pub fn constant<T: Output + Copy + Send + Sync>(&mut self, name: &str, value: T) {
-        self.function(&format!("get_{name}"), move || value);
-    }
-
-    /// A member whose types are known only as data. `body` gets inputs of those types, and an
-    /// instance that is not null.
-    pub(crate) fn dynamic(
-        &mut self,
-        name: &str,
-        role: Role,
-        inputs: &[Type],
-        result: Type,
-        body: impl Fn(&[Value]) -> Result<Value> + Send + Sync + 'static,
-    ) {
-        let shape = Shape::new(inputs, Some(result));
-        self.insert(name, role, shape, dynamic_body(Box::new(move |_, inputs| body(inputs))));
-    }
-
-    /// A member that reads and writes its slots by itself.
-    pub(crate) fn raw(
-        &mut self,
-        name: &str,
-        role: Role,
-        shape: Shape,
-        body: impl Fn(&mut Frame<'_>) -> Result<()> + Send + Sync + 'static,
-    ) {
-        self.insert(name, role, shape, Box::new(move |_, frame| body(frame)));
-    }
-
-    fn insert(&mut self, name: &str, role: Role, shape: Shape, body: Body<C>) {
-        let shape = Shape { role, ..shape };
-        let name = shape.signature(&self.owner, name).mangled();
-        let (reads, writes) = ((0..shape.inputs).collect(), shape.outputs().collect());
-        let prototype = Prototype::new(name.clone(), &shape.types, reads, writes);
-        let prototype = Prototype { shape, ..prototype };
-        let earlier = self.externs.by_name.insert(name, Extern { prototype, body });
-        assert!(earlier.is_none(), "{earlier:?} is defined twice");
-    }
-}
-
-type DynamicBody<C> = Box<dyn Fn(&mut C, &[Value]) -> Result<Value> + Send + Sync>;
-
-fn dynamic_body<C: 'static>(body: DynamicBody<C>) -> Body<C> {
-    Box::new(move |context, frame| {
-        let mut inputs = SmallVec::<[Value; 4]>::new();
-        for index in 0..frame.shape.inputs {
-            inputs.push(frame.read_value(index)?);
-        }
-        if frame.shape.role != Role::Static && inputs[0].is_null() {
-            return Err(frame.refusal(0, &inputs[0]));
-        }
-        let result = body(context, &inputs)?;
-        if frame.shape.has_result { frame.write(inputs.len(), result) } else { Ok(()) }
-    })
 }

@@ -5,10 +5,14 @@ use std::f64::consts;
 use super::operators::division_fault;
 use super::system;
 use crate::Externs;
-use crate::binding::{Class, Input, Out, Output, enumeration};
+use crate::binding::{Class, Input, Out, Output, EnumOf};
 use crate::fault::{Fault, FaultKind, Result};
 
-enumeration!(Midpoint = "System.MidpointRounding");
+crate::markers! {
+    MidpointRounding = "SystemMidpointRounding";
+}
+
+type Midpoint = EnumOf<MidpointRounding>;
 
 type Unary = fn(f64) -> f64;
 
@@ -49,7 +53,7 @@ pub(super) fn add(externs: &mut Externs) {
     class.function("Pow", pow);
     class.function("Log", log);
     class.function("IEEERemainder", ieee_remainder);
-    class.function("Round", |x: f64, digits: i32| round(x, digits, Midpoint(0)));
+    class.function("Round", |x: f64, digits: i32| round(x, digits, Midpoint::new(0)));
     class.function("Round", |x: f64, mode: Midpoint| round(x, 0, mode));
     class.function("Round", round);
     class.function("Sign", sign);
@@ -118,10 +122,10 @@ fn round(x: f64, digits: i32, mode: Midpoint) -> Result<f64> {
     if !(0..=15).contains(&digits) {
         return Err(FaultKind::ArgumentOutOfRange.because("can only round to 0 to 15 digits"));
     }
-    let to_integer = match mode {
-        Midpoint(0) => f64::round_ties_even,
-        Midpoint(1) => f64::round,
-        Midpoint(mode) => {
+    let to_integer = match mode.0 {
+        0 => f64::round_ties_even,
+        1 => f64::round,
+        mode => {
             return Err(FaultKind::Argument.because(format!("{mode} is not a rounding mode")));
         }
     };

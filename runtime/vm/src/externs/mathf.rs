@@ -40,6 +40,11 @@ pub(super) fn add(externs: &mut Externs) {
     });
     class.function("GammaToLinearSpace", gamma_to_linear);
     class.function("LinearToGammaSpace", linear_to_gamma);
+    class.function("Gamma", |x: f32, limit: f32, gamma: f32| {
+        let size = x.abs();
+        let curved = math::pow((size / limit).into(), gamma.into()) as f32 * limit;
+        sign(x) * if size > limit { size } else { curved }
+    });
     bounds::<i32>(class);
     bounds::<f32>(class);
     interpolation(class);
@@ -99,7 +104,7 @@ fn powers_of_two(class: &mut Class<'_>) {
 }
 
 /// C#'s cast on x86-64, where whatever does not fit becomes the smallest `int`.
-fn to_int(x: f32) -> i32 {
+pub(super) fn to_int(x: f32) -> i32 {
     if x < -(i32::MIN as f32) { x as i32 } else { i32::MIN }
 }
 
@@ -131,7 +136,7 @@ fn repeat(t: f32, length: f32) -> f32 {
     clamp(t - (t / length).floor() * length, 0.0, length)
 }
 
-fn delta_angle(from: f32, to: f32) -> f32 {
+pub fn delta_angle(from: f32, to: f32) -> f32 {
     let delta = repeat(to - from, 360.0);
     if delta > 180.0 { delta - 360.0 } else { delta }
 }

@@ -10,8 +10,10 @@ mod mathf;
 mod object;
 mod operators;
 mod primitive;
+pub(crate) mod record;
 mod sort;
 mod string;
+pub(crate) mod time;
 mod typed_array;
 mod unity;
 
@@ -22,9 +24,11 @@ use udonc_program::Type;
 
 use crate::fault::{FaultKind, Result};
 use crate::{Externs, limits};
+pub use mathf::delta_angle;
 pub use object::equals;
 pub use typed_array::array_externs;
-pub use unity::{Quaternion, Vector, Vector3};
+pub use time::{DateTime, TimeSpan};
+pub use unity::{Bounds, Matrix, Quaternion, Vector, Vector3};
 
 /// The externs whose effects depend on their arguments alone.
 pub fn pure_externs() -> &'static Externs {
@@ -41,6 +45,7 @@ pub fn pure_externs() -> &'static Externs {
         operators::add(&mut externs);
         primitive::add(&mut externs);
         string::add(&mut externs);
+        time::add(&mut externs);
         typed_array::add(&mut externs);
         unity::add(&mut externs);
         externs

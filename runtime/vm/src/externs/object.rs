@@ -5,11 +5,15 @@ use std::mem::discriminant;
 
 use udonc_program::{Str, Type, TypeKind, Value};
 
+use super::time;
 use crate::Externs;
 use crate::ancestry::{is_assignable, is_instance};
 use crate::binding::{Class, Role};
 use crate::fault::{FaultKind, Result};
 use crate::text::{collation, integer_of, to_text};
+
+/// Bounds the recursion over a type that a program builds.
+const MAX_RANK: usize = 64;
 
 pub(super) fn add(externs: &mut Externs) {
     let class = &mut externs.class(Type::Object);
@@ -65,6 +69,20 @@ fn types(class: &mut Class<'_>) {
     class.method("get_IsEnum", |ty: Type| ty.kind() == TypeKind::Enum);
     class.method("get_IsPrimitive", |ty: Type| ty.primitive_size().is_some());
     class.method("get_IsValueType", |ty: Type| ty.kind() != TypeKind::Reference);
+    class.method("get_IsClass", |ty: Type| ty.kind() == TypeKind::Reference && !ty.is_interface());
+    class.method("get_IsInterface", |ty: Type| ty.is_interface());
+    class.method("get_HasElementType", |ty: Type| ty.element().is_some());
+    class.method("get_Namespace", |ty: Type| {
+        ty.full_name().rsplit_once('.').map(|(namespace, _)| Str::from(namespace))
+    });
+    class.method("MakeArrayType", |ty: Type| {
+        let depth = std::iter::successors(Some(&ty), |ty| ty.element()).count();
+        let refusal = || FaultKind::NotSupported.because("the array type is nested too deeply");
+        (depth < MAX_RANK).then(|| ty.array_of()).ok_or_else(refusal)
+    });
+    class.method("IsSubclassOf", |ty: Type, base: Type| {
+        ty != base && !base.is_interface() && is_assignable(&ty, &base)
+    });
     class.method("GetElementType", |ty: Type| ty.element().cloned());
     class.method("IsInstanceOfType", |ty: Type, value: Value| is_instance(&value, &ty));
     class.method("IsAssignableFrom", |to: Type, from: Option<Type>| {
@@ -91,6 +109,8 @@ pub fn equals(a: &Value, b: &Value) -> bool {
             compare(a, b) == Ok(0)
         }
         (Value::String(a), Value::String(b)) => a == b,
+        (Value::Host(object), _) if object.is_equal_to(b) => true,
+        (Value::Opaque(_), _) if let Some(order) = time::compare(a, b) => order.is_eq(),
         _ if a.bits().is_some() => discriminant(a) == discriminant(b) && a.bits() == b.bits(),
         _ if a.components().is_some() => a.ty() == b.ty() && a.components() == b.components(),
         _ => a == b,
@@ -117,6 +137,7 @@ pub(super) fn compare(a: &Value, b: &Value) -> Result<i32> {
         (Value::Single(a), Value::Single(b)) => floats((*a).into(), (*b).into()),
         (Value::Double(a), Value::Double(b)) => floats(*a, *b),
         (Value::String(a), Value::String(b)) => collation::cultural(a, b, false),
+        (Value::Opaque(_), _) if let Some(order) = time::compare(a, b) => order,
         _ => match integer_of(a).zip(integer_of(b)).filter(|_| a.ty() == b.ty()) {
             // The types narrower than `int` give the difference.
             Some((x, y)) if matches!(a.ty().primitive_size(), Some(1 | 2)) => {

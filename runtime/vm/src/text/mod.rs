@@ -6,6 +6,8 @@ mod custom;
 mod digits;
 mod number;
 pub(crate) mod parse;
+mod structs;
+mod time;
 
 use udonc_program::{EnumValue, Str, Type, Value};
 
@@ -35,7 +37,7 @@ pub fn to_text(value: &Value) -> Str {
 }
 
 /// `value.ToString(format)`. A type that has no formats ignores it.
-pub(crate) fn formatted(value: &Value, format: &[u16]) -> Result<Str> {
+pub fn formatted(value: &Value, format: &[u16]) -> Result<Str> {
     Ok(match value {
         Value::Null => Str::default(),
         Value::Boolean(true) => "True".into(),
@@ -45,6 +47,7 @@ pub(crate) fn formatted(value: &Value, format: &[u16]) -> Result<Str> {
         Value::Type(ty) => ty.full_name().into(),
         Value::Enum(member) => enum_text(member, format)?,
         Value::Host(object) => object.text(),
+        Value::Opaque(node) => structs::format(value, node, format)?,
         Value::Boxed(value) => formatted(value, format)?,
         Value::Color(parts) => tuple("RGBA", &parts.map(Value::Single), format, "F3")?,
         Value::Color32(parts) => tuple("RGBA", &parts.map(Value::Byte), format, "")?,

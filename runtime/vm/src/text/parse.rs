@@ -3,10 +3,14 @@
 use udonc_program::{Str, Type, Value};
 
 use super::integer_as;
-use crate::binding::enumeration;
+use crate::binding::EnumOf;
 use crate::fault::{FaultKind, Result};
 
-enumeration!(Styles = "System.Globalization.NumberStyles");
+crate::markers! {
+    NumberStyles = "SystemGlobalizationNumberStyles";
+}
+
+pub(crate) type Styles = EnumOf<NumberStyles>;
 
 const LEADING_WHITE: i32 = 1;
 const TRAILING_WHITE: i32 = 2;
@@ -25,7 +29,7 @@ impl Styles {
     /// The styles of the overloads that take none.
     pub(crate) fn default_for(ty: &Type) -> Styles {
         let integer = LEADING_WHITE | TRAILING_WHITE | LEADING_SIGN;
-        Styles(if is_float(ty) { integer | POINT | THOUSANDS | EXPONENT } else { integer })
+        Styles::new(if is_float(ty) { integer | POINT | THOUSANDS | EXPONENT } else { integer })
     }
 
     pub(crate) fn check(self, ty: &Type) -> Result<Styles> {

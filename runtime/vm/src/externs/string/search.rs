@@ -7,16 +7,20 @@ use std::ops::Range;
 use udonc_program::Str;
 
 use super::{Chars, rest, units};
-use crate::binding::{Char, Class, Input, enumeration};
+use crate::binding::{Char, Class, Input, EnumOf};
 use crate::externs::{bounded, count_of};
 use crate::fault::{FaultKind, Result};
 use crate::limits;
 use crate::text::collation::{cultural, upper};
 
-enumeration!(Comparison = "System.StringComparison");
+crate::markers! {
+    StringComparison = "SystemStringComparison";
+}
 
-const CULTURAL: Comparison = Comparison(0);
-const ORDINAL: Comparison = Comparison(4);
+pub(crate) type Comparison = EnumOf<StringComparison>;
+
+const CULTURAL: Comparison = Comparison::new(0);
+const ORDINAL: Comparison = Comparison::new(4);
 
 type Text = Option<Str>;
 
@@ -100,7 +104,7 @@ fn comparisons(class: &mut Class<'_>) {
     class.function("Compare", compare);
     class.function("Compare", compare_parts);
     class.function("Compare", |a: Text, b: Text, ignore_case: bool| {
-        compare(a, b, Comparison(ignore_case.into()))
+        compare(a, b, Comparison::new(ignore_case.into()))
     });
     for (name, how) in [("Compare", CULTURAL), ("CompareOrdinal", ORDINAL)] {
         class.function(name, move |a: Text, b: Text| compare(a, b, how));

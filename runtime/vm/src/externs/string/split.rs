@@ -3,15 +3,19 @@
 use udonc_program::Str;
 
 use super::{Chars, is_in, units};
-use crate::binding::{ArrayOf, Char, Class, Input, enumeration};
+use crate::binding::{ArrayOf, Char, Class, Input, EnumOf};
 use crate::externs::count_of;
 use crate::fault::{FaultKind, Result};
 use crate::limits;
 
-enumeration!(Options = "System.StringSplitOptions");
+crate::markers! {
+    StringSplitOptions = "SystemStringSplitOptions";
+}
 
-const KEEP_EMPTY: Options = Options(0);
-const REMOVE_EMPTY: Options = Options(1);
+type Options = EnumOf<StringSplitOptions>;
+
+const KEEP_EMPTY: Options = Options::new(0);
+const REMOVE_EMPTY: Options = Options::new(1);
 
 enum Separators {
     Units(Vec<u16>),

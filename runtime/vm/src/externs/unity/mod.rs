@@ -1,15 +1,21 @@
 //! Unity's structs of floats, and the members that all of them have.
 
+mod bounds;
 mod color;
+mod integer_vector;
+mod matrix;
 mod quaternion;
+mod rect;
 mod vector;
 
 use udonc_program::{Type, Value};
 
-use super::{object, primitive};
+use super::{object, primitive, record};
 use crate::Externs;
 use crate::binding::{Class, Frame, Role, Shape};
 use crate::fault::{Fault, Result};
+pub use bounds::Bounds;
+pub use matrix::Matrix;
 pub use quaternion::Quaternion;
 pub use vector::{Vector, Vector3};
 
@@ -17,16 +23,30 @@ pub(super) fn add(externs: &mut Externs) {
     vector::add(externs);
     quaternion::add(externs);
     color::add(externs);
+    bounds::add(externs);
+    integer_vector::add(externs);
+    matrix::add(externs);
+    rect::add(externs);
 }
 
 /// Adds the constructor, the fields, the indexer and the members of `object`.
-fn structure(class: &mut Class<'_>, fields: &str, part: &Type) {
-    let (this, len) = (class.owner(), fields.len());
-    object::inherited(class, &this);
+fn structure(class: &mut Class<'_>, names: &str, part: &Type) {
+    printable(class);
+    constructor(class, part, names.len());
+    fields(class, names.chars().map(String::from), part);
+    indexer(class, names.len(), part);
+}
+
+/// Adds the members of `object`, and `ToString` with a format.
+fn printable(class: &mut Class<'_>) {
+    object::inherited(class, &class.owner());
     primitive::formats(class);
-    constructor(class, part, len);
+}
+
+fn fields(class: &mut Class<'_>, names: impl Iterator<Item = String>, part: &Type) {
+    let this = class.owner();
     let alone = std::slice::from_ref(&this);
-    for (index, field) in fields.chars().enumerate() {
+    for (index, field) in names.enumerate() {
         let shape = Shape::new(alone, Some(part.clone()));
         // A field's getter writes the instance back, after the result.
         class.raw(&format!("get_{field}"), Role::Method, shape, move |frame| {
@@ -39,6 +59,10 @@ fn structure(class: &mut Class<'_>, fields: &str, part: &Type) {
             set(frame, index, 1)
         });
     }
+}
+
+fn indexer(class: &mut Class<'_>, len: usize, part: &Type) {
+    let this = class.owner();
     let index = move |frame: &Frame<'_>| -> Result<usize> {
         let index: i32 = frame.read(1)?;
         usize::try_from(index)
@@ -84,6 +108,7 @@ fn set(frame: &mut Frame<'_>, index: usize, entry: usize) -> Result<()> {
 fn component(value: &Value, index: usize) -> Value {
     match value {
         Value::Color32(parts) => parts[index].into(),
+        Value::Opaque(node) => record::values(node).into_iter().nth(index).unwrap_or_default(),
         _ => value.components().map_or(Value::Null, |parts| parts[index].into()),
     }
 }
@@ -99,6 +124,7 @@ fn set_component(value: &mut Value, index: usize, part: &Value) {
             parts[index] = part;
         }
         (Value::Color32(parts), &Value::Byte(part)) => parts[index] = part,
+        (Value::Opaque(node), _) => *node = record::with_field(node, index, part.clone()),
         _ => {}
     }
 }

@@ -9,7 +9,7 @@ use udonc_program::{Type, Value};
 use super::vector::{Vector, Vector3, Vector4};
 use super::{lost_mutator, structure};
 use crate::Externs;
-use crate::binding::{Role, Shape, variant};
+use crate::binding::{Out, Role, Shape, variant};
 use crate::externs::mathf::{DEG_TO_RAD, RAD_TO_DEG, clamp01, min};
 use crate::externs::object;
 
@@ -30,6 +30,16 @@ pub(super) fn add(externs: &mut Externs) {
     object::equality(class, &Type::Quaternion, Type::Quaternion);
     lost_mutator(class, "Set", &[const { Type::Single }; 4]);
     lost_mutator(class, "Normalize", &[]);
+    lost_mutator(class, "SetLookRotation", &[Type::Vector3]);
+    for name in ["SetLookRotation", "SetFromToRotation"] {
+        lost_mutator(class, name, &[Type::Vector3, Type::Vector3]);
+    }
+    class.method("ToAngleAxis", |q: Quaternion| {
+        let turn = q.normalized().0;
+        let axis = turn.resized::<3>().normalized();
+        let degrees = (f64::from(turn.0[3]).clamp(-1.0, 1.0).acos() * 2.0).to_degrees() as f32;
+        Out(degrees, Out(if axis == Vector::ZERO { Vector::axis(0) } else { axis }, ()))
+    });
     class.constant("identity", Quaternion::IDENTITY);
     class.constant("kEpsilon", EPSILON);
     class.method("get_normalized", Quaternion::normalized);

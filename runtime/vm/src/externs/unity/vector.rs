@@ -1,10 +1,11 @@
 //! `Vector2`, `Vector3` and `Vector4`, with Unity's order of operations and its tolerances.
 
+use std::f32::consts::FRAC_1_SQRT_2;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use udonc_program::{Type, Value};
 
-use super::{constructor, lost_mutator, structure};
+use super::{Quaternion, constructor, lost_mutator, structure};
 use crate::Externs;
 use crate::binding::{Class, Input, Output, Typed, variant};
 use crate::externs::mathf::{RAD_TO_DEG, clamp, clamp01, lerp, max, min, sign};
@@ -15,7 +16,7 @@ const EPSILON: f32 = 1e-5;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Vector<const N: usize>(pub [f32; N]);
 
-type Vector2 = Vector<2>;
+pub(super) type Vector2 = Vector<2>;
 pub type Vector3 = Vector<3>;
 pub(super) type Vector4 = Vector<4>;
 
@@ -40,6 +41,9 @@ pub(super) fn add(externs: &mut Externs) {
     directions::<3>(class);
     spatial::<3>(class);
     class.function("Cross", Vector3::cross);
+    class.function("Slerp", |a: Vector3, b: Vector3, t: f32| a.slerp(b, clamp01(t)));
+    class.function("SlerpUnclamped", Vector3::slerp);
+    class.function("RotateTowards", Vector3::rotate_towards);
     class.function("Project", |v: Vector3, onto: Vector3| v.along(onto));
     class.function("ProjectOnPlane", |v: Vector3, normal: Vector3| v - v.along(normal));
     class.function("SignedAngle", |a: Vector3, b: Vector3, axis: Vector3| {
@@ -109,12 +113,11 @@ where
         class.constant(positive, Vector::<N>::axis(axis));
         class.constant(negative, Vector::<N>::ZERO - Vector::axis(axis));
     }
+    class.constant("kEpsilonNormalSqrt", 1e-15_f32);
     class.function("Angle", Vector::<N>::angle);
     class
         .function("Reflect", |v: Vector<N>, normal: Vector<N>| normal * (-2.0 * normal.dot(v)) + v);
-    class.function("ClampMagnitude", |v: Vector<N>, limit: f32| {
-        if v.sqr_magnitude() > limit * limit { v / v.magnitude() * limit } else { v }
-    });
+    class.function("ClampMagnitude", Vector::<N>::clamp_magnitude);
 }
 
 /// The members of `Vector3` and `Vector4`.
@@ -141,7 +144,7 @@ impl<const N: usize> Vector<N> {
         Vector(std::array::from_fn(|index| self.0.get(index).copied().unwrap_or(0.0)))
     }
 
-    fn zip(self, other: Vector<N>, combine: impl Fn(f32, f32) -> f32) -> Vector<N> {
+    pub(super) fn zip(self, other: Vector<N>, combine: impl Fn(f32, f32) -> f32) -> Vector<N> {
         Vector(std::array::from_fn(|index| combine(self.0[index], other.0[index])))
     }
 
@@ -153,7 +156,7 @@ impl<const N: usize> Vector<N> {
         self.scale(other).0.into_iter().sum()
     }
 
-    fn sqr_magnitude(self) -> f32 {
+    pub(super) fn sqr_magnitude(self) -> f32 {
         self.dot(self)
     }
 
@@ -163,6 +166,10 @@ impl<const N: usize> Vector<N> {
 
     pub fn normalized(self) -> Vector<N> {
         if self.magnitude() > EPSILON { self / self.magnitude() } else { Vector::ZERO }
+    }
+
+    pub fn clamp_magnitude(self, limit: f32) -> Vector<N> {
+        if self.sqr_magnitude() > limit * limit { self / self.magnitude() * limit } else { self }
     }
 
     /// Unity's `==`.
@@ -190,13 +197,42 @@ impl<const N: usize> Vector<N> {
         f64::from(clamp(self.dot(other) / lengths, -1.0, 1.0)).acos() as f32 * RAD_TO_DEG
     }
 
-    fn along(self, direction: Vector<N>) -> Vector<N> {
+    pub fn along(self, direction: Vector<N>) -> Vector<N> {
         let square = direction.sqr_magnitude();
         if square == 0.0 { Vector::ZERO } else { direction * self.dot(direction) / square }
     }
 }
 
 impl Vector3 {
+    /// Some unit vector at a right angle to this one.
+    pub fn perpendicular(self) -> Vector3 {
+        let [x, y, z] = self.normalized().0;
+        Vector(if z.abs() > FRAC_1_SQRT_2 { [0.0, -z, y] } else { [-y, x, 0.0] }).normalized()
+    }
+
+    /// The direction that lies so many degrees from this one on the way to `other`.
+    fn turned_towards(self, other: Vector3, degrees: f32) -> Vector3 {
+        let axis = self.normalized().cross(other.normalized()).normalized();
+        let axis = if axis == Vector::ZERO { self.perpendicular() } else { axis };
+        Quaternion::angle_axis(degrees, axis).rotate(self.normalized())
+    }
+
+    fn slerp(self, other: Vector3, t: f32) -> Vector3 {
+        if min(self.magnitude(), other.magnitude()) < EPSILON || self.angle(other) == 0.0 {
+            return self.lerp(other, t);
+        }
+        self.turned_towards(other, self.angle(other) * t) * lerp(self.magnitude(), other.magnitude(), t)
+    }
+
+    fn rotate_towards(self, target: Vector3, radians: f32, growth: f32) -> Vector3 {
+        let (from, to) = (self.magnitude(), target.magnitude());
+        if min(from, to) < EPSILON || self.angle(target) == 0.0 {
+            return self.move_towards(target, growth);
+        }
+        let degrees = min(radians * RAD_TO_DEG, self.angle(target));
+        self.turned_towards(target, degrees) * (from + clamp(to - from, -growth, growth))
+    }
+
     pub fn cross(self, Vector([d, e, f]): Vector3) -> Vector3 {
         let [a, b, c] = self.0;
         Vector([b * f - c * e, c * d - a * f, a * e - b * d])
