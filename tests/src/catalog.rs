@@ -6,6 +6,8 @@ use std::{env, fs};
 
 use libtest_mimic::{Failed, Trial};
 use serde_json::Value;
+use udonc_program::{Signature, Type, TypeKind};
+use udonc_world::{Api, Declaration, TypeFacts};
 
 const PATH: &str = "../../shared/data/api_c.json.xz";
 
@@ -21,6 +23,15 @@ impl Catalog {
         self.externs.get(name).map(Vec::as_slice)
     }
 
+    /// Every extern's name, in order.
+    pub fn extern_names(&self) -> impl Iterator<Item = &str> {
+        self.externs.keys().map(String::as_str)
+    }
+
+    fn ty(&self, mangled: &str) -> Option<Type> {
+        Type::from_odin_name(self.json["types"][mangled]["odin_name"].as_str()?)
+    }
+
     fn load() -> Result<Catalog, Box<dyn std::error::Error>> {
         let mut text = Vec::new();
         lzma_rs::xz_decompress(&mut &fs::read(crate::path(PATH))?[..], &mut text)?;
@@ -32,6 +43,25 @@ impl Catalog {
     }
 }
 
+impl Api for &Catalog {
+    fn declaration(&self, name: &str) -> Option<Declaration> {
+        let entry = self.json["types"][name.split('.').next()?]["externs"].get(name)?;
+        let signature = Signature::parse(name, |mangled| self.ty(mangled))?;
+        Some(Declaration { signature, is_instance: entry["parameters"][0][0] == "instance" })
+    }
+
+    fn type_facts(&self, ty: &Type) -> Option<TypeFacts> {
+        let entry = self.json["types"].get(ty.mangled())?;
+        let kind = match entry["kind"].as_str()? {
+            "ENUM" => TypeKind::Enum,
+            "STRUCT" | "PRIMITIVE" => TypeKind::Struct,
+            _ => TypeKind::Reference,
+        };
+        let bases = entry["bases"].as_array()?.iter().filter_map(|base| self.ty(base.as_str()?));
+        Some(TypeFacts { kind, bases: bases.collect() })
+    }
+}
+
 fn entry_types(entry: &Value) -> Vec<String> {
     let parameters = entry["parameters"].as_array().into_iter().flatten();
     parameters.filter_map(|parameter| parameter[1].as_str()).map(str::to_owned).collect()
@@ -40,7 +70,7 @@ fn entry_types(entry: &Value) -> Vec<String> {
 /// A trial that needs the catalog. Without one it is skipped, unless `CI` is `true`: then it fails.
 pub fn trial(
     name: &str,
-    check: impl FnOnce(&Catalog) -> Result<(), Failed> + Send + 'static,
+    check: impl FnOnce(&'static Catalog) -> Result<(), Failed> + Send + 'static,
 ) -> Trial {
     static CATALOG: LazyLock<Result<Catalog, String>> =
         LazyLock::new(|| Catalog::load().map_err(|error| format!("cannot read {PATH}: {error}")));

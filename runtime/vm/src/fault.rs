@@ -29,6 +29,7 @@ pub enum FaultKind {
     IndexOutOfRange,
     InvalidCast,
     InvalidOperation,
+    KeyNotFound,
     NotSupported,
     NullReference,
     OutOfMemory,

@@ -24,9 +24,12 @@ mod text;
 
 pub use ancestry::is_instance;
 pub use binding::{Extern, Externs};
-pub use externs::{Bounds, DateTime, Matrix, Quaternion, TimeSpan, Vector, Vector3, array_externs, delta_angle, equals, pure_externs};
+pub use externs::{
+    Bounds, DateTime, Matrix, Quaternion, TimeSpan, Vector, Vector3, array_externs, compare,
+    delta_angle, equals, pure_externs, span,
+};
 pub use fault::{Fault, FaultKind, Halt};
 pub use heap::Heap;
 pub use interpreter::{Host, LateExtern, Stats, Vm, run};
 pub use limits::{DEFAULT_BUDGET, reserve, spend};
-pub use text::{formatted, to_text};
+pub use text::{composite::composite, integer_of, to_text};

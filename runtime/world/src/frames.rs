@@ -13,6 +13,9 @@ use crate::{BehaviourId, World};
 
 pub const FRAMES_PER_SECOND: f64 = 60.0;
 
+pub(crate) const TICKS_PER_SECOND: i64 = 10_000_000;
+const FIRST_DATE: i64 = 638_713_296_000_000_000;
+
 /// Keeps the rounding of an `f32` such as 0.1 from costing a whole frame.
 const FRAME_TOLERANCE: f64 = 1e-3;
 
@@ -42,6 +45,8 @@ pub enum Delay {
 #[derive(Default)]
 pub(crate) struct Schedule {
     frame: u64,
+    /// How far the date has been set forward, in ticks.
+    date_shift: i64,
     /// `None` between frames.
     pub phase: Option<Phase>,
     /// For each phase, or `None` when that has to be worked out again.
@@ -81,6 +86,21 @@ impl World {
     /// `Time.time`, in seconds.
     pub fn time(&self) -> f64 {
         self.frame() as f64 / FRAMES_PER_SECOND
+    }
+
+    /// `DateTime.UtcNow`, in ticks. Every world begins at noon on 1 January 2025.
+    pub fn date_ticks(&self) -> i64 {
+        FIRST_DATE.saturating_add(self.schedule.date_shift).saturating_add(self.ticks())
+    }
+
+    /// Sets the date, which goes on from there.
+    pub fn set_date_ticks(&mut self, ticks: i64) {
+        self.schedule.date_shift = ticks.saturating_sub(FIRST_DATE + self.ticks());
+    }
+
+    /// The time in .NET's ticks of 100 ns.
+    pub(crate) fn ticks(&self) -> i64 {
+        (self.time() * TICKS_PER_SECOND as f64).round() as i64
     }
 
     /// Runs one frame.

@@ -15,6 +15,7 @@ mod fallback;
 mod frames;
 mod handle;
 mod log;
+mod native;
 mod net;
 mod players;
 mod random;

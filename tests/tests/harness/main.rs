@@ -10,6 +10,7 @@ mod formats;
 mod golden;
 mod integers;
 mod library;
+mod simulator;
 mod uasm;
 mod udonsharp;
 mod vm_vectors;
@@ -31,6 +32,7 @@ fn main() -> ExitCode {
         externs::trials,
         formats::trials,
         golden::trials,
+        simulator::trials,
         uasm::trials,
         integers::trials,
         library::trials,

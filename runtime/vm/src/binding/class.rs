@@ -3,7 +3,9 @@
 use smallvec::SmallVec;
 use udonc_program::{Type, Value};
 
-use super::{Body, Extern, Externs, Frame, Function, Input, Output, Passing, Prototype, Role, Shape};
+use super::{
+    Body, Extern, Externs, Frame, Function, Input, Output, Passing, Prototype, Role, Shape,
+};
 use crate::fault::Result;
 
 /// Adds the members of one type.

@@ -16,8 +16,8 @@ use crate::fault::{FaultKind, Result};
 use crate::heap::{Heap, mismatch, read_as};
 pub use class::Class;
 pub use function::{Function, Out, Outputs};
-pub use marshal::{Any, ArrayOf, Char, EnumOf, Input, Output, Typed};
 pub(crate) use marshal::variant;
+pub use marshal::{Any, ArrayOf, Char, EnumOf, Input, Output, Typed};
 
 const EXTERN_COST: u64 = 12;
 /// What the security filter adds for each value that is declared `object`.
@@ -143,7 +143,7 @@ impl Prototype {
         self.shape.types.len()
     }
 
-    /// How many of the entries are read. They come first.
+    /// How many of the entries are read.
     pub fn input_count(&self) -> usize {
         self.shape.inputs
     }
@@ -154,11 +154,15 @@ impl Prototype {
         self.cost
     }
 
+    /// The types of the entries that are read.
+    pub fn input_types(&self) -> impl Iterator<Item = &Type> {
+        self.reads.iter().map(|&index| &self.types()[index])
+    }
+
     /// The inputs as the extern would read them from a heap.
     pub fn accept(&self, inputs: &[Value]) -> Result<Vec<Value>> {
         self.check_count(inputs)?;
-        let typed = self.reads.iter().map(|&index| &self.types()[index]).zip(inputs);
-        typed.map(|(ty, value)| read_as(value, ty)).collect()
+        self.input_types().zip(inputs).map(|(ty, value)| read_as(value, ty)).collect()
     }
 
     fn check_count(&self, inputs: &[Value]) -> Result<()> {
@@ -245,9 +249,12 @@ impl Shape {
     fn signature(&self, owner: &Type, name: &str) -> Signature {
         let declared = self.types.len() - usize::from(self.has_result);
         let named = declared - usize::from(self.is_generic);
-        let parameters = (usize::from(self.role != Role::Static)..named).map(|index| Parameter {
-            ty: self.types[index].clone().into(),
-            by_ref: index >= self.inputs,
+        let parameters = (usize::from(self.role != Role::Static)..named).map(|index| {
+            let is_reference = self.passing.get(index).is_some_and(|&it| it != Passing::Value);
+            Parameter {
+                ty: self.types[index].clone().into(),
+                by_ref: is_reference || index >= self.inputs,
+            }
         });
         let returns = match self.types.get(declared) {
             Some(Type::Array(_)) if self.is_generic => Returns::Value(SignatureType::TArray),

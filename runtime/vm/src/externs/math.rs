@@ -5,7 +5,7 @@ use std::f64::consts;
 use super::operators::division_fault;
 use super::system;
 use crate::Externs;
-use crate::binding::{Class, Input, Out, Output, EnumOf};
+use crate::binding::{Class, EnumOf, Input, Out, Output};
 use crate::fault::{Fault, FaultKind, Result};
 
 crate::markers! {

@@ -25,9 +25,9 @@ use udonc_program::Type;
 use crate::fault::{FaultKind, Result};
 use crate::{Externs, limits};
 pub use mathf::delta_angle;
-pub use object::equals;
-pub use typed_array::array_externs;
+pub use object::{compare, equals};
 pub use time::{DateTime, TimeSpan};
+pub use typed_array::array_externs;
 pub use unity::{Bounds, Matrix, Quaternion, Vector, Vector3};
 
 /// The externs whose effects depend on their arguments alone.
@@ -73,7 +73,7 @@ fn bounded(start: i32, count: i32, len: usize) -> Result<Range<usize>> {
     }
 }
 
-/// The same, for a caller that goes through all of them.
-fn span(start: i32, count: i32, len: usize) -> Result<Range<usize>> {
+/// The `count` positions from `start` in a length of `len`, for a caller that goes through them.
+pub fn span(start: i32, count: i32, len: usize) -> Result<Range<usize>> {
     bounded(start, count, len).inspect(|range| limits::spend(range.len()))
 }

@@ -129,7 +129,7 @@ fn is_same(a: &Value, b: &Value) -> bool {
 }
 
 /// `a.CompareTo(b)`, with null before everything.
-pub(super) fn compare(a: &Value, b: &Value) -> Result<i32> {
+pub fn compare(a: &Value, b: &Value) -> Result<i32> {
     let floats = |a: f64, b: f64| a.partial_cmp(&b).unwrap_or_else(|| b.is_nan().cmp(&a.is_nan()));
     let order: Ordering = match (a, b) {
         (Value::Null, _) | (_, Value::Null) => b.is_null().cmp(&a.is_null()),

@@ -52,7 +52,8 @@ pub(crate) fn values(node: &Node) -> Vec<Value> {
 pub(crate) fn read<T: Input, const N: usize>(value: &Value, ty: &Type) -> Option<[T; N]> {
     let Value::Opaque(node) = value else { return None };
     node.ty.as_ref().filter(|&own| own == ty)?;
-    let fields = values(node).iter().map(|it| T::from_value(it, &T::ty())).collect::<Option<Vec<_>>>();
+    let fields =
+        values(node).iter().map(|it| T::from_value(it, &T::ty())).collect::<Option<Vec<_>>>();
     fields?.try_into().ok()
 }
 

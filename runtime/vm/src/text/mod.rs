@@ -37,7 +37,7 @@ pub fn to_text(value: &Value) -> Str {
 }
 
 /// `value.ToString(format)`. A type that has no formats ignores it.
-pub fn formatted(value: &Value, format: &[u16]) -> Result<Str> {
+pub(crate) fn formatted(value: &Value, format: &[u16]) -> Result<Str> {
     Ok(match value {
         Value::Null => Str::default(),
         Value::Boolean(true) => "True".into(),
@@ -64,7 +64,7 @@ pub fn formatted(value: &Value, format: &[u16]) -> Result<Str> {
 
 /// The number that an integer, a `char` or an enum stands for.
 #[inline]
-pub(crate) fn integer_of(value: &Value) -> Option<i128> {
+pub fn integer_of(value: &Value) -> Option<i128> {
     match value {
         Value::SByte(x) => Some((*x).into()),
         Value::Int16(x) => Some((*x).into()),

@@ -18,20 +18,29 @@ pub(super) fn format(value: &Value, node: &Node, format: &[u16]) -> Result<Str> 
     let are = |ty: Type| fields.iter().all(|field| field.ty() == ty);
     let name = ty.full_name();
     Ok(match (name.as_str(), &fields[..]) {
-        ("System.DateTime", _) if let Some(it) = DateTime::from_value(value, &ty) => time::date(it, format)?,
-        ("System.TimeSpan", _) if let Some(it) = TimeSpan::from_value(value, &ty) => time::span(it, format)?,
-        ("UnityEngine.Vector2Int" | "UnityEngine.Vector3Int", _) if are(Type::Int32) => tuple("", &fields, format, "")?,
+        ("System.DateTime", _) if let Some(it) = DateTime::from_value(value, &ty) => {
+            time::date(it, format)?
+        }
+        ("System.TimeSpan", _) if let Some(it) = TimeSpan::from_value(value, &ty) => {
+            time::span(it, format)?
+        }
+        ("UnityEngine.Vector2Int" | "UnityEngine.Vector3Int", _) if are(Type::Int32) => {
+            tuple("", &fields, format, "")?
+        }
         ("UnityEngine.Bounds", [center @ Value::Vector3(_), Value::Vector3(size)]) => {
             let extents = Value::Vector3((Vector(*size) * 0.5).0);
             format!("Center: {}, Extents: {}", show(center, "")?, show(&extents, "")?).into()
         }
         ("UnityEngine.Rect", [_, _, _, _]) if are(Type::Single) => {
             let parts = all("F2")?;
-            format!("(x:{}, y:{}, width:{}, height:{})", parts[0], parts[1], parts[2], parts[3]).into()
+            format!("(x:{}, y:{}, width:{}, height:{})", parts[0], parts[1], parts[2], parts[3])
+                .into()
         }
         ("UnityEngine.Matrix4x4", _) if fields.len() == 16 && are(Type::Single) => {
             let cells = all("F5")?;
-            let cell = |at: usize| format!("{}{}", cells[at % 4 * 4 + at / 4], if at % 4 == 3 { '\n' } else { '\t' });
+            let cell = |at: usize| {
+                format!("{}{}", cells[at % 4 * 4 + at / 4], if at % 4 == 3 { '\n' } else { '\t' })
+            };
             String::from_iter((0..16).map(cell)).into()
         }
         _ => name.into(),

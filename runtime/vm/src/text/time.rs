@@ -8,9 +8,21 @@ use crate::fault::Result;
 use crate::{DateTime, TimeSpan};
 
 const MONTHS: [&str; 12] = [
-    "January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December",
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
 ];
-const WEEKDAYS: [&str; 7] = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
+const WEEKDAYS: [&str; 7] =
+    ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 
 pub(super) fn date(time: DateTime, format: &[u16]) -> Result<Str> {
     let written = String::from_utf16_lossy(format);
@@ -32,7 +44,8 @@ pub(super) fn date(time: DateTime, format: &[u16]) -> Result<Str> {
         _ if format.len() == 1 => return Err(bad_format(format)),
         custom => custom,
     };
-    expand(pattern, true, |letter, count| date_field(time, letter, count)).ok_or_else(|| bad_format(format))
+    expand(pattern, true, |letter, count| date_field(time, letter, count))
+        .ok_or_else(|| bad_format(format))
 }
 
 fn date_field(time: DateTime, letter: char, count: usize) -> Option<String> {
@@ -65,7 +78,9 @@ pub(super) fn span(TimeSpan(ticks): TimeSpan, format: &[u16]) -> Result<Str> {
     let if_fraction = |part| if ticks % SECOND == 0 { "" } else { part };
     let sign = if ticks < 0 { r"\-" } else { "" };
     let pattern = match written.as_str() {
-        "" | "c" | "t" | "T" => [sign, when(DAY, r"d\."), r"hh\:mm\:ss", if_fraction(r"\.fffffff")].concat(),
+        "" | "c" | "t" | "T" => {
+            [sign, when(DAY, r"d\."), r"hh\:mm\:ss", if_fraction(r"\.fffffff")].concat()
+        }
         "g" => [sign, when(DAY, r"d\:"), r"h\:mm\:ss", if_fraction(r"\.FFFFFFF")].concat(),
         "G" => [sign, r"d\:hh\:mm\:ss\.fffffff"].concat(),
         _ if format.len() == 1 => return Err(bad_format(format)),
@@ -83,7 +98,11 @@ pub(super) fn span(TimeSpan(ticks): TimeSpan, format: &[u16]) -> Result<Str> {
 }
 
 /// Replaces each run of one letter by its field. Quoted and escaped text stays as it is.
-fn expand(pattern: &str, drops_bare_point: bool, field: impl Fn(char, usize) -> Option<String>) -> Option<Str> {
+fn expand(
+    pattern: &str,
+    drops_bare_point: bool,
+    field: impl Fn(char, usize) -> Option<String>,
+) -> Option<Str> {
     let (mut letters, mut text) = (pattern.chars().peekable(), String::new());
     while let Some(letter) = letters.next() {
         match letter {

@@ -1,7 +1,8 @@
 //! `UnityEngine.Debug`.
 
-use udonc_program::Value;
+use udonc_program::{Str, Value};
 use udonc_vm::Externs;
+use udonc_vm::binding::{ArrayOf, Output};
 
 use crate::handle::{Ref, class};
 use crate::{Level, World};
@@ -18,7 +19,31 @@ pub(super) fn add(externs: &mut Externs<World>) {
                 log(world, level, &message);
             },
         );
+        let formatted = move |world: &mut World, format: Str, arguments: ArrayOf<Value>| {
+            let text = udonc_vm::composite(&format, &Vec::from_iter(arguments.iter()));
+            text.map(|text| log(world, level, &Value::string(text)))
+        };
+        class.function(&format!("{name}Format"), formatted);
+        class.function(
+            &format!("{name}Format"),
+            move |world: &mut World,
+                  _: Option<Ref<class::Object>>,
+                  format: Str,
+                  arguments: ArrayOf<Value>| { formatted(world, format, arguments) },
+        );
     }
+    let assert = |world: &mut World, holds: bool, message: Value| {
+        if !holds {
+            log(world, Level::Error, &message);
+        }
+    };
+    class.function("Assert", assert);
+    class.function("Assert", move |world: &mut World, holds: bool| {
+        assert(world, holds, Value::string("Assertion failed"))
+    });
+    class.function("Assert", move |world: &mut World, holds: bool, message: Option<Str>| {
+        assert(world, holds, message.into_value())
+    });
 }
 
 fn log(world: &mut World, level: Level, message: &Value) {

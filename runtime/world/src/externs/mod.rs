@@ -1,13 +1,18 @@
 //! The externs that need a world, one module to a family.
 
 mod behaviour;
+mod clock;
 mod component;
+mod data;
 mod debug;
 mod download;
 mod object;
 mod player;
 mod random;
+mod ray;
+mod smoothing;
 mod stored;
+mod system_random;
 mod time;
 mod transform;
 
@@ -22,6 +27,8 @@ pub(crate) fn all() -> &'static Externs<World> {
     static EXTERNS: LazyLock<Externs<World>> = LazyLock::new(|| {
         let mut externs = Externs::default();
         behaviour::add(&mut externs);
+        clock::add(&mut externs);
+        data::add(&mut externs);
         component::add(&mut externs);
         debug::add(&mut externs);
         download::add(&mut externs);
@@ -29,6 +36,9 @@ pub(crate) fn all() -> &'static Externs<World> {
         object::add(&mut externs);
         player::add(&mut externs);
         random::add(&mut externs);
+        ray::add(&mut externs);
+        smoothing::add(&mut externs);
+        system_random::add(&mut externs);
         time::add(&mut externs);
         transform::add(&mut externs);
         externs

@@ -30,13 +30,11 @@ pub(super) fn add(externs: &mut Externs<World>) {
     for count in [0, 2, 4, 6, 8] {
         class.untyped_function("ColorHSV", &vec![Type::Single; count], Some(Type::Color), colour);
     }
-    externs.class(known("VRCSDKBaseUtilities")).function(
-        "ShuffleArray",
-        |world: &mut World, array: ArrayOf<i32>| {
-            udonc_vm::spend(array.len());
-            world.random.shuffle(array.len(), |a, b| array.swap(a, b));
-        },
-    );
+    let class = &mut externs.class(known("VRCSDKBaseUtilities"));
+    class.function("ShuffleArray", |world: &mut World, array: ArrayOf<i32>| {
+        udonc_vm::spend(array.len());
+        world.random.shuffle(array.len(), |a, b| array.swap(a, b));
+    });
 }
 
 fn between(world: &mut World, low: f32, high: f32) -> f32 {

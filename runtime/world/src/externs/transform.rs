@@ -2,7 +2,7 @@
 
 use udonc_program::Str;
 use udonc_vm::binding::{Class, EnumOf, Input, Out, Output, Typed};
-use udonc_vm::{Externs, FaultKind, Quaternion, Vector, Vector3};
+use udonc_vm::{Externs, FaultKind, Matrix, Quaternion, Vector, Vector3};
 
 use crate::handle::{Ref, class};
 use crate::scene::Scene;
@@ -130,6 +130,16 @@ fn conversions(class: &mut Members<'_>) {
             scene.rotation(space).inverse().rotate(it)
         }),
     ];
+    let matrices = [
+        ("localToWorld", conversions[0].1, conversions[2].1),
+        ("worldToLocal", conversions[1].1, conversions[3].1),
+    ];
+    for (name, point, vector) in matrices {
+        class.method(&format!("get_{name}Matrix"), move |world: &mut World, of: Transform| {
+            let axes = [0, 1, 2].map(|axis| vector(&world.scene, of.object, Vector::axis(axis)));
+            Matrix::affine(axes, point(&world.scene, of.object, Vector::ZERO))
+        });
+    }
     for (name, convert) in conversions {
         class.method(name, move |world: &mut World, of: Transform, it: Vector3| {
             convert(&world.scene, of.object, it)

@@ -16,7 +16,7 @@ use udonc_odin::{load, read_asset, unwrap_stream, write_asset, write_odin};
 use udonc_program::Program;
 
 /// Names a folder of assets, each of which must survive `disasm` and then `asm`.
-const ASSETS_VARIABLE: &str = "UDONC_ASSETS";
+pub(crate) const ASSETS_VARIABLE: &str = "UDONC_ASSETS";
 
 pub(crate) fn trials() -> Vec<Trial> {
     let groups = [vectors::trials(), text::trials(), damaged::trials(), names::trials()];
@@ -39,7 +39,7 @@ fn trial_per_file(group: &str, folder: &Path, extension: &str, body: fn(&Path)) 
     paths.into_iter().map(|path| trial(&name(&path), move || body(&path))).collect()
 }
 
-fn files(path: &Path) -> Vec<PathBuf> {
+pub(crate) fn files(path: &Path) -> Vec<PathBuf> {
     if !path.is_dir() {
         return vec![path.to_owned()];
     }

@@ -7,7 +7,7 @@ use std::ops::Range;
 use udonc_program::Str;
 
 use super::{Chars, rest, units};
-use crate::binding::{Char, Class, Input, EnumOf};
+use crate::binding::{Char, Class, EnumOf, Input};
 use crate::externs::{bounded, count_of};
 use crate::fault::{FaultKind, Result};
 use crate::limits;

@@ -3,7 +3,7 @@
 use udonc_program::Str;
 
 use super::{Chars, is_in, units};
-use crate::binding::{ArrayOf, Char, Class, Input, EnumOf};
+use crate::binding::{ArrayOf, Char, Class, EnumOf, Input};
 use crate::externs::count_of;
 use crate::fault::{FaultKind, Result};
 use crate::limits;

@@ -31,8 +31,11 @@ pub(super) fn add(class: &mut Class<'_>) {
     arithmetic(class);
     class.constant("MinValue", DateTime(0));
     class.constant("MaxValue", DateTime(MAX_TICKS));
-    class.function("IsLeapYear", |year: i32| checked_days_in(year.into(), 2).map(|days| days == 29));
-    class.function("DaysInMonth", |year: i32, month: i32| checked_days_in(year.into(), month.into()).map(|days| days as i32));
+    class
+        .function("IsLeapYear", |year: i32| checked_days_in(year.into(), 2).map(|days| days == 29));
+    class.function("DaysInMonth", |year: i32, month: i32| {
+        checked_days_in(year.into(), month.into()).map(|days| days as i32)
+    });
     class.function("SpecifyKind", |it: DateTime, kind: Kind| DateTime::new(it.ticks(), kind.0));
     class.method("ToUniversalTime", |it: DateTime| DateTime::new(it.ticks(), DateTime::UTC));
     class.method("ToLocalTime", |it: DateTime| DateTime::new(it.ticks(), DateTime::LOCAL));
@@ -40,8 +43,12 @@ pub(super) fn add(class: &mut Class<'_>) {
     class.method("ToBinary", |it: DateTime| it.0);
     class.function("FromBinary", |bits: i64| DateTime(bits).plus(0));
     class.method("ToString", |it: DateTime, _: Provider| formatted(&it.into_value(), &[]));
-    for (name, format) in [("ShortDate", b'd'), ("LongDate", b'D'), ("ShortTime", b't'), ("LongTime", b'T')] {
-        class.method(&format!("To{name}String"), move |it: DateTime| formatted(&it.into_value(), &[format.into()]));
+    for (name, format) in
+        [("ShortDate", b'd'), ("LongDate", b'D'), ("ShortTime", b't'), ("LongTime", b'T')]
+    {
+        class.method(&format!("To{name}String"), move |it: DateTime| {
+            formatted(&it.into_value(), &[format.into()])
+        });
     }
 }
 
@@ -49,7 +56,8 @@ fn constructors(class: &mut Class<'_>) {
     class.function("ctor", |ticks: i64| DateTime::new(ticks, 0));
     class.function("ctor", |ticks: i64, kind: Kind| DateTime::new(ticks, kind.0));
     for (count, has_kind) in [(3, false), (6, false), (6, true), (7, false), (7, true)] {
-        let inputs = Vec::from_iter(vec![Type::Int32; count].into_iter().chain(has_kind.then(Kind::ty)));
+        let inputs =
+            Vec::from_iter(vec![Type::Int32; count].into_iter().chain(has_kind.then(Kind::ty)));
         class.dynamic("ctor", Role::Static, &inputs, DateTime::ty(), from_parts);
     }
 }
@@ -59,7 +67,8 @@ fn from_parts(inputs: &[Value]) -> Result<Value> {
     let numbers = integers(inputs);
     let mut ticks = day_number(numbers[0], numbers[1], numbers[2])? * DAY;
     for (&number, (_, unit, count)) in numbers[3..].iter().zip(&UNITS[1..]) {
-        ticks += unit * Some(number).filter(|it| (0..*count).contains(it)).ok_or_else(no_such_date)?;
+        ticks +=
+            unit * Some(number).filter(|it| (0..*count).contains(it)).ok_or_else(no_such_date)?;
     }
     let kind = inputs.last().and_then(|last| Kind::from_value(last, &Kind::ty()));
     Ok(DateTime::new(ticks, kind.map_or(0, |kind| kind.0))?.into_value())
@@ -70,19 +79,24 @@ fn parts(class: &mut Class<'_>) {
         class.method(name, move |it: DateTime| it.date()[index] as i32);
     }
     for &(name, unit, count) in &UNITS[1..] {
-        class.method(&format!("get_{name}"), move |it: DateTime| (it.ticks() / unit % count) as i32);
+        class
+            .method(&format!("get_{name}"), move |it: DateTime| (it.ticks() / unit % count) as i32);
     }
     class.method("get_Ticks", DateTime::ticks);
     class.method("get_Kind", |it: DateTime| Kind::new(it.kind()));
     class.method("get_Date", DateTime::midnight);
     class.method("get_TimeOfDay", |it: DateTime| TimeSpan(it.ticks() % DAY));
     class.method("get_DayOfWeek", |it: DateTime| EnumOf::<DayOfWeek>::new(it.weekday() as i32));
-    class.method("get_DayOfYear", |it: DateTime| (it.ticks() / DAY - days_before(it.date()[0]) + 1) as i32);
+    class.method("get_DayOfYear", |it: DateTime| {
+        (it.ticks() / DAY - days_before(it.date()[0]) + 1) as i32
+    });
 }
 
 fn arithmetic(class: &mut Class<'_>) {
     for (name, unit, _) in UNITS {
-        class.method(&format!("Add{name}s"), move |it: DateTime, count: f64| it.plus(TimeSpan::of(count, unit)?.0));
+        class.method(&format!("Add{name}s"), move |it: DateTime, count: f64| {
+            it.plus(TimeSpan::of(count, unit)?.0)
+        });
     }
     class.method("AddTicks", DateTime::plus);
     class.method("AddMonths", |it: DateTime, months: i32| it.plus_months(months.into()));

@@ -63,16 +63,22 @@ fn ordered(externs: &mut Externs, this: Type) -> Class<'_> {
             Ok(test(object::compare(&v[0], &v[1])?.cmp(&0)).into())
         });
     }
-    let comparisons =
-        [("Compare", Role::Static, &pair), ("CompareTo", Role::Method, &pair), ("CompareTo", Role::Method, &[this, Type::Object])];
+    let comparisons = [
+        ("Compare", Role::Static, &pair),
+        ("CompareTo", Role::Method, &pair),
+        ("CompareTo", Role::Method, &[this, Type::Object]),
+    ];
     for (name, role, inputs) in comparisons {
-        class.dynamic(name, role, inputs, Type::Int32, |v| Ok(object::compare(&v[0], &v[1])?.into()));
+        class.dynamic(name, role, inputs, Type::Int32, |v| {
+            Ok(object::compare(&v[0], &v[1])?.into())
+        });
     }
     class
 }
 
 /// The numbers among the arguments of a constructor.
 fn integers(values: &[Value]) -> Vec<i64> {
-    let integer = |value: &Value| if let Value::Int32(it) = value { Some(i64::from(*it)) } else { None };
+    let integer =
+        |value: &Value| if let Value::Int32(it) = value { Some(i64::from(*it)) } else { None };
     values.iter().filter_map(integer).collect()
 }

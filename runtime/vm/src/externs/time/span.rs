@@ -21,7 +21,9 @@ pub(super) fn add(class: &mut Class<'_>) {
         class.constant(&format!("TicksPer{name}"), unit);
         class.method(&format!("get_{name}s"), move |it: TimeSpan| (it.0 / unit % count) as i32);
         // Mono multiplies by the reciprocal.
-        class.method(&format!("get_Total{name}s"), move |it: TimeSpan| it.0 as f64 * (unit as f64).recip());
+        class.method(&format!("get_Total{name}s"), move |it: TimeSpan| {
+            it.0 as f64 * (unit as f64).recip()
+        });
         class.function(&format!("From{name}s"), move |count: f64| TimeSpan::of(count, unit));
     }
     class.function("ctor", TimeSpan);
@@ -29,7 +31,8 @@ pub(super) fn add(class: &mut Class<'_>) {
     for units in [&UNITS[1..4], &UNITS[..4], &UNITS[..]] {
         class.dynamic("ctor", Role::Static, &vec![Type::Int32; units.len()], TimeSpan::ty(), |v| {
             let parts = integers(v).into_iter().zip(units.iter());
-            let ticks: i128 = parts.map(|(count, unit)| i128::from(count) * i128::from(unit.1)).sum();
+            let ticks: i128 =
+                parts.map(|(count, unit)| i128::from(count) * i128::from(unit.1)).sum();
             Ok(TimeSpan::checked(ticks.try_into().ok())?.into_value())
         });
     }
@@ -58,6 +61,8 @@ impl TimeSpan {
     }
 
     fn checked(ticks: Option<i64>) -> Result<TimeSpan> {
-        ticks.map(TimeSpan).ok_or_else(|| FaultKind::Overflow.because("the length of time is too great"))
+        ticks
+            .map(TimeSpan)
+            .ok_or_else(|| FaultKind::Overflow.because("the length of time is too great"))
     }
 }

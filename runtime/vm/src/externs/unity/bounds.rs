@@ -25,9 +25,12 @@ pub(super) fn add(externs: &mut Externs) {
     let class = &mut externs.class(this.clone());
     printable(class);
     object::equality(class, &this, this.clone());
-    for (name, parameter) in
-        [("Encapsulate", this), ("Encapsulate", Type::Vector3), ("Expand", Type::Single), ("Expand", Type::Vector3)]
-    {
+    for (name, parameter) in [
+        ("Encapsulate", this),
+        ("Encapsulate", Type::Vector3),
+        ("Expand", Type::Single),
+        ("Expand", Type::Vector3),
+    ] {
         lost_mutator(class, name, &[parameter]);
     }
     lost_mutator(class, "SetMinMax", &[Type::Vector3, Type::Vector3]);
@@ -35,14 +38,28 @@ pub(super) fn add(externs: &mut Externs) {
     class.function("op_Equality", Bounds::is_near);
     class.function("op_Inequality", |a: Bounds, b: Bounds| !a.is_near(b));
     class.struct_property("center", |it: Bounds| it.center, |it, center| Bounds { center, ..it });
-    class.struct_property("extents", |it: Bounds| it.extents, |it, extents| Bounds { extents, ..it });
-    class.struct_property("size", |it: Bounds| it.extents * 2.0, |it, size| Bounds::new(it.center, size));
+    class.struct_property(
+        "extents",
+        |it: Bounds| it.extents,
+        |it, extents| Bounds { extents, ..it },
+    );
+    class.struct_property(
+        "size",
+        |it: Bounds| it.extents * 2.0,
+        |it, size| Bounds::new(it.center, size),
+    );
     class.struct_property("min", Bounds::min, |it, min| Bounds::spanning(min, it.max()));
     class.struct_property("max", Bounds::max, |it, max| Bounds::spanning(it.min(), max));
     class.method("ClosestPoint", Bounds::closest);
-    class.method("SqrDistance", |it: Bounds, point: Vector3| (point - it.closest(point)).sqr_magnitude());
-    class.method("Contains", |it: Bounds, point: Vector3| is_below(it.min(), point) && is_below(point, it.max()));
-    class.method("Intersects", |a: Bounds, b: Bounds| is_below(a.min(), b.max()) && is_below(b.min(), a.max()));
+    class.method("SqrDistance", |it: Bounds, point: Vector3| {
+        (point - it.closest(point)).sqr_magnitude()
+    });
+    class.method("Contains", |it: Bounds, point: Vector3| {
+        is_below(it.min(), point) && is_below(point, it.max())
+    });
+    class.method("Intersects", |a: Bounds, b: Bounds| {
+        is_below(a.min(), b.max()) && is_below(b.min(), a.max())
+    });
 }
 
 fn is_below(a: Vector3, b: Vector3) -> bool {

@@ -58,10 +58,18 @@ where
     class.constant("one", Ints([1; N]));
     arithmetic::<N>(&mut class);
     class.function("op_Implicit", Ints::<N>::floats);
-    class.function("Distance", |a: Ints<N>, b: Ints<N>| a.zip(b, i32::wrapping_sub).floats().magnitude());
-    let roundings = [("Ceil", f32::ceil as fn(f32) -> f32), ("Floor", f32::floor), ("Round", f32::round_ties_even)];
+    class.function("Distance", |a: Ints<N>, b: Ints<N>| {
+        a.zip(b, i32::wrapping_sub).floats().magnitude()
+    });
+    let roundings = [
+        ("Ceil", f32::ceil as fn(f32) -> f32),
+        ("Floor", f32::floor),
+        ("Round", f32::round_ties_even),
+    ];
     for (name, round) in roundings {
-        class.function(&format!("{name}ToInt"), move |it: Vector<N>| Ints(it.0.map(round).map(to_int)));
+        class.function(&format!("{name}ToInt"), move |it: Vector<N>| {
+            Ints(it.0.map(round).map(to_int))
+        });
     }
     class
 }

@@ -48,7 +48,9 @@ pub(super) fn add(externs: &mut Externs) {
         let mirror = if it.determinant() < 0.0 { -1.0 } else { 1.0 };
         Vector([0, 1, 2].map(|axis| it.axis(axis).magnitude())).scale(Vector([mirror, 1.0, 1.0]))
     });
-    class.method("MultiplyVector", |it: Matrix, vector: Vector3| it.apply(vector.resized()).resized::<3>());
+    class.method("MultiplyVector", |it: Matrix, vector: Vector3| {
+        it.apply(vector.resized()).resized::<3>()
+    });
     class.method("MultiplyPoint3x4", |it: Matrix, at: Vector3| it.apply(point(at)).resized::<3>());
     class.method("MultiplyPoint", |it: Matrix, at: Vector3| {
         let moved = it.apply(point(at));
@@ -67,9 +69,13 @@ fn cells(class: &mut Class<'_>) {
         cell(row, column).map(|at| it.0[at / 4].0[at % 4])
     });
     let shape = Shape::new(&[Matrix::ty(), Type::Int32, Type::Int32, Type::Single], None);
-    class.raw("set_Item", Role::Setter, shape, move |frame| set(frame, cell(frame.read(1)?, frame.read(2)?)?, 3));
+    class.raw("set_Item", Role::Setter, shape, move |frame| {
+        set(frame, cell(frame.read(1)?, frame.read(2)?)?, 3)
+    });
     class.method("GetColumn", move |it: Matrix, index: i32| within(index, 4).map(|at| it.0[at]));
-    class.method("GetRow", move |it: Matrix, index: i32| within(index, 4).map(|at| it.transpose().0[at]));
+    class.method("GetRow", move |it: Matrix, index: i32| {
+        within(index, 4).map(|at| it.transpose().0[at])
+    });
     lost_mutator(class, "SetColumn", &[Type::Int32, Type::Vector4]);
     lost_mutator(class, "SetRow", &[Type::Int32, Type::Vector4]);
     lost_mutator(class, "SetTRS", &[Type::Vector3, Type::Quaternion, Type::Vector3]);
@@ -110,7 +116,10 @@ impl Matrix {
     }
 
     fn trs(position: Vector3, rotation: Quaternion, scale: Vector3) -> Matrix {
-        Matrix::affine(from_fn(|axis| rotation.rotate(Vector::axis(axis)) * scale.0[axis]), position)
+        Matrix::affine(
+            from_fn(|axis| rotation.rotate(Vector::axis(axis)) * scale.0[axis]),
+            position,
+        )
     }
 
     fn frustum(left: f32, right: f32, bottom: f32, top: f32, near: f32, far: f32) -> Matrix {
@@ -146,7 +155,8 @@ impl Matrix {
 
     fn cofactor(self, row: usize, column: usize) -> f64 {
         let skipping = |index: usize, skipped| index + usize::from(index >= skipped);
-        let at = |r: usize, c: usize| f64::from(self.0[skipping(c % 3, column)].0[skipping(r, row)]);
+        let at =
+            |r: usize, c: usize| f64::from(self.0[skipping(c % 3, column)].0[skipping(r, row)]);
         let term = |c| at(0, c) * (at(1, c + 1) * at(2, c + 2) - at(1, c + 2) * at(2, c + 1));
         let minor: f64 = (0..3).map(term).sum();
         if (row + column).is_multiple_of(2) { minor } else { -minor }

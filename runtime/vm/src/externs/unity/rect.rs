@@ -32,14 +32,17 @@ pub(super) fn add(externs: &mut Externs) {
     class.function("ctor", Rect::new);
     class.function("ctor", |source: Rect| source);
     class.function("ctor", |min: Vector2, size: Vector2| Rect { min, size });
-    class.function("MinMaxRect", |x: f32, y: f32, right: f32, top: f32| Rect::new(x, y, right - x, top - y));
+    class.function("MinMaxRect", |x: f32, y: f32, right: f32, top: f32| {
+        Rect::new(x, y, right - x, top - y)
+    });
     class.function("op_Equality", |a: Rect, b: Rect| a == b);
     class.function("op_Inequality", |a: Rect, b: Rect| a != b);
     class.function("NormalizedToPoint", |it: Rect, share: Vector2| {
         it.min + (it.max() - it.min).scale(Vector(share.0.map(clamp01)))
     });
     class.function("PointToNormalized", |it: Rect, point: Vector2| {
-        (point - it.min).zip(it.max() - it.min, |at, size| if size == 0.0 { 0.0 } else { clamp01(at / size) })
+        (point - it.min)
+            .zip(it.max() - it.min, |at, size| if size == 0.0 { 0.0 } else { clamp01(at / size) })
     });
     class.method("Contains", Rect::contains);
     class.method("Contains", |it: Rect, point: Vector3| it.contains(point.resized()));
@@ -54,13 +57,19 @@ pub(super) fn add(externs: &mut Externs) {
 
 /// Each is a vector, and some of them also have a property for each axis.
 fn properties(class: &mut Class<'_>) {
-    type Property = (&'static str, &'static [&'static str], fn(Rect) -> Vector2, fn(Rect, Vector2) -> Rect);
+    type Property =
+        (&'static str, &'static [&'static str], fn(Rect) -> Vector2, fn(Rect, Vector2) -> Rect);
     let properties: [Property; 5] = [
         ("position", &["x", "y"], |it| it.min, |it, min| Rect { min, ..it }),
         ("size", &["width", "height"], |it| it.size, |it, size| Rect { size, ..it }),
         ("min", &["xMin", "yMin"], |it| it.min, |it, min| Rect { min, size: it.max() - min }),
         ("max", &["xMax", "yMax"], Rect::max, |it, max| Rect { size: max - it.min, ..it }),
-        ("center", &[], |it| it.min + it.size / 2.0, |it, to| Rect { min: to - it.size / 2.0, ..it }),
+        (
+            "center",
+            &[],
+            |it| it.min + it.size / 2.0,
+            |it, to| Rect { min: to - it.size / 2.0, ..it },
+        ),
     ];
     for (name, parts, get, set) in properties {
         class.struct_property(name, get, set);
@@ -94,6 +103,8 @@ impl Rect {
     }
 
     fn overlaps(self, other: Rect) -> bool {
-        (0..2).all(|axis| other.max().0[axis] > self.min.0[axis] && other.min.0[axis] < self.max().0[axis])
+        (0..2).all(|axis| {
+            other.max().0[axis] > self.min.0[axis] && other.min.0[axis] < self.max().0[axis]
+        })
     }
 }

@@ -221,7 +221,8 @@ impl Vector3 {
         if min(self.magnitude(), other.magnitude()) < EPSILON || self.angle(other) == 0.0 {
             return self.lerp(other, t);
         }
-        self.turned_towards(other, self.angle(other) * t) * lerp(self.magnitude(), other.magnitude(), t)
+        self.turned_towards(other, self.angle(other) * t)
+            * lerp(self.magnitude(), other.magnitude(), t)
     }
 
     fn rotate_towards(self, target: Vector3, radians: f32, growth: f32) -> Vector3 {
