@@ -1,5 +1,6 @@
 //! Lists the library's modules for `lib.rs` to embed.
 
+mod limits;
 mod tuples;
 
 use std::path::{Path, PathBuf};
@@ -9,9 +10,12 @@ fn main() -> io::Result<()> {
     let root = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").expect("cargo sets it"));
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets it"));
 
-    let tuple_file = out.join("tuple.ud");
-    fs::write(&tuple_file, tuples::source())?;
-    let mut modules = vec![("std::tuple".to_owned(), tuple_file)];
+    let mut modules = Vec::new();
+    for (name, source) in limits::sources().chain([("tuple", tuples::source())]) {
+        let file = out.join(format!("{name}.ud"));
+        fs::write(&file, source)?;
+        modules.push((format!("std::{name}"), file));
+    }
     for folder in ["std", "host"] {
         println!("cargo::rerun-if-changed={folder}");
         find_modules(&root.join(folder), folder, &mut modules)?;

@@ -14,6 +14,17 @@ Everything in the `host` modules and in `std::prelude` is in scope in every file
 The host's types are listed without their members, which `udonc api NAME` shows.
 In a signature under a list of types, `T` stands for each of them.
 
+Names and results are Rust's, with these exceptions besides the language's own:
+
+| Where | Difference |
+|---|---|
+| `usize` | `MAX` is 2^31 - 1, and the `wrapping_` methods work modulo 2^31. |
+| `cloned`, `to_vec`, `fill`, `resize` | They copy values, and do not call a hand-written `clone`. |
+| `drain`, `splice`, and a string's `split` and `matches` | They do all of their work at once, and give an iterator over the result. |
+| `to_uppercase`, `to_lowercase` | One character gives one, so `ß` stays as it is. |
+| `{:.2}` | Halves round away from zero, and digits after the fifteenth are zeros. |
+| `{:?}` of text | The common invisible characters are escaped, not all that Unicode has. |
+
 This page is made from `stdlib/` by `UDONC_BLESS=1 cargo test -p udonc-stdlib`.
 ";
 
@@ -99,7 +110,9 @@ impl Page {
             let names: Vec<_> = traits.iter().filter(is_shown).map(String::as_str).collect();
             format!("| `{ty}` | `{}` |\n", names.join("`, `"))
         };
-        self.traits.iter().filter(|(ty, _)| is_shown(ty)).map(row).collect()
+        // One pair stands for the tuples of every length.
+        let types = self.traits.iter().filter(|(ty, _)| !ty.starts_with('(') || *ty == "(A, B, )");
+        types.filter(|(ty, _)| is_shown(ty)).map(row).collect()
     }
 }
 
