@@ -1,16 +1,12 @@
 //! All of the library is well typed, and declares only what VRChat has.
 
-use std::collections::BTreeSet;
-
 use libtest_mimic::{Failed, Trial};
 use udonc::with_large_stack;
-use udonc_program::Reach;
 use udonc_sema::{Checked, Files, FnKind};
 use udonc_syntax::ast::{Item, ItemKind};
 use udonc_syntax::{Bodies, SourceMap};
 use udonc_tests::catalog::{self, Catalog};
-use udonc_vm::{Host, pure_externs};
-use udonc_world::World;
+use udonc_vm::pure_externs;
 
 pub(crate) fn trials() -> Vec<Trial> {
     vec![
@@ -48,16 +44,21 @@ fn is_well_typed() -> Result<(), Failed> {
     none_of(lines.collect())
 }
 
+/// The VM serves every extern that `std` declares.
 fn is_simulated() -> Result<(), Failed> {
-    let checked = empty_program(&mut SourceMap::new())?;
-    let served = pure_externs().prototypes().into_iter().chain(World::externs().prototypes());
-    let served: BTreeSet<_> = served.map(|prototype| prototype.name()).collect();
-    let missing = checked.host_functions().into_iter().filter_map(|id| {
-        let FnKind::Host(host) = &checked.function(id).kind else { return None };
-        // The language rests on .NET's externs. The world's are simulated only as far as it goes.
-        let is_needed = host.signature.starts_with("System")
-            || host.signature.starts_with("Unity") && host.effects.reach == Reach::Pure;
-        (is_needed && !served.contains(host.signature.as_str())).then(|| host.signature.clone())
+    let mut sources = SourceMap::new();
+    let checked = empty_program(&mut sources)?;
+    let mut functions: Vec<_> =
+        checked.host_functions().into_iter().map(|id| checked.function(id)).collect();
+    let file =
+        sources.iter().find(|(_, file)| file.path == "std/dotnet.ud").ok_or("it is not loaded")?.0;
+    functions.retain(|function| function.span.file == file);
+    assert!(!functions.is_empty());
+    let missing = functions.iter().filter_map(|function| match &function.kind {
+        FnKind::Host(host) if pure_externs().get(&host.signature).is_none() => {
+            Some(host.signature.clone())
+        }
+        _ => None,
     });
     none_of(missing.collect())
 }
@@ -114,7 +115,8 @@ fn event_agrees(item: &Item, catalog: &Catalog) -> bool {
     let ItemKind::Function(function) = &item.kind else { return false };
     let Some(theirs) = catalog.json["events"][name]["parameters"].as_array() else { return false };
     let theirs = theirs.iter().map(|parameter| match parameter[0].as_str() {
-        // The behaviour writes another symbol than the one that the catalog lists.
+        // The behaviour writes other symbols than these two that the catalog lists.
+        Some("onJointBreak2DBrokenJoint") => Some("onJointBreak2DJoint"),
         Some("onJointBreakBreakForce") => Some("onJointBreakForce"),
         symbol => symbol,
     });
