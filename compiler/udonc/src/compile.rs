@@ -66,8 +66,8 @@ fn lost_defaults(emitted: &Emitted, public_fields: &[(SmolStr, Span)]) -> Option
     Some(Diagnostic::warning("W0501", span, message).with_hint(hint))
 }
 
-/// Finds every mistake in a source, and gives its IR if there is none.
-pub(crate) fn check(path: &Path, text: &str) -> Result<(Report, Option<Lowered>)> {
+/// Runs the checker.
+pub(crate) fn analyse(path: &Path, text: &str) -> Result<(Report, Option<Checked>)> {
     let mut report = Report::default();
     let root = report.sources.add(display_path(path), text);
     let mut modules = Modules::around(path);
@@ -76,19 +76,28 @@ pub(crate) fn check(path: &Path, text: &str) -> Result<(Report, Option<Lowered>)
         return Err(error);
     }
     report.diagnostics = diagnostics;
+    Ok((report, checked))
+}
+
+/// Finds every mistake in a source, and gives its IR if there is none.
+pub(crate) fn check(path: &Path, text: &str) -> Result<(Report, Option<Lowered>)> {
+    let (mut report, checked) = analyse(path, text)?;
     let lower = |checked: Checked| {
         let fields = checked.behaviour().fields.iter().map(|&id| checked.field(id));
         let public_fields =
             fields.filter(|it| it.is_public).map(|it| (it.name.clone(), it.span)).collect();
-        udonc_codegen::lower(&checked, &report.sources, udonc_codegen::Subject::Behaviour)
-            .map(|ir| Lowered { ir, public_fields })
+        let ir = udonc_codegen::lower(&checked, &report.sources, udonc_codegen::Subject::Behaviour)?;
+        match crate::testing::use_outside_test(&ir, &report.sources) {
+            Some(error) => Err(vec![error]),
+            None => Ok(Lowered { ir, public_fields }),
+        }
     };
     let lowered = checked.map(lower).transpose();
     let lowered = lowered.map_err(|errors| report.diagnostics.extend(errors)).ok().flatten();
     Ok((report, lowered))
 }
 
-fn generate(mut ir: Module, options: Options) -> std::result::Result<Built, EmitError> {
+pub(crate) fn generate(mut ir: Module, options: Options) -> std::result::Result<Built, EmitError> {
     let Options { optimise, verify, target } = options;
     if verify && let Err(error) = udonc_ir::verify(&ir) {
         panic!("lowering made invalid IR: {error}");

@@ -9,10 +9,12 @@ const MOST_CALLERS: usize = 12;
 
 /// `stack` is the VM's as the halt left it.
 pub(crate) fn describe(halt: &Halt, stack: &[u32], loaded: &Loaded) -> String {
-    let Some((debug, sources)) = &loaded.debug else {
-        return format!("error: `{}` halted: {halt}\n", loaded.name);
-    };
-    let cause = match (debug.reason(halt.pc), halt.fault.kind()) {
+    format!("error: `{}` halted: {}\n{}", loaded.name, cause(halt, loaded), trace(halt, stack, loaded))
+}
+
+pub(crate) fn cause(halt: &Halt, loaded: &Loaded) -> String {
+    let Some((debug, _)) = &loaded.debug else { return halt.to_string() };
+    match (debug.reason(halt.pc), halt.fault.kind()) {
         (Some(HaltReason::Panic), _) => "it panicked".to_owned(),
         (Some(HaltReason::DivisionOverflow), _) => "a division overflowed".to_owned(),
         (Some(HaltReason::IndexOutOfBounds), _) | (_, FaultKind::IndexOutOfRange) => {
@@ -20,8 +22,13 @@ pub(crate) fn describe(halt: &Halt, stack: &[u32], loaded: &Loaded) -> String {
         }
         (_, FaultKind::DivideByZero) => "it divided by zero".to_owned(),
         _ => halt.fault.to_string(),
-    };
-    let mut text = format!("error: `{}` halted: {cause}\n", loaded.name);
+    }
+}
+
+/// A line for each of the user's functions that was running, the innermost first.
+pub(crate) fn trace(halt: &Halt, stack: &[u32], loaded: &Loaded) -> String {
+    let mut text = String::new();
+    let Some((debug, sources)) = &loaded.debug else { return text };
     let mut frames = debug.frames(halt.pc, stack);
     frames.retain(|frame| !sources[frame.span.file].is_library);
     frames.dedup();

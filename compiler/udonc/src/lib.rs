@@ -1,6 +1,6 @@
 //! The `udonc` command. This is the only crate that touches files and terminals.
 //!
-//! [`compile`] and [`run`] are public for the project's tests and benchmarks.
+//! [`compile`], [`run`] and [`Suite`] are public for the project's tests and benchmarks.
 
 mod commands;
 mod compile;
@@ -11,6 +11,7 @@ mod literal;
 mod load;
 mod render;
 mod run;
+mod testing;
 mod text;
 
 pub use commands::main;
@@ -19,3 +20,4 @@ pub use error::Error;
 pub use load::Loaded;
 pub use render::Report;
 pub use run::{Outcome, Scenario, run};
+pub use testing::{Case, Failure, Seeds, Suite};

@@ -36,10 +36,19 @@ impl World {
     /// Raises a built-in event such as `_onPlayerJoined`, with parameters named as in `player`.
     /// A behaviour that is disabled or has not started misses it.
     pub fn raise(&mut self, id: BehaviourId, event: &str, parameters: &[(&str, Value)]) {
-        let behaviour = &self.behaviours[id.0];
-        if behaviour.is_active && behaviour.has_started {
+        if self.is_listening(id) {
             self.deliver(id, event, parameters);
         }
+    }
+
+    /// Whether built-in events reach the behaviour.
+    pub fn is_listening(&self, id: BehaviourId) -> bool {
+        self.behaviours[id.0].is_active && self.behaviours[id.0].has_started
+    }
+
+    /// Writes a variable as the program itself would, which runs no change handler.
+    pub fn store(&mut self, id: BehaviourId, name: &str, value: Value) {
+        self.behaviours[id.0].store_declared(name, value);
     }
 
     /// The same, whether or not the behaviour is active or has started.

@@ -72,9 +72,13 @@ impl Schedule {
 
     /// The first frame that is at least so many seconds from now.
     pub(crate) fn frame_after(&self, seconds: f32) -> u64 {
-        let frames = (f64::from(seconds) * FRAMES_PER_SECOND - FRAME_TOLERANCE).ceil();
-        self.frame.saturating_add(frames as u64)
+        self.frame.saturating_add(frames_in(seconds))
     }
+}
+
+/// The fewest frames that last so many seconds.
+pub fn frames_in(seconds: f32) -> u64 {
+    (f64::from(seconds) * FRAMES_PER_SECOND - FRAME_TOLERANCE).ceil() as u64
 }
 
 impl World {

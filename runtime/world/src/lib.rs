@@ -26,7 +26,7 @@ pub use api::{Api, Declaration, TypeFacts};
 pub use behaviour::BehaviourId;
 pub use downloads::{Download, DownloadId, DownloadKind};
 pub use fallback::{Call, structure};
-pub use frames::{Delay, FRAMES_PER_SECOND, Phase};
+pub use frames::{Delay, FRAMES_PER_SECOND, Phase, frames_in};
 pub use handle::Entity;
 pub use log::{Level, LogEntry};
 pub use net::{Instance, SyncMode, Timeline};

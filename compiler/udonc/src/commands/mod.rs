@@ -31,7 +31,7 @@ enum Command {
     Check(build::Check),
     /// Run a `.ud`, `.uasm`, `.odin` or `.asset` file in the simulator
     Run(run::Run),
-    /// Compare what each `NAME.ud` logs with the `NAME.out` beside it
+    /// Run `#[test]` functions, and compare what each `NAME.ud` logs with the `NAME.out` beside it
     Test(test::Test),
     /// Assemble Udon assembly
     Asm(assembly::Asm),

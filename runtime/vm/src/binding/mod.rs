@@ -101,7 +101,7 @@ impl<C> fmt::Debug for Extern<C> {
 }
 
 /// An extern's name, and what it takes from the stack.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Prototype {
     name: String,
     shape: Shape,
@@ -193,7 +193,7 @@ impl Prototype {
 }
 
 /// The stack entries of an extern: inputs, then `out` parameters, then the result.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Shape {
     types: Vec<Type>,
     inputs: usize,

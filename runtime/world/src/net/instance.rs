@@ -102,6 +102,8 @@ impl Instance {
     }
 
     pub fn client_mut(&mut self, player: PlayerId) -> Option<&mut World> {
+        // This keeps the timeline in order when the caller acts on one client and then another.
+        self.collect_notes();
         self.clients.get_mut(&player).map(|client| &mut client.world)
     }
 
@@ -112,6 +114,19 @@ impl Instance {
     /// A behaviour that has halted, and on whose client.
     pub fn halted(&self) -> Option<(PlayerId, BehaviourId)> {
         self.clients().find_map(|(player, world)| Some((player, world.first_halted()?)))
+    }
+
+    /// How many frames have run.
+    pub fn frame(&self) -> u64 {
+        self.now
+    }
+
+    /// Makes all that is on its way to a player arrive, without running a frame.
+    pub fn deliver_now(&mut self, player: PlayerId) {
+        if let Some(Client { world, down, .. }) = self.clients.get_mut(&player) {
+            world.link.inbox.extend(std::iter::from_fn(|| down.receive(u64::MAX)));
+            world.read_inbox();
+        }
     }
 
     /// Runs one frame on every client.

@@ -107,6 +107,10 @@ impl World {
         self.link.now += 1;
         self.link.bandwidth.pass_frame();
         self.apply_held_updates();
+        self.read_inbox();
+    }
+
+    pub(super) fn read_inbox(&mut self) {
         while let Some(message) = self.link.inbox.pop_front() {
             match message {
                 ToClient::Joined(player, name) => {
@@ -126,6 +130,11 @@ impl World {
                 ToClient::Data(player, data) => self.receive_data(player, &data),
             }
         }
+    }
+
+    /// Adds a line to the instance's timeline.
+    pub fn note(&mut self, text: String) {
+        self.link.note(Note::Text(text));
     }
 
     /// The last thing in a frame.

@@ -47,27 +47,25 @@ impl World {
     /// What stands in a player's copy for a part of a template.
     pub fn in_player_objects(&self, player: PlayerId, part: Entity) -> Option<Entity> {
         let original = self.object_of(part)?;
-        let copy = self.local_object(Shared { original, player: Some(player) })?;
-        self.counterpart(part, self, copy)
+        self.counterpart(part, self.local_object(Shared { original, player: Some(player) })?)
     }
 
-    /// This client's name for what `other` calls `entity`. `None` if only that client has it.
-    pub fn translate(&self, entity: Entity, other: &World) -> Option<Entity> {
-        match other.object_of(entity).map(|object| other.shared(object)) {
-            Some(Some(object)) if object.player.is_some() => {
-                self.counterpart(entity, other, self.local_object(object)?)
-            }
-            Some(None) => None,
-            _ => Some(entity),
+    /// How every client knows the entity: as itself, or as a player's copy of a part of a template.
+    /// `None` if it was instantiated, so that only this client has it.
+    pub fn original(&self, entity: Entity) -> Option<(Entity, Option<PlayerId>)> {
+        let Some(object) = self.object_of(entity) else { return Some((entity, None)) };
+        match self.shared(object)? {
+            Shared { player: None, .. } => Some((entity, None)),
+            Shared { original, player } => Some((self.counterpart(entity, original)?, player)),
         }
     }
 
-    /// What is to `object` here as `part` is to its own object in `world`.
-    fn counterpart(&self, part: Entity, world: &World, object: ObjectId) -> Option<Entity> {
+    /// What is to `object` as `part` is to its own.
+    fn counterpart(&self, part: Entity, object: ObjectId) -> Option<Entity> {
         if matches!(part, Entity::Object(_)) {
             return Some(object.into());
         }
-        let index = world.components(world.object_of(part)?).position(|it| it == part)?;
+        let index = self.components(self.object_of(part)?).position(|it| it == part)?;
         self.components(object).nth(index)
     }
 

@@ -44,7 +44,7 @@ impl Room {
 
     fn sync_own_copy(&mut self, player: PlayerId, number: i32) {
         let copy = self.copy_of_probe(player, player).unwrap();
-        self.world(player).call(copy, "", &[("number", number.into())]);
+        self.world(player).store(copy, "number", number.into());
         self.world(player).request_serialization(copy);
         self.settle();
     }

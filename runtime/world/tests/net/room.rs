@@ -204,10 +204,9 @@ impl Room {
         self.world(player).property(&value, field).unwrap()
     }
 
-    /// Writes a variable as the program itself would, which runs no change handler.
     pub(crate) fn set(&mut self, player: PlayerId, variable: &str, value: Value) {
         let probe = self.probe;
-        self.world(player).call(probe, "", &[(variable, value)]);
+        self.world(player).store(probe, variable, value);
     }
 
     /// Writes a variable and requests serialization.

@@ -1,0 +1,90 @@
+//! The programs that a file's tests put in their scenes. Each is compiled or read once.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use udonc_codegen::Subject;
+use udonc_program::{HostObject, Program, Type};
+use udonc_sema::Checked;
+use udonc_syntax::SourceMap;
+
+use super::printed;
+use crate::compile::{Options, analyse, generate};
+use crate::error::Error;
+use crate::files::{self, has_extension};
+use crate::load::{Loaded, load};
+use crate::render::Report;
+
+/// Errors here are ready to print.
+#[derive(Clone)]
+pub(super) struct Programs {
+    /// That of the file with the tests.
+    pub(super) folder: PathBuf,
+    options: Options,
+    known: Rc<RefCell<Vec<Rc<Placed>>>>,
+}
+
+/// A program as a test holds it.
+pub(super) struct Placed {
+    path: PathBuf,
+    pub(super) program: Rc<Program>,
+    pub(super) loaded: Loaded,
+}
+
+impl std::fmt::Debug for Placed {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.path.fmt(f)
+    }
+}
+
+impl HostObject for Placed {
+    fn ty(&self) -> Type {
+        Type::Object
+    }
+}
+
+impl Programs {
+    pub(super) fn new(folder: &Path, options: Options) -> Programs {
+        Programs { folder: folder.to_owned(), options, known: Rc::default() }
+    }
+
+    pub(super) fn get(&self, path: &Path) -> Result<Rc<Placed>, String> {
+        if let Some(known) = self.known.borrow().iter().find(|it| it.path == path) {
+            return Ok(known.clone());
+        }
+        let loaded = self.load(path)?;
+        let placed = Rc::new(Placed { path: path.to_owned(), program: Rc::new(loaded.program.clone()), loaded });
+        self.known.borrow_mut().push(placed.clone());
+        Ok(placed)
+    }
+
+    pub(super) fn origin_of(&self, program: &Rc<Program>) -> Rc<Placed> {
+        let known = self.known.borrow();
+        let found = known.iter().find(|it| Rc::ptr_eq(&it.program, program));
+        found.expect("a scene has only programs from here").clone()
+    }
+
+    pub(super) fn build(
+        &self,
+        path: &Path,
+        checked: &Checked,
+        sources: &SourceMap,
+        subject: Subject,
+    ) -> Result<Loaded, String> {
+        let ir = udonc_codegen::lower(checked, sources, subject)
+            .map_err(|diagnostics| Report { sources: sources.clone(), diagnostics }.to_text(false))?;
+        let built = generate(ir, self.options).map_err(|error| Error::in_file(path, error));
+        built.and_then(|built| Loaded::from_built(path, built, sources)).map_err(printed)
+    }
+
+    fn load(&self, path: &Path) -> Result<Loaded, String> {
+        if !has_extension(path, "ud") {
+            let (report, loaded) = load(path, self.options).map_err(printed)?;
+            return loaded.ok_or_else(|| report.to_text(false));
+        }
+        let (report, checked) = files::read_text(path).and_then(|text| analyse(path, &text)).map_err(printed)?;
+        let checked = checked.ok_or_else(|| report.to_text(false))?;
+        self.build(path, &checked, &report.sources, Subject::BehaviourUnderTest)
+    }
+}
