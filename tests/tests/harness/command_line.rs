@@ -41,6 +41,9 @@ trials![
     other_encodings_are_read_or_named,
     a_flood_of_errors_is_cut,
     golden_tests_diff_and_bless,
+    test_functions_are_filtered_and_show_a_halt,
+    a_failing_seed_is_shown_and_replays,
+    the_test_library_cannot_be_built,
     assembly_makes_the_round_trip,
 ];
 
@@ -226,4 +229,42 @@ fn assembly_makes_the_round_trip(folder: &Folder) {
     assert_eq!((before.out, before.err), (after.out, after.err));
     folder.write("bad.uasm", ".code_start\n    SHOVE, x\n.code_end");
     folder.udonc(1, &["asm", "bad.uasm"]).says(&["bad.uasm:2:5"]);
+}
+
+fn test_functions_are_filtered_and_show_a_halt(folder: &Folder) {
+    let source = "pub fn pick(index: i32) -> i32 { [4, 5][index] }
+#[test] fn adds() { assert_eq!(1 + 1, 2); }
+#[test] fn picks() { let it = test::add::<Shelf>(\"top\"); test::start(); it.pick(2); }
+#[test] #[should_panic] fn is_calm() {}
+";
+    folder.write("shelf.ud", source);
+    let filtered = folder.udonc(0, &["test", "adds"]).out;
+    assert!(filtered.contains("test shelf.ud::adds ... ok"), "{filtered}");
+    assert!(filtered.ends_with("1 passed; 0 failed; 2 filtered out\n"), "{filtered}");
+    let out = folder.udonc(1, &["test", "shelf.ud"]).out;
+    for part in [
+        "`top` halted for Alice: an index is out of bounds\n  at shelf.ud:1:",
+        "  at shelf.ud:3:",
+        "the test should have failed",
+        "1 passed; 2 failed\n",
+    ] {
+        assert!(out.contains(part), "{out}");
+    }
+    folder.udonc(1, &["test", "shelv.ud"]);
+}
+
+fn a_failing_seed_is_shown_and_replays(folder: &Folder) {
+    let source = fs::read_to_string(udonc_tests::path("test_functions/two_takers.ud")).unwrap();
+    folder.write("two_takers.ud", source.replace("#[should_panic", "// "));
+    let out = folder.udonc(1, &["test", "--filter", "slow"]).out;
+    assert!(out.contains("Carol  takes `prize`"), "{out}");
+    let (_, command) = out.split_once("help: `udonc ").unwrap();
+    let arguments: Vec<_> = command.split('`').next().unwrap().split(' ').collect();
+    assert_eq!(folder.udonc(1, &arguments).out, out);
+}
+
+fn the_test_library_cannot_be_built(folder: &Folder) {
+    folder.write("door.ud", "on interact() {\n    test::assert_agreed();\n}\n");
+    let err = folder.udonc(1, &["build", "door.ud"]).err;
+    assert!(err.contains("E0602") && err.contains("door.ud:2:5"), "{err}");
 }

@@ -70,6 +70,10 @@ fn externs(catalog: &Catalog) -> Result<(), Failed> {
     let mut faults = Vec::new();
     for function in functions.into_iter().map(|id| checked.function(id)) {
         let FnKind::Host(host) = &function.kind else { unreachable!("they are host functions") };
+        // Only `udonc test` serves these.
+        if host.signature.starts_with("UdoncTest") {
+            continue;
+        }
         // The name does not say whether there is an instance, but the number of entries does.
         let has_result = checked.display(&function.result) != "()";
         let entries =
@@ -85,7 +89,7 @@ fn externs(catalog: &Catalog) -> Result<(), Failed> {
 fn types_and_events(catalog: &Catalog) -> Result<(), Failed> {
     let mut sources = SourceMap::new();
     let mut faults = Vec::new();
-    for &(path, text) in udonc_stdlib::MODULES {
+    for &(path, text) in udonc_stdlib::MODULES.iter().filter(|it| it.0 != "std::test::runner") {
         let file = sources.add_library(path, text);
         let (ast, _) = udonc_syntax::parse(&sources, file, Bodies::OnDemand);
         for item in ast.items.iter().map(|&id| &ast[id]) {

@@ -11,6 +11,7 @@ mod golden;
 mod integers;
 mod library;
 mod simulator;
+mod test_functions;
 mod uasm;
 mod udonsharp;
 mod vm_vectors;
@@ -36,6 +37,7 @@ fn main() -> ExitCode {
         uasm::trials,
         integers::trials,
         library::trials,
+        test_functions::trials,
         udonsharp::trials,
         vm_vectors::trials,
     ];

@@ -91,9 +91,9 @@ impl Link {
         self.note(Note::Logged(entry.clone()));
     }
 
-    /// One of the instance's frames on this client's clock, which starts when it joins.
-    pub(super) fn local_time(&self, frame: u64) -> f32 {
-        (frame as f32 - self.joined_at as f32) / SECOND as f32
+    /// A time in the instance's frames, on this client's clock, which starts when it joins.
+    pub(super) fn local_time(&self, frames: f64) -> f32 {
+        ((frames - self.joined_at as f64) / SECOND as f64) as f32
     }
 
     pub(super) fn server_time(&self) -> f64 {

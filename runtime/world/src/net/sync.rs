@@ -273,8 +273,9 @@ impl World {
         }
         if self.has_event(id, "_onDeserialization") {
             let fields = [
-                ("sendTime", self.link.local_time(update.sent_at).into()),
-                ("receiveTime", self.link.local_time(self.link.now).into()),
+                // It was sent before whoever joins at the end of that frame came.
+                ("sendTime", self.link.local_time(update.sent_at as f64 - 0.5).into()),
+                ("receiveTime", self.link.local_time(self.link.now as f64).into()),
                 ("isFromStorage", update.is_from_storage.into()),
             ];
             let result = crate::structure(&result_type("Deserialization"), &fields);

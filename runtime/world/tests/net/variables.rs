@@ -57,7 +57,6 @@ fn a_late_joiner_gets_the_last_values_sent_after_its_own_join() {
         let [alice] = room.gather(["Alice"]);
         room.sync(alice, "number", 1.into());
         room.settle();
-        room.frames(1);
         room.set(alice, "number", 2.into());
         let bob = room.join("Bob");
         assert_eq!(

@@ -1,0 +1,32 @@
+//! The `#[test]` functions in `test_functions/` pass, optimised and not. Those of the planted bugs say
+//! how they must fail.
+
+use std::path::Path;
+
+use libtest_mimic::{Failed, Trial};
+use udonc::{Options, Seeds, Suite, with_large_stack};
+use udonc_tests::{files, stem};
+
+pub(crate) fn trials() -> Vec<Trial> {
+    let mut trials = Vec::new();
+    for file in files("test_functions", "ud") {
+        for (level, optimise) in [("O0", false), ("optimised", true)] {
+            let (name, file) = (format!("test_functions::{}::{level}", stem(&file)), file.clone());
+            trials.push(Trial::test(name, move || with_large_stack(|| passes(&file, optimise))));
+        }
+    }
+    trials
+}
+
+/// Runs every test in a file, which must have one.
+fn passes(file: &Path, optimise: bool) -> Result<(), Failed> {
+    let suite = Suite::check(file, Options { optimise, verify: true, ..Options::default() })?;
+    assert!(suite.names().next().is_some(), "{} has no tests", file.display());
+    for (index, name) in suite.names().enumerate() {
+        suite.case(index)?.run(Seeds::Usual).map_err(|failure| {
+            let (seed, timeline) = failure.replay.unwrap_or_default();
+            format!("`{name}`, under seed {seed}:\n{}{timeline}", failure.message)
+        })?;
+    }
+    Ok(())
+}
