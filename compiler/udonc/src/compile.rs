@@ -86,7 +86,8 @@ pub(crate) fn check(path: &Path, text: &str) -> Result<(Report, Option<Lowered>)
         let fields = checked.behaviour().fields.iter().map(|&id| checked.field(id));
         let public_fields =
             fields.filter(|it| it.is_public).map(|it| (it.name.clone(), it.span)).collect();
-        let ir = udonc_codegen::lower(&checked, &report.sources, udonc_codegen::Subject::Behaviour)?;
+        let ir =
+            udonc_codegen::lower(&checked, &report.sources, udonc_codegen::Subject::Behaviour)?;
         match crate::testing::use_outside_test(&ir, &report.sources) {
             Some(error) => Err(vec![error]),
             None => Ok(Lowered { ir, public_fields }),

@@ -9,7 +9,12 @@ const MOST_CALLERS: usize = 12;
 
 /// `stack` is the VM's as the halt left it.
 pub(crate) fn describe(halt: &Halt, stack: &[u32], loaded: &Loaded) -> String {
-    format!("error: `{}` halted: {}\n{}", loaded.name, cause(halt, loaded), trace(halt, stack, loaded))
+    format!(
+        "error: `{}` halted: {}\n{}",
+        loaded.name,
+        cause(halt, loaded),
+        trace(halt, stack, loaded)
+    )
 }
 
 pub(crate) fn cause(halt: &Halt, loaded: &Loaded) -> String {

@@ -232,7 +232,7 @@ fn assembly_makes_the_round_trip(folder: &Folder) {
 }
 
 fn test_functions_are_filtered_and_show_a_halt(folder: &Folder) {
-    let source = "pub fn pick(index: i32) -> i32 { [4, 5][index] }
+    let source = "let items = [4, 5]; pub fn pick(index: i32) -> i32 { items[index] }
 #[test] fn adds() { assert_eq!(1 + 1, 2); }
 #[test] fn picks() { let it = test::add::<Shelf>(\"top\"); test::start(); it.pick(2); }
 #[test] #[should_panic] fn is_calm() {}
@@ -257,7 +257,7 @@ fn a_failing_seed_is_shown_and_replays(folder: &Folder) {
     let source = fs::read_to_string(udonc_tests::path("test_functions/two_takers.ud")).unwrap();
     folder.write("two_takers.ud", source.replace("#[should_panic", "// "));
     let out = folder.udonc(1, &["test", "--filter", "slow"]).out;
-    assert!(out.contains("Carol  takes `prize`"), "{out}");
+    assert!(out.contains("sees `prize` pass to Carol"), "{out}");
     let (_, command) = out.split_once("help: `udonc ").unwrap();
     let arguments: Vec<_> = command.split('`').next().unwrap().split(' ').collect();
     assert_eq!(folder.udonc(1, &arguments).out, out);

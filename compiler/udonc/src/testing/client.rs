@@ -13,11 +13,13 @@ use super::programs::Placed;
 use super::runner::refusal;
 
 /// Writes a variable as the inspector does.
-pub(super) const STORE: &str = "UdoncTestHost.__Store__SystemObject_SystemString_SystemObject__SystemVoid";
+pub(super) const STORE: &str =
+    "UdoncTestHost.__Store__SystemObject_SystemString_SystemObject__SystemVoid";
 
 /// Calls one of these externs, or one of the world's own.
 pub(super) fn invoke(world: &mut World, name: &str, inputs: &[Value]) -> Result<Vec<Value>, Fault> {
-    if let (true, [receiver, Value::String(event)]) = (name.contains(".__SendCustomEvent__"), inputs)
+    if let (true, [receiver, Value::String(event)]) =
+        (name.contains(".__SendCustomEvent__"), inputs)
         && !super::runner::is_write_notice(inputs)
     {
         note(world, "calls", behaviour(receiver)?, &event.to_string());
@@ -59,12 +61,21 @@ fn scene(class: &mut Class<'_, World>) {
         world.add_asset(&ty, &name.to_string()).map(|asset| world.value(asset))
     });
     class.function("AddBehaviour", |world: &mut World, to: Value, program: Value| {
-        let placed = program.as_host::<Placed>().expect("the library passes what the runner gave it");
-        let refused = |fault| refusal(format!("VRChat would not load `{}`: {fault}", placed.loaded.name));
-        world.add_behaviour(object(&to)?, &placed.program).map(|id| world.value(id)).map_err(refused)
+        let placed =
+            program.as_host::<Placed>().expect("the library passes what the runner gave it");
+        let refused =
+            |fault| refusal(format!("VRChat would not load `{}`: {fault}", placed.loaded.name));
+        world
+            .add_behaviour(object(&to)?, &placed.program)
+            .map(|id| world.value(id))
+            .map_err(refused)
     });
-    class.function("MakePlayerObject", |world: &mut World, of: Value| object(&of).map(|it| world.make_player_object(it)));
-    class.function("EnablePersistence", |world: &mut World, of: Value| object(&of).map(|it| world.enable_persistence(it)));
+    class.function("MakePlayerObject", |world: &mut World, of: Value| {
+        object(&of).map(|it| world.make_player_object(it))
+    });
+    class.function("EnablePersistence", |world: &mut World, of: Value| {
+        object(&of).map(|it| world.enable_persistence(it))
+    });
     class.function("SetSyncMode", |world: &mut World, of: Value, mode: i32| {
         let mode = [SyncMode::None, SyncMode::Manual, SyncMode::Continuous][mode as usize];
         behaviour(&of).map(|id| world.set_sync_mode(id, mode))
@@ -73,14 +84,22 @@ fn scene(class: &mut Class<'_, World>) {
 
 fn client(class: &mut Class<'_, World>) {
     class.function("Raise", raise);
-    class.function("TakeLog", |world: &mut World| ArrayOf::from_iter(world.take_log().into_iter().map(|it| it.text)));
+    class.function("TakeLog", |world: &mut World| {
+        ArrayOf::from_iter(world.take_log().into_iter().map(|it| it.text))
+    });
     class.function("ExternsRun", |world: &mut World| world.stats().externs);
     class.function("Calls", |world: &mut World, on: Value, member: Str| {
         let (on, member) = (Some(&on).filter(|it| !it.is_null()), member.to_string());
         let calls = world.calls().iter().filter(|call| call.is(on, &member));
-        ArrayOf::from_iter(calls.map(|call| Value::Array(Array::from_values(&Type::Object, call.arguments.clone()))))
+        ArrayOf::from_iter(
+            calls.map(|call| {
+                Value::Array(Array::from_values(&Type::Object, call.arguments.clone()))
+            }),
+        )
     });
-    class.function("Downloads", |world: &mut World| ArrayOf::from_iter(world.downloads().map(|it| it.url.clone())));
+    class.function("Downloads", |world: &mut World| {
+        ArrayOf::from_iter(world.downloads().map(|it| it.url.clone()))
+    });
     class.function("AnswerString", |world: &mut World, url: Str, body: Str| {
         world.answer_string(download(world, &url)?, body.to_string().as_bytes())
     });
@@ -104,23 +123,38 @@ fn host(class: &mut Class<'_, World>) {
     class.function("Set", |world: &mut World, of: Value, name: Str, value: Value| {
         world.set_property(&of, &name.to_string(), value)
     });
-    class.function("Get", |world: &mut World, of: Value, name: Str| world.property(&of, &name.to_string()));
+    class.function("Get", |world: &mut World, of: Value, name: Str| {
+        world.property(&of, &name.to_string())
+    });
     class.function("With", with);
     class.function("Checked", |value: Value, ty: Type| match udonc_vm::is_instance(&value, &ty) {
         true => Ok(value),
-        false if value.is_null() => Err(refusal(format!("a `{ty}` was asked for, but the value is null"))),
-        false => Err(refusal(format!("a `{ty}` was asked for, but the value is a `{}`", value.ty()))),
+        false if value.is_null() => {
+            Err(refusal(format!("a `{ty}` was asked for, but the value is null")))
+        }
+        false => {
+            Err(refusal(format!("a `{ty}` was asked for, but the value is a `{}`", value.ty())))
+        }
     });
-    class.function("Supply", |world: &mut World, on: Value, member: Str, result: Value, outs: ArrayOf<Value>| {
-        world.supply_with_outs(Some(&on).filter(|it| !it.is_null()), &member.to_string(), result, outs.to_vec());
-    });
+    class.function(
+        "Supply",
+        |world: &mut World, on: Value, member: Str, result: Value, outs: ArrayOf<Value>| {
+            world.supply_with_outs(
+                Some(&on).filter(|it| !it.is_null()),
+                &member.to_string(),
+                result,
+                outs.to_vec(),
+            );
+        },
+    );
 }
 
 /// The engine passes over a behaviour that is inactive or has not started, and nobody can interact
 /// with one that has turned that off.
 fn raise(world: &mut World, on: Value, event: Str) -> Result<(), Fault> {
     let (id, event) = (behaviour(&on)?, event.to_string());
-    let is_refused = event == "_interact" && world.property(&on, "DisableInteractive") == Ok(true.into());
+    let is_refused =
+        event == "_interact" && world.property(&on, "DisableInteractive") == Ok(true.into());
     let is_heard = world.is_listening(id) && !is_refused;
     note(world, if is_heard { "raises" } else { "raises, in vain," }, id, &event);
     if is_heard {
@@ -148,15 +182,21 @@ fn with(of: Value, name: Str, value: Value) -> Result<Value, Fault> {
 /// The oldest that is waiting for `url`.
 fn download(world: &World, url: &Str) -> Result<DownloadId, Fault> {
     let found = world.downloads().find(|download| download.url == *url);
-    found.map(|download| download.id).ok_or_else(|| refusal(format!("no download of {url:?} is waiting")))
+    found
+        .map(|download| download.id)
+        .ok_or_else(|| refusal(format!("no download of {url:?} is waiting")))
 }
 
 fn object(value: &Value) -> Result<ObjectId, Fault> {
-    let Some(Entity::Object(id)) = Entity::of(value) else { return Err(refusal("the object is missing or destroyed")) };
+    let Some(Entity::Object(id)) = Entity::of(value) else {
+        return Err(refusal("the object is missing or destroyed"));
+    };
     Ok(id)
 }
 
 fn behaviour(value: &Value) -> Result<BehaviourId, Fault> {
-    let Some(Entity::Behaviour(id)) = Entity::of(value) else { return Err(refusal("the behaviour is missing or destroyed")) };
+    let Some(Entity::Behaviour(id)) = Entity::of(value) else {
+        return Err(refusal("the behaviour is missing or destroyed"));
+    };
     Ok(id)
 }

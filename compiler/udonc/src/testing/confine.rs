@@ -20,10 +20,16 @@ pub(crate) fn use_outside_test(module: &Module, sources: &SourceMap) -> Option<D
                     Op::Call(callee) if reaching.contains(&callee) => {}
                     _ => continue,
                 }
-                let places = std::iter::successors(Some(inst.location), |&it| module[it].inlined_at);
-                if let Some(span) = places.map(|it| module[it].span).find(|it| !sources[it.file].is_library) {
-                    let error = Diagnostic::error("E0602", span, "`std::test` is used outside a test");
-                    return Some(error.with_hint("only a `#[test]` function, and what only tests call, may use it"));
+                let places =
+                    std::iter::successors(Some(inst.location), |&it| module[it].inlined_at);
+                if let Some(span) =
+                    places.map(|it| module[it].span).find(|it| !sources[it.file].is_library)
+                {
+                    let error =
+                        Diagnostic::error("E0602", span, "`std::test` is used outside a test");
+                    return Some(error.with_hint(
+                        "only a `#[test]` function, and what only tests call, may use it",
+                    ));
                 }
                 reaching.insert(id);
             }

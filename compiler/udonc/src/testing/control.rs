@@ -17,7 +17,9 @@ pub(super) fn externs() -> &'static Externs<Runner> {
     static EXTERNS: LazyLock<Externs<Runner>> = LazyLock::new(|| {
         let mut externs = Externs::default();
         let class = &mut externs.class(Type::named("Udonc.Test", "udonc"));
-        class.function("Compile", |runner: &mut Runner, path: Str| program(runner, Path::new(&path.to_string())));
+        class.function("Compile", |runner: &mut Runner, path: Str| {
+            program(runner, Path::new(&path.to_string()))
+        });
         class.function("Read", |runner: &mut Runner, path: Str| {
             program(runner, &runner.programs.folder.join(path.to_string()))
         });
@@ -36,8 +38,12 @@ pub(super) fn externs() -> &'static Externs<Runner> {
             Ok(std::mem::replace(&mut runner.actor, player).0)
         });
         class.function("Resume", |runner: &mut Runner, actor: i32| runner.actor = PlayerId(actor));
-        class.function("Step", |runner: &mut Runner, frames: i32| step(runner, frames.max(0) as u64));
-        class.function("Wait", |runner: &mut Runner, seconds: f32| step(runner, udonc_world::frames_in(seconds)));
+        class.function("Step", |runner: &mut Runner, frames: i32| {
+            step(runner, frames.max(0) as u64)
+        });
+        class.function("Wait", |runner: &mut Runner, seconds: f32| {
+            step(runner, udonc_world::frames_in(seconds))
+        });
         class.function("Settle", |runner: &mut Runner| {
             step(runner, 0)?;
             runner.instance.settle().map_err(refusal)

@@ -30,7 +30,8 @@ pub(super) struct Handles {
 impl Handles {
     /// A value of the test's, as `client` has it.
     pub(super) fn to_client(&self, value: &Value, client: &World) -> Result<Value, Fault> {
-        let translate = |value: &Value, entity| match self.by_identity.get(&value.identity()) {
+        let translate = |value: &Value, entity| {
+            match self.by_identity.get(&value.identity()) {
             None => Some(client.value(entity)).filter(|it| !it.is_null()).ok_or_else(|| {
                 refusal("this client has not heard of that player; `test::settle()` lets the news arrive")
             }),
@@ -41,15 +42,24 @@ impl Handles {
                 Err(refusal(format!("another client instantiated {}, so this one lacks it", udonc_vm::to_text(value))))
             }
             Some(_) => Ok(value.clone()),
+        }
         };
         Copies::default().of(value, translate)
     }
 
     /// A value of `client`'s, as the test has it. `copies` gets the arrays in it.
-    pub(super) fn to_test(&mut self, value: &Value, client: &World, blueprint: &World, copies: &mut Copies) -> Value {
+    pub(super) fn to_test(
+        &mut self,
+        value: &Value,
+        client: &World,
+        blueprint: &World,
+        copies: &mut Copies,
+    ) -> Value {
         let translate = |value: &Value, entity| {
             let thing = match client.original(entity) {
-                _ if !client.exists(entity) && !matches!(entity, Entity::Player(_)) => return Ok(Value::Null),
+                _ if !client.exists(entity) && !matches!(entity, Entity::Player(_)) => {
+                    return Ok(Value::Null);
+                }
                 Some((entity, None)) => return Ok(blueprint.value(entity)),
                 Some((part, Some(player))) => Thing::Copy(part, player),
                 None => Thing::Private(entity, client.local_player_id()),
@@ -76,7 +86,10 @@ impl Copies {
         let mut pending = Vec::new();
         let mut copy = |value: &Value, pending: &mut Vec<Array>| match (value, Entity::of(value)) {
             (Value::Array(array), _) => {
-                let copy = self.0.entry(array.identity()).or_insert_with(|| pending.push_mut(array.shallow_copy()).clone());
+                let copy = self
+                    .0
+                    .entry(array.identity())
+                    .or_insert_with(|| pending.push_mut(array.shallow_copy()).clone());
                 Ok(Value::Array(copy.clone()))
             }
             (_, Some(entity)) => translate(value, entity),

@@ -61,7 +61,8 @@ pub struct Failure {
 impl Suite {
     /// The error is ready to print.
     pub fn check(path: &Path, options: Options) -> Result<Suite, String> {
-        let (report, checked) = files::read_text(path).and_then(|text| analyse(path, &text)).map_err(printed)?;
+        let (report, checked) =
+            files::read_text(path).and_then(|text| analyse(path, &text)).map_err(printed)?;
         let checked = checked.ok_or_else(|| report.to_text(false))?;
         let programs = Programs::new(path.parent().unwrap_or(Path::new("")), options);
         Ok(Suite { path: path.to_owned(), sources: report.sources, checked, programs })
@@ -99,15 +100,25 @@ impl Case<'_> {
             seed += 1;
         }
         match self.test.should_panic {
-            Some(_) => Err(Failure { message: "error: the test should have failed, and did not\n".into(), replay: None }),
+            Some(_) => Err(Failure {
+                message: "error: the test should have failed, and did not\n".into(),
+                replay: None,
+            }),
             None => Ok(()),
         }
     }
 
-    fn judge(&self, mut message: String, is_broken: bool, replay: (u64, String)) -> Result<(), Failure> {
+    fn judge(
+        &self,
+        mut message: String,
+        is_broken: bool,
+        replay: (u64, String),
+    ) -> Result<(), Failure> {
         match &self.test.should_panic {
             Some(expected) if !is_broken && message.contains(expected) => return Ok(()),
-            Some(expected) if !is_broken => message += &format!("note: it should have failed with {expected:?}\n"),
+            Some(expected) if !is_broken => {
+                message += &format!("note: it should have failed with {expected:?}\n")
+            }
             _ => {}
         }
         Err(Failure { message, replay: Some(replay).filter(|_| !is_broken) })

@@ -54,7 +54,11 @@ impl Programs {
             return Ok(known.clone());
         }
         let loaded = self.load(path)?;
-        let placed = Rc::new(Placed { path: path.to_owned(), program: Rc::new(loaded.program.clone()), loaded });
+        let placed = Rc::new(Placed {
+            path: path.to_owned(),
+            program: Rc::new(loaded.program.clone()),
+            loaded,
+        });
         self.known.borrow_mut().push(placed.clone());
         Ok(placed)
     }
@@ -72,8 +76,9 @@ impl Programs {
         sources: &SourceMap,
         subject: Subject,
     ) -> Result<Loaded, String> {
-        let ir = udonc_codegen::lower(checked, sources, subject)
-            .map_err(|diagnostics| Report { sources: sources.clone(), diagnostics }.to_text(false))?;
+        let ir = udonc_codegen::lower(checked, sources, subject).map_err(|diagnostics| {
+            Report { sources: sources.clone(), diagnostics }.to_text(false)
+        })?;
         let built = generate(ir, self.options).map_err(|error| Error::in_file(path, error));
         built.and_then(|built| Loaded::from_built(path, built, sources)).map_err(printed)
     }
@@ -83,7 +88,8 @@ impl Programs {
             let (report, loaded) = load(path, self.options).map_err(printed)?;
             return loaded.ok_or_else(|| report.to_text(false));
         }
-        let (report, checked) = files::read_text(path).and_then(|text| analyse(path, &text)).map_err(printed)?;
+        let (report, checked) =
+            files::read_text(path).and_then(|text| analyse(path, &text)).map_err(printed)?;
         let checked = checked.ok_or_else(|| report.to_text(false))?;
         self.build(path, &checked, &report.sources, Subject::BehaviourUnderTest)
     }

@@ -81,15 +81,19 @@ impl Runner {
             is_broken: false,
         };
         let start = test.program.entry_points.get("_start").expect("a test is its program's start");
-        let failure = udonc_vm::run(&mut runner, start.address).err().map(|halt| runner.explain(&halt, test));
-        let timeline = if failure.is_some() { runner.instance.timeline().to_string() } else { String::new() };
+        let failure =
+            udonc_vm::run(&mut runner, start.address).err().map(|halt| runner.explain(&halt, test));
+        let timeline =
+            if failure.is_some() { runner.instance.timeline().to_string() } else { String::new() };
         Run { failure, is_broken: runner.is_broken, timeline, players: runner.arrivals }
     }
 
     fn explain(&mut self, halt: &Halt, test: &Loaded) -> String {
         let cause = match self.failure.take() {
             Some(failure) => failure + "note: the test was\n",
-            None if halt.fault.kind() == FaultKind::Load => format!("error: {}\n", halt.fault.message()),
+            None if halt.fault.kind() == FaultKind::Load => {
+                format!("error: {}\n", halt.fault.message())
+            }
             None => format!("error: the test failed: {}\n", halt::cause(halt, test)),
         };
         let printed = self.printed.iter().map(|entry| format!("{}\n", entry.text));
@@ -108,9 +112,15 @@ impl Runner {
     /// The player whose client is current.
     pub(super) fn current(&self) -> Result<PlayerId, Fault> {
         let present = self.instance.client(self.actor).map(|_| self.actor);
-        present.or_else(|| self.instance.clients().next().map(|(player, _)| player)).ok_or_else(|| {
-            refusal(if self.has_started() { "every player has left" } else { "call `test::start()` first" })
-        })
+        present.or_else(|| self.instance.clients().next().map(|(player, _)| player)).ok_or_else(
+            || {
+                refusal(if self.has_started() {
+                    "every player has left"
+                } else {
+                    "call `test::start()` first"
+                })
+            },
+        )
     }
 
     /// Gives the newcomer, as the test knows them.
@@ -140,7 +150,9 @@ impl Runner {
             (_, Some(control)) => control.call_in(self, inputs),
             (Some("GetProgramVariable"), _) => self.lend(callee, inputs),
             (Some("SetProgramVariable"), _) if !self.has_started() => self.preset(inputs),
-            (Some("SendCustomEvent"), _) if !self.has_started() && is_write_notice(inputs) => Ok(Vec::new()),
+            (Some("SendCustomEvent"), _) if !self.has_started() && is_write_notice(inputs) => {
+                Ok(Vec::new())
+            }
             _ => self.act(callee, inputs, &mut Copies::default()),
         };
         self.check_clients()?;
@@ -155,7 +167,11 @@ impl Runner {
         let mut copies = Copies::default();
         let outputs = self.act(callee, inputs, &mut copies)?;
         if let [value @ Value::Array(_)] = &outputs[..] {
-            self.loans.push(Loan { place: inputs.to_vec(), value: value.clone(), arrays: copies.snapshots() });
+            self.loans.push(Loan {
+                place: inputs.to_vec(),
+                value: value.clone(),
+                arrays: copies.snapshots(),
+            });
         }
         Ok(outputs)
     }
@@ -164,7 +180,10 @@ impl Runner {
     /// nothing but reach other variables.
     fn collect_loans(&mut self, member: Option<&str>, inputs: &[Value]) -> Result<(), Fault> {
         let is_access = matches!(member, Some("GetProgramVariable" | "SetProgramVariable"));
-        let due: Vec<_> = self.loans.extract_if(.., |loan| !is_access || inputs.starts_with(&loan.place)).collect();
+        let due: Vec<_> = self
+            .loans
+            .extract_if(.., |loan| !is_access || inputs.starts_with(&loan.place))
+            .collect();
         for Loan { mut place, value, arrays } in due {
             if arrays.iter().any(|(given, now)| !given.iter().eq(now.iter())) {
                 place.push(value);
@@ -175,7 +194,12 @@ impl Runner {
     }
 
     /// Calls an extern on the blueprint or on the current client. `copies` gets the arrays that it gives.
-    fn act(&mut self, callee: &Rc<str>, inputs: &[Value], copies: &mut Copies) -> Result<Vec<Value>, Fault> {
+    fn act(
+        &mut self,
+        callee: &Rc<str>,
+        inputs: &[Value],
+        copies: &mut Copies,
+    ) -> Result<Vec<Value>, Fault> {
         if !self.has_started() {
             return self.act_on_blueprint(callee, inputs, copies);
         }
@@ -184,25 +208,39 @@ impl Runner {
         }
         let player = self.current()?;
         let world = self.instance.client_mut(player).expect("the current player is present");
-        let given = inputs.iter().map(|it| self.handles.to_client(it, world)).collect::<Result<Vec<_>, _>>()?;
+        let given = inputs
+            .iter()
+            .map(|it| self.handles.to_client(it, world))
+            .collect::<Result<Vec<_>, _>>()?;
         let outputs = client::invoke(world, callee, &given)?;
         for (input, given) in inputs.iter().zip(&given).filter(|_| !callee.starts_with(RECEIVER)) {
             // The extern may have filled it.
             if let Value::Array(input) = input
-                && let Value::Array(filled) = self.handles.to_test(given, world, &self.blueprint, &mut Copies::default())
+                && let Value::Array(filled) =
+                    self.handles.to_test(given, world, &self.blueprint, &mut Copies::default())
             {
                 *input.elements_mut() = filled.elements().clone();
             }
         }
-        Ok(outputs.iter().map(|it| self.handles.to_test(it, world, &self.blueprint, copies)).collect())
+        Ok(outputs
+            .iter()
+            .map(|it| self.handles.to_test(it, world, &self.blueprint, copies))
+            .collect())
     }
 
-    fn act_on_blueprint(&mut self, callee: &Rc<str>, inputs: &[Value], copies: &mut Copies) -> Result<Vec<Value>, Fault> {
+    fn act_on_blueprint(
+        &mut self,
+        callee: &Rc<str>,
+        inputs: &[Value],
+        copies: &mut Copies,
+    ) -> Result<Vec<Value>, Fault> {
         if client::needs_start(callee) {
             self.current()?;
         }
         if self.scene.len() == MOST_SCENE_STEPS {
-            return Err(refusal(format!("building the scene takes more than {MOST_SCENE_STEPS} steps")));
+            return Err(refusal(format!(
+                "building the scene takes more than {MOST_SCENE_STEPS} steps"
+            )));
         }
         let copy = |copies: &mut Copies, values: &[Value]| -> Result<Vec<_>, _> {
             values.iter().map(|it| copies.of(it, |handle, _| Ok(handle.clone()))).collect()
@@ -227,7 +265,10 @@ impl Runner {
 
     fn check_clients(&mut self) -> Result<(), Fault> {
         let mut failure = describe_halt(&mut self.blueprint, &self.programs, None);
-        let halted = self.instance.halted().and_then(|(player, _)| Some((player, self.instance.name(player)?.to_string())));
+        let halted = self
+            .instance
+            .halted()
+            .and_then(|(player, _)| Some((player, self.instance.name(player)?.to_string())));
         if let Some((player, name)) = halted {
             let world = self.instance.client_mut(player).expect("it has a name");
             failure = describe_halt(world, &self.programs, Some(&name));
@@ -251,14 +292,19 @@ impl Runner {
 impl Host for Runner {
     /// None are listed, so that every call passes through [`Runner::serve`].
     fn externs() -> &'static Externs<Runner> {
-        static NONE: std::sync::LazyLock<Externs<Runner>> = std::sync::LazyLock::new(Externs::default);
+        static NONE: std::sync::LazyLock<Externs<Runner>> =
+            std::sync::LazyLock::new(Externs::default);
         &NONE
     }
 
     fn late_extern(&mut self, name: &str) -> Option<Rc<LateExtern<Runner>>> {
         let listed = control::externs().get(name).map(|it| it.prototype());
-        let listed = listed.or_else(|| client::externs().get(name).or(World::externs().get(name)).map(|it| it.prototype()));
-        let prototype = listed.cloned().or_else(|| Some(self.blueprint.late_extern(name)?.prototype.clone()))?;
+        let listed = listed.or_else(|| {
+            client::externs().get(name).or(World::externs().get(name)).map(|it| it.prototype())
+        });
+        let prototype = listed
+            .cloned()
+            .or_else(|| Some(self.blueprint.late_extern(name)?.prototype.clone()))?;
         let name: Rc<str> = name.into();
         let body = move |runner: &mut Runner, inputs: &[Value]| match name.split('.').next() {
             Some("UnityEngineDebug") => runner.print(&name, inputs),

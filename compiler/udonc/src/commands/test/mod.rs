@@ -42,7 +42,8 @@ enum Finding {
 
 impl Test {
     pub(super) fn execute(mut self) -> Result<Verdict> {
-        let (mut paths, words): (Vec<_>, Vec<_>) = self.arguments.drain(..).partition(|it| is_path(it));
+        let (mut paths, words): (Vec<_>, Vec<_>) =
+            self.arguments.drain(..).partition(|it| is_path(it));
         self.filters.extend(words.iter().map(|word| word.to_string_lossy().into_owned()));
         if paths.is_empty() {
             paths.push(".".into());
@@ -62,22 +63,28 @@ impl Test {
             }
         }
         if expectation(path).is_file() || (input.is_named && findings.is_empty()) {
-            let finding = if self.selects(&name) { self.golden(path) } else { Ok(Finding::FilteredOut) };
-            findings.insert(0, (name, finding.unwrap_or_else(|error| Finding::Failed(format!("{error}\n")))));
+            let finding =
+                if self.selects(&name) { self.golden(path) } else { Ok(Finding::FilteredOut) };
+            findings.insert(
+                0,
+                (name, finding.unwrap_or_else(|error| Finding::Failed(format!("{error}\n")))),
+            );
         }
         findings
     }
 
     fn functions(&self, suite: &Suite, file: &str) -> Vec<(String, Finding)> {
-        let seeds = self.seed.map(Seeds::Only).or(self.seeds.map(Seeds::First)).unwrap_or(Seeds::Usual);
+        let seeds =
+            self.seed.map(Seeds::Only).or(self.seeds.map(Seeds::First)).unwrap_or(Seeds::Usual);
         let run = |(index, function): (usize, &str)| {
             let name = format!("{file}::{function}");
-            let finding = match self.selects(&name).then(|| suite.case(index).map(|case| case.run(seeds))) {
-                None => Finding::FilteredOut,
-                Some(Ok(Ok(()))) => Finding::Passed,
-                Some(Ok(Err(failure))) => Finding::Failed(explain(failure, file, function)),
-                Some(Err(errors)) => Finding::Failed(errors),
-            };
+            let finding =
+                match self.selects(&name).then(|| suite.case(index).map(|case| case.run(seeds))) {
+                    None => Finding::FilteredOut,
+                    Some(Ok(Ok(()))) => Finding::Passed,
+                    Some(Ok(Err(failure))) => Finding::Failed(explain(failure, file, function)),
+                    Some(Err(errors)) => Finding::Failed(errors),
+                };
             (name, finding)
         };
         suite.names().enumerate().map(run).collect()
@@ -102,7 +109,9 @@ fn may_have_tests(text: &str) -> bool {
 }
 
 fn explain(Failure { message, replay }: Failure, file: &str, function: &str) -> String {
-    let Some((seed, timeline)) = replay.filter(|(_, timeline)| !timeline.is_empty()) else { return message };
+    let Some((seed, timeline)) = replay.filter(|(_, timeline)| !timeline.is_empty()) else {
+        return message;
+    };
     let file = shlex::try_quote(file).unwrap_or(file.into());
     format!(
         "{message}\nwhat happened under seed {seed}:\n{timeline}\
@@ -129,7 +138,8 @@ fn report(mut findings: Vec<(String, Finding)>) -> Verdict {
     }
     let (passed, failed) = (count - failures.len(), failures.len());
     let word = if failed == 0 { "ok" } else { "FAILED" };
-    let filtered = if all > count { format!("; {} filtered out", all - count) } else { String::new() };
+    let filtered =
+        if all > count { format!("; {} filtered out", all - count) } else { String::new() };
     console::out(format!(
         "{text}{}\ntest result: {word}. {passed} passed; {failed} failed{filtered}\n",
         failures.concat()
