@@ -38,6 +38,7 @@ pub(crate) enum Problem {
         message: String,
     },
     EvaluationTooLong(SmolStr),
+    UsedTooEarly { name: SmolStr, at: Span },
     VariableHostEnum,
     BehaviourInTest,
     OtherBehaviour,
@@ -85,7 +86,7 @@ impl Problem {
                 error("E0507", &format!("`{name}` calls itself with ever larger types"))
                     .with_hint("each set of types is compiled separately; pass a closure on as `f`, not wrapped in a new one")
             }
-            Problem::VariableUrl => error("E0530", "a `Url` must be known at compile time")
+            Problem::VariableUrl => error("E0519", "a `Url` must be known at compile time")
                 .with_hint("VRChat lets no program make one: take it from the inspector, or from a `VRCUrlInputField`"),
             Problem::ProgramTooLarge => error("E0508", "the program is too large")
                 .with_label(format!("it passed {} operations here", limits::PROGRAM_SIZE)),
@@ -103,6 +104,9 @@ impl Problem {
             Problem::ConstantCycle(name) => {
                 error("E0511", &format!("the value of `{name}` depends on itself"))
             }
+            Problem::UsedTooEarly { name, at } => error("E0511", &format!("this uses `{name}` before that has its value"))
+                .with_secondary(at, "this is computed at run time, in source order")
+                .with_hint("declare the two the other way round"),
             Problem::NeedsWorld { name, at } => {
                 error("E0512", &format!("the value of `{name}` must be known at compile time"))
                     .with_secondary(at, "this needs the running world")

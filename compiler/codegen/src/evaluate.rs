@@ -4,7 +4,8 @@ use la_arena::ArenaMap;
 use udonc_ir::{
     FuncId, Function, GlobalId, Inline, Interpreter, LocationId, Module, Stop, Terminator,
 };
-use udonc_program::Value;
+use rustc_hash::FxHashSet;
+use udonc_program::{Array, Type, Value};
 use udonc_syntax::{Diagnostic, SmolStr, SourceMap, Span};
 
 use crate::errors::Problem;
@@ -53,36 +54,50 @@ pub(crate) fn fields(
     sources: &SourceMap,
 ) -> Result<Vec<FuncId>, Box<Diagnostic>> {
     let mut known: ArenaMap<GlobalId, Value> = ArenaMap::new();
-    let mut deferred = Vec::new();
+    let mut deferred: Vec<&Initialiser> = Vec::new();
     for initialiser in initialisers {
-        let (is_public, usage) = (initialiser.is_public, &usages[initialiser.value]);
-        let is_self_contained =
-            !usage.writes_any() && !initialiser.globals.iter().any(|&it| usage.uses(it));
-        let outcome = is_self_contained.then(|| run(module, initialiser, &known));
+        let Initialiser { field, span, is_public, globals, .. } = initialiser;
+        let usage = &usages[initialiser.value];
+        let is_user = |user: &&&Initialiser| globals.iter().any(|&it| usages[user.value].uses(it));
+        let outcome = match [initialiser].iter().find(is_user) {
+            Some(_) => return Err(Problem::ConstantCycle(field.clone()).at(*span).into()),
+            None => (!usage.writes_any()).then(|| run(module, initialiser, &known)),
+        };
         match outcome {
-            Some(Ok(values)) => {
-                for (&global, value) in initialiser.globals.iter().zip(values) {
+            Some(Ok(values)) if *is_public || is_storable(&values) => {
+                for (&global, value) in globals.iter().zip(values) {
                     module.globals[global].initial = value.clone();
-                    if !is_public {
+                    if !is_public && !deferred.iter().any(|it| usages[it.value].writes(global)) {
                         known.insert(global, value);
                     }
                 }
             }
-            None | Some(Err(Stop::NeedsWorld(_))) if !is_public => {
+            None | Some(Ok(_) | Err(Stop::NeedsWorld(_))) if !is_public => {
+                if let Some(user) = deferred.iter().find(is_user) {
+                    return Err(Problem::UsedTooEarly { name: field.clone(), at: *span }.at(user.span).into());
+                }
                 known = known.into_iter().filter(|(global, _)| !usage.writes(*global)).collect();
-                deferred.push(initialiser.store);
+                deferred.push(initialiser);
             }
-            failed => {
-                let (name, span) = (&initialiser.field, initialiser.span);
-                let problem = match failed.and_then(Result::err) {
-                    Some(stop) => problem(stop, name, span, module, sources),
-                    None => Problem::NeedsWorld { name: name.clone(), at: span },
-                };
-                return Err(problem.at(span).into());
-            }
+            Some(Err(stop)) => return Err(problem(stop, field, *span, module, sources).at(*span).into()),
+            _ => return Err(Problem::NeedsWorld { name: field.clone(), at: *span }.at(*span).into()),
         }
     }
-    Ok(deferred)
+    Ok(deferred.iter().map(|initialiser| initialiser.store).collect())
+}
+
+/// Whether the arrays nest shallowly enough for the serializer. A long linked list does not.
+fn is_storable(values: &[Value]) -> bool {
+    let mut level = values.to_vec();
+    for _ in 0..limits::STORED_DEPTH {
+        let mut seen = FxHashSet::default();
+        let nested = level.iter().filter_map(|value| match value {
+            Value::Array(array) if *array.element_type() == Type::Object => Some(array),
+            _ => None,
+        });
+        level = nested.filter(|it| seen.insert(it.identity())).flat_map(Array::iter).collect();
+    }
+    level.is_empty()
 }
 
 fn interpreter(module: &Module) -> Interpreter<'_> {

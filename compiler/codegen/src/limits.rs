@@ -12,5 +12,8 @@ pub(crate) const GENERIC_DEPTH: usize = 64;
 /// IR values in the whole program, before it is optimised.
 pub(crate) const PROGRAM_SIZE: usize = 3_000_000;
 
-/// Instructions run for all constants and field initialisers together.
+/// Instructions run for one constant or field initialiser.
 pub(crate) const EVALUATION_STEPS: u64 = 50_000_000;
+
+/// Arrays inside each other in a field's first value. A deeper one is built at run time.
+pub(crate) const STORED_DEPTH: usize = 32;
