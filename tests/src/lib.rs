@@ -2,6 +2,7 @@
 
 pub mod catalog;
 pub mod cost;
+pub mod generator;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -1,0 +1,255 @@
+//! Functions, closures, calls, and the program that holds them.
+
+use super::markup::{dual, optional, shrinkable};
+use super::places::Indices;
+use super::random::Random;
+use super::scope::{Exits, Generator, Right, Storage, Variable};
+use super::types::{Family, Type, list};
+
+/// The most statements that one call site may cause to run, roughly.
+const MAX_CALL_COST: usize = 600;
+/// How many calls a recursion makes, at two levels with two calls each.
+const RECURSIVE_CALLS: usize = 7;
+
+#[derive(Clone)]
+pub(super) struct Function {
+    name: String,
+    /// `Right::None` is by value, and the others are `&` and `&mut`.
+    params: Vec<(Type, Right)>,
+    result: Type,
+    /// What it may do with each of the behaviour's fields.
+    field_rights: Vec<Right>,
+    /// The depth argument of a recursive function.
+    depth: Option<&'static str>,
+    /// How many more calls of it may be written.
+    calls_left: usize,
+    cost: usize,
+}
+
+/// The fields and functions of a program, as markup.
+pub(super) fn program(mut random: Random, family: &Family, is_extended: bool) -> String {
+    let mut palette: Vec<Type> = (0..2).map(|_| random.pick(&family.scalars)).collect();
+    // One program in five is mostly arithmetic.
+    for _ in 0..if random.percent(20) { 0 } else { random.between(1, 3) } {
+        let aggregate = random.pick(&family.aggregates);
+        palette.extend(aggregate.parts().into_iter().filter(|part| !part.is_scalar()).cloned());
+        palette.extend([aggregate.clone(), aggregate]);
+    }
+    let mut generator = Generator {
+        random,
+        is_extended,
+        palette,
+        variables: Vec::new(),
+        functions: Vec::new(),
+        exits: Exits::default(),
+        runs: 1,
+        cost: 0,
+        room: 0,
+        is_main: false,
+        names: 0,
+    };
+    let field_count = if is_extended { generator.random.below(4) } else { 0 };
+    let fields: String = (0..field_count).map(|_| generator.field()).collect();
+    let functions: String = (0..generator.random.between(1, 3)).map(|_| generator.function()).collect();
+    [fields, functions, generator.main()].concat()
+}
+
+impl Generator {
+    /// In Rust, a function that gives a `&mut` to a static.
+    fn field(&mut self) -> String {
+        let ty = self.any_type();
+        let (value, name) = (self.literal(&ty), self.declare(&ty, Storage::Field, Right::Write));
+        let rust = format!(
+            "fn {name}() -> &'static mut {ty} {{\nstatic mut VALUE: Option<{ty}> = None;\n\
+             unsafe {{ VALUE.get_or_insert_with(|| {value}) }}\n}}"
+        );
+        optional(&dual(&rust, &format!("let mut {name}: {ty} = {value};")))
+    }
+
+    fn main(&mut self) -> String {
+        (self.is_main, self.room, self.exits) = (true, 24, Exits::default());
+        let mut body = String::new();
+        for _ in 0..self.random.between(3, 4) {
+            let ty = self.any_type();
+            let value = shrinkable(&self.input(&ty), &ty.simplest());
+            body += &optional(&self.bind(&ty, &value));
+        }
+        body += &self.statements(9);
+        for function in self.functions.clone().iter().filter(|it| it.calls_left == usize::MAX) {
+            let call = self.call_of(function, 1);
+            body += &optional(&self.bind(&function.result, &call));
+        }
+        format!("fn main() {{\n{body}{}}}\n", self.print_from(0, 85))
+    }
+
+    fn signature(&mut self) -> Function {
+        let param = |this: &mut Self| {
+            let (ty, right) = (this.any_type(), this.random.pick(&[Right::None, Right::Read, Right::Write]));
+            match ty.element() {
+                Some(element) if right != Right::None && this.random.percent(30) => {
+                    (Type::Slice(element.clone().into()), right)
+                }
+                _ => (ty, right),
+            }
+        };
+        let rights = [(1, Right::None), (1, Right::Read), (4, Right::Write)];
+        Function {
+            name: self.name("f"),
+            params: (0..self.random.below(4)).map(|_| param(self)).collect(),
+            result: self.any_type(),
+            field_rights: (0..self.variables.len()).map(|_| self.random.weighted(&rights)).collect(),
+            depth: self.random.percent(30).then_some("depth - 1"),
+            calls_left: 0,
+            cost: 0,
+        }
+    }
+
+    fn function(&mut self) -> String {
+        let mut function = self.signature();
+        (self.room, self.cost) = (9, 0);
+        self.exits.result = Some(function.result.clone());
+        let text = self.borrowing(|this| this.definition(&function));
+        let is_recursive = function.depth.is_some();
+        function.cost = self.cost * if is_recursive { RECURSIVE_CALLS } else { 1 };
+        function.depth = is_recursive.then(|| self.random.pick(&["2", "black_box(2)"]));
+        function.calls_left = usize::MAX;
+        self.functions.push(function);
+        let attribute = if self.random.percent(30) { "#[inline(never)]\n" } else { "" };
+        optional(&format!("{attribute}{text}"))
+    }
+
+    fn definition(&mut self, function: &Function) -> String {
+        let Function { name, result, .. } = function;
+        function.field_rights.iter().enumerate().for_each(|(field, &right)| self.limit(field, right));
+        let first = self.variables.len();
+        let mut params: Vec<_> = function.params.iter().map(|(ty, right)| self.parameter(ty, *right)).collect();
+        let mut body = String::new();
+        if function.depth.is_some() {
+            params.insert(0, "depth: i32".into());
+            body += &format!("if depth == 0 {{\nreturn {};\n}}\n", self.result(result));
+            self.functions.push(Function { calls_left: 1, ..function.clone() });
+            body += &self.statements(2);
+            let call = self.call_of(function, 1);
+            body += &optional(&self.bind(result, &call));
+        }
+        body += &self.statements(4);
+        body += &self.print_from(first, 40);
+        body += &self.result(result);
+        self.functions.retain(|other| other.name != *name);
+        format!("fn {name}({}) -> {result} {{\n{body}\n}}", list(params))
+    }
+
+    fn parameter(&mut self, ty: &Type, right: Right) -> String {
+        match right {
+            Right::None => format!("mut {}: {ty}", self.declare(ty, Storage::Owned, Right::Write)),
+            Right::Read => format!("{}: &{ty}", self.declare(ty, Storage::Reference, right)),
+            Right::Write => format!("{}: &mut {ty}", self.declare(ty, Storage::Reference, right)),
+        }
+    }
+
+    /// A value to leave the function with, which may move a variable.
+    pub(super) fn result(&mut self, ty: &Type) -> String {
+        let is_movable = |it: &&Variable| {
+            it.storage == Storage::Owned && it.right == Right::Write && it.ty == *ty
+        };
+        let names: Vec<_> = self.variables.iter().filter(is_movable).map(|it| it.name.clone()).collect();
+        match self.random.try_pick(&names) {
+            Some(name) if self.random.percent(50) => shrinkable(&name, &ty.simplest()),
+            _ => self.value(ty, 2),
+        }
+    }
+
+    /// A call of some function, with this result if one is given.
+    pub(super) fn call(&mut self, result: Option<&Type>, depth: usize) -> Option<String> {
+        let fits = |function: &Function| {
+            let mut fields = function.field_rights.iter().zip(&self.variables);
+            let is_own = function.cost == 0;
+            result.is_none_or(|ty| *ty == function.result)
+                && function.calls_left > 0
+                && if is_own { self.runs == 1 } else { function.cost * self.runs <= MAX_CALL_COST }
+                && fields.all(|(&needed, field)| needed <= field.right)
+        };
+        let options: Vec<_> = (0..self.functions.len()).filter(|&it| fits(&self.functions[it])).collect();
+        let chosen = &mut self.functions[self.random.try_pick(&options)?];
+        chosen.calls_left -= 1;
+        let function = chosen.clone();
+        Some(self.call_of(&function, depth))
+    }
+
+    fn call_of(&mut self, function: &Function, depth: usize) -> String {
+        self.cost += function.cost * self.runs;
+        let mut arguments: Vec<String> = function.depth.iter().map(|it| it.to_string()).collect();
+        self.borrowing(|this| {
+            for (ty, right) in &function.params {
+                arguments.push(this.argument(ty, *right, &function.field_rights, depth));
+            }
+        });
+        format!("{}({})", function.name, list(arguments))
+    }
+
+    fn argument(&mut self, ty: &Type, right: Right, field_rights: &[Right], depth: usize) -> String {
+        let fits = |other: &Type| match ty {
+            Type::Slice(element) => other.element() == Some(element),
+            _ => other == ty,
+        };
+        let place = match right {
+            Right::None => return self.value(ty, depth),
+            _ => self.borrowing(|this| {
+                // No field may be reached both through a `&mut` and by its name.
+                let used = field_rights.iter().enumerate().filter(|(_, it)| **it != Right::None);
+                used.for_each(|(field, _)| this.limit(field, Right::Read));
+                this.place(right, Indices::Any, fits)
+            }),
+        };
+        let owned = match ty {
+            Type::Slice(element) => Type::Vec(element.clone()),
+            _ => ty.clone(),
+        };
+        match (place, right) {
+            (Some(place), Right::Write) => self.borrow(&place),
+            (Some(place), _) => format!("&{}", self.lend(&place)),
+            (None, Right::Write) => format!("&mut {}", self.input(&owned)),
+            (None, _) => format!("&{}", self.input(&owned)),
+        }
+    }
+
+    /// A closure that reads some variables and changes others, called among other statements.
+    pub(super) fn closure(&mut self) -> Option<String> {
+        if self.runs > 9 {
+            return None;
+        }
+        if self.random.percent(25) {
+            return Some(format!("repeat(2, || {});", self.in_closure(|this| this.block(2))));
+        }
+        let rights = [Right::None, Right::Read, Right::Write];
+        let captures: Vec<_> = self.variables.iter().map(|it| it.right.min(self.random.pick(&rights))).collect();
+        let (name, param, result) = (self.name("c"), self.any_type(), self.any_type());
+        let definition = self.in_closure(|this| {
+            captures.iter().enumerate().for_each(|(variable, &right)| this.limit(variable, right));
+            // A `move` closure gets a variable of its own, which lasts from call to call.
+            let (state, keyword) = match this.random.percent(30).then(|| this.value(&result, 0)) {
+                Some(value) => {
+                    this.limit_all(Right::None);
+                    let name = this.declare(&result, Storage::Captured, Right::Write);
+                    (format!("let mut {name} = {value};\n"), "move ")
+                }
+                None => (String::new(), ""),
+            };
+            let param = this.parameter(&param, Right::None);
+            let body = format!("{}{}", this.statements(2), this.value(&result, 1));
+            format!("{state}let mut {name} = {keyword}|{param}| -> {result} {{\n{body}\n}};\n")
+        });
+        Some(self.borrowing(|this| {
+            for (variable, right) in captures.iter().enumerate() {
+                this.limit(variable, rights[2 - *right as usize]);
+            }
+            let (first, mut uses) = (this.variables.len(), String::new());
+            for _ in 0..2 {
+                let call = format!("{name}({})", this.value(&param, 1));
+                uses += &optional(&this.bind(&result, &call));
+                uses += &this.statements(1);
+            }
+            format!("{{\n{definition}{uses}{}}}", this.print_from(first, 85))
+        }))
+    }
+}
