@@ -56,7 +56,8 @@ fn compare(Arguments { seeds, shrink, cache, .. }: Arguments) -> Result<usize, S
     for family in families(seeds.clone()) {
         eprint!("seed {}\r", family.start);
         let programs: Vec<_> = family.clone().map(Program::new).collect();
-        let outcomes = oracle.run(&programs).map_err(|error| format!("seeds {family:?}: {error}"))?;
+        let outcomes =
+            oracle.run(&programs).map_err(|error| format!("seeds {family:?}: {error}"))?;
         for ((seed, program), expected) in family.zip(programs).zip(outcomes) {
             halting += usize::from(expected.halted);
             let Some(fault) = program.fault(&expected) else { continue };

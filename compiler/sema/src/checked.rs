@@ -5,10 +5,9 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
-use udonc_syntax::ast::{self, ItemKind};
 use udonc_syntax::{Diagnostic, FileId, SourceMap, Span};
 
-use crate::db::{Db, Decl, Head, ImplKind, Origin, Owner, with_stack};
+use crate::db::{Db, Head, ImplKind, Origin, Owner, with_stack};
 use crate::display::Printer;
 use crate::items::*;
 use crate::ty::{Generics, Ty};
@@ -43,12 +42,8 @@ pub fn check(
         let checked = Checked::new(db);
         let mut diagnostics = checked.db.diagnostics.take();
         let is_typed = !diagnostics.iter().chain(&syntax_errors).any(Diagnostic::is_error);
-        for item in &checked.user_items {
-            if let UserItemId::Function(id) = item.id
-                && let Some(body) = checked.db.known_body(id).filter(|body| body.is_sound)
-            {
-                checks::check_body(&checked, id, &body.body, &mut diagnostics);
-            }
+        for (id, body) in checked.user_bodies() {
+            checks::check_body(&checked, id, body, &mut diagnostics);
         }
         if is_typed {
             checks::check_program(&checked, &mut diagnostics);
@@ -72,32 +67,11 @@ fn in_order(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     diagnostics
 }
 
-/// One of the user's items, for the lints.
-#[derive(Clone, Debug)]
-pub(crate) struct UserItem {
-    pub(crate) id: UserItemId,
-    pub(crate) name: SmolStr,
-    /// Of the name.
-    pub(crate) span: Span,
-    pub(crate) is_public: bool,
-    /// Whether it belongs to a trait or to an impl of one.
-    pub(crate) is_trait_item: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum UserItemId {
-    /// Also a constant, a handler or a field's initialiser.
-    Function(FnId),
-    Adt(AdtId),
-    Field(FieldId),
-}
-
 /// A checked program.
 pub struct Checked {
-    db: Db,
+    pub(crate) db: Db,
     behaviour: Behaviour,
     constants: Vec<FnId>,
-    user_items: Vec<UserItem>,
     allowed_lints: Vec<(SmolStr, Span)>,
     revealed: RefCell<FxHashMap<Ty, Ty>>,
     resolved: RefCell<FxHashMap<Instance, Option<Instance>>>,
@@ -107,7 +81,6 @@ type Instance = (FnId, Generics);
 
 impl Checked {
     fn new(db: Db) -> Checked {
-        let user_items = user_items(&db);
         let is_plain_constant = |&id: &FnId| {
             db.is_constant(id)
                 && db[id].origin == Origin::Written
@@ -118,7 +91,6 @@ impl Checked {
             constants: functions.filter(is_plain_constant).collect(),
             behaviour: behaviour::collect(&db),
             allowed_lints: validate::allowed_lints(&db),
-            user_items,
             revealed: RefCell::default(),
             resolved: RefCell::default(),
             db,
@@ -271,52 +243,18 @@ impl Checked {
         body.is_sound.then(|| body.body.clone())
     }
 
-    pub(crate) fn user_bodies(&self) -> impl Iterator<Item = Rc<Body>> {
-        self.user_items.iter().filter_map(|item| match item.id {
-            UserItemId::Function(id) => self.user_body(id),
-            _ => None,
-        })
-    }
-
-    /// In source order.
-    pub(crate) fn user_items(&self) -> &[UserItem] {
-        &self.user_items
+    /// The bodies that the user wrote, less those with a type error.
+    pub(crate) fn user_bodies(&self) -> impl Iterator<Item = (FnId, &Body)> {
+        let db = &self.db;
+        let written = db.functions().filter(|&id| {
+            matches!(db[id].origin, Origin::Written | Origin::Initialiser(_))
+                && !db.in_library(db[id].decl.module)
+        });
+        written.filter_map(|id| Some((id, &*db.known_body(id).filter(|it| it.is_sound)?.body)))
     }
 
     /// Each lint that an `#[allow]` names, with the span of the file, item or statement that has it.
     pub(crate) fn allowed_lints(&self) -> &[(SmolStr, Span)] {
         &self.allowed_lints
     }
-}
-
-fn user_items(db: &Db) -> Vec<UserItem> {
-    let item = |id, decl: &Decl, is_trait_item| {
-        let written = db.item(decl);
-        let is_public = written.visibility != ast::Visibility::Private
-            || matches!(written.kind, ItemKind::Handler(_))
-            || written.attrs.has("test");
-        let item =
-            UserItem { id, name: decl.name.clone(), span: decl.span, is_public, is_trait_item };
-        (!db.in_library(decl.module)).then_some(item)
-    };
-    let function = |id: FnId| {
-        let is_trait_item = match db[id].parent {
-            Some(Owner::Impl(within)) => db.impl_trait(within).is_some(),
-            parent => parent.is_some(),
-        };
-        item(UserItemId::Function(id), &db[id].decl, is_trait_item)
-    };
-    let written = db
-        .functions()
-        .filter(|&id| matches!(db[id].origin, Origin::Written | Origin::Initialiser(_)));
-    let mut items: Vec<_> = (written.filter_map(function))
-        .chain(db.adts().filter_map(|id| item(UserItemId::Adt(id), &db[id].decl, false)))
-        .chain(
-            db.fields()
-                .filter(|&id| db.is_of_behaviour(&db[id].decl))
-                .filter_map(|id| item(UserItemId::Field(id), &db[id].decl, false)),
-        )
-        .collect();
-    items.sort_by_key(|item| item.span);
-    items
 }

@@ -92,7 +92,8 @@ impl Run {
     pub(super) fn difference(&self, expected: &Outcome) -> Option<Fault> {
         let pairs = expected.lines().zip(self.outcome.lines());
         let (number, (wanted, found)) = (1..).zip(pairs).find(|(_, (a, b))| a != b)?;
-        let detail = format!("line {number} differs\nexpected: {wanted}\nfound:    {found}\n{}", self.halt);
+        let detail =
+            format!("line {number} differs\nexpected: {wanted}\nfound:    {found}\n{}", self.halt);
         Some(Fault { kind: FaultKind::Differs, is_optimised: self.is_optimised, detail })
     }
 }

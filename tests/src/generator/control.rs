@@ -40,7 +40,9 @@ impl Generator {
         Some(self.borrowing(|this| {
             let (subject, storage) = match right {
                 Right::Write => (this.borrow(&place), Storage::Reference),
-                _ if this.random.percent(50) => (format!("&{}", this.lend(&place)), Storage::Reference),
+                _ if this.random.percent(50) => {
+                    (format!("&{}", this.lend(&place)), Storage::Reference)
+                }
                 _ => (this.copy(&place), Storage::Owned),
             };
             format!("match {subject} {{\n{}}}", this.arms(&place.ty, storage, right, arm))
@@ -161,7 +163,8 @@ impl Generator {
         let (text, element) = (&place.text, place.ty.element()?);
         let name = self.declare(&Type::Index(usize::MAX), Storage::Owned, Right::Read);
         let value = self.repeated(3, |this| this.without_exits(|this| this.value(element, 2)));
-        let (start, other) = self.random.pick(&[(0, name.clone()), (0, "0".into()), (1, format!("{name} - 1"))]);
+        let (start, other) =
+            self.random.pick(&[(0, name.clone()), (0, "0".into()), (1, format!("{name} - 1"))]);
         let step = format!("{text}[{name}] = {text}[{other}] + {value};");
         let body = self.body(label, self.variables.len());
         Some(format!("{label}: for {name} in {start}..{text}.len() {{\n{step}\n{body}\n}}"))

@@ -50,7 +50,8 @@ pub(super) fn program(mut random: Random, family: &Family, is_extended: bool) ->
     };
     let field_count = if is_extended { generator.random.below(4) } else { 0 };
     let fields: String = (0..field_count).map(|_| generator.field()).collect();
-    let functions: String = (0..generator.random.between(1, 3)).map(|_| generator.function()).collect();
+    let functions: String =
+        (0..generator.random.between(1, 3)).map(|_| generator.function()).collect();
     [fields, functions, generator.main()].concat()
 }
 
@@ -84,7 +85,8 @@ impl Generator {
 
     fn signature(&mut self) -> Function {
         let param = |this: &mut Self| {
-            let (ty, right) = (this.any_type(), this.random.pick(&[Right::None, Right::Read, Right::Write]));
+            let (ty, right) =
+                (this.any_type(), this.random.pick(&[Right::None, Right::Read, Right::Write]));
             match ty.element() {
                 Some(element) if right != Right::None && this.random.percent(30) => {
                     (Type::Slice(element.clone().into()), right)
@@ -97,7 +99,9 @@ impl Generator {
             name: self.name("f"),
             params: (0..self.random.below(4)).map(|_| param(self)).collect(),
             result: self.any_type(),
-            field_rights: (0..self.variables.len()).map(|_| self.random.weighted(&rights)).collect(),
+            field_rights: (0..self.variables.len())
+                .map(|_| self.random.weighted(&rights))
+                .collect(),
             depth: self.random.percent(30).then_some("depth - 1"),
             calls_left: 0,
             cost: 0,
@@ -120,9 +124,14 @@ impl Generator {
 
     fn definition(&mut self, function: &Function) -> String {
         let Function { name, result, .. } = function;
-        function.field_rights.iter().enumerate().for_each(|(field, &right)| self.limit(field, right));
+        function
+            .field_rights
+            .iter()
+            .enumerate()
+            .for_each(|(field, &right)| self.limit(field, right));
         let first = self.variables.len();
-        let mut params: Vec<_> = function.params.iter().map(|(ty, right)| self.parameter(ty, *right)).collect();
+        let mut params: Vec<_> =
+            function.params.iter().map(|(ty, right)| self.parameter(ty, *right)).collect();
         let mut body = String::new();
         if function.depth.is_some() {
             params.insert(0, "depth: i32".into());
@@ -152,7 +161,8 @@ impl Generator {
         let is_movable = |it: &&Variable| {
             it.storage == Storage::Owned && it.right == Right::Write && it.ty == *ty
         };
-        let names: Vec<_> = self.variables.iter().filter(is_movable).map(|it| it.name.clone()).collect();
+        let names: Vec<_> =
+            self.variables.iter().filter(is_movable).map(|it| it.name.clone()).collect();
         match self.random.try_pick(&names) {
             Some(name) if self.random.percent(50) => shrinkable(&name, &ty.simplest()),
             _ => self.value(ty, 2),
@@ -169,7 +179,8 @@ impl Generator {
                 && if is_own { self.runs == 1 } else { function.cost * self.runs <= MAX_CALL_COST }
                 && fields.all(|(&needed, field)| needed <= field.right)
         };
-        let options: Vec<_> = (0..self.functions.len()).filter(|&it| fits(&self.functions[it])).collect();
+        let options: Vec<_> =
+            (0..self.functions.len()).filter(|&it| fits(&self.functions[it])).collect();
         let chosen = &mut self.functions[self.random.try_pick(&options)?];
         chosen.calls_left -= 1;
         let function = chosen.clone();
@@ -187,7 +198,13 @@ impl Generator {
         format!("{}({})", function.name, list(arguments))
     }
 
-    fn argument(&mut self, ty: &Type, right: Right, field_rights: &[Right], depth: usize) -> String {
+    fn argument(
+        &mut self,
+        ty: &Type,
+        right: Right,
+        field_rights: &[Right],
+        depth: usize,
+    ) -> String {
         let fits = |other: &Type| match ty {
             Type::Slice(element) => other.element() == Some(element),
             _ => other == ty,
@@ -222,7 +239,8 @@ impl Generator {
             return Some(format!("repeat(2, || {});", self.in_closure(|this| this.block(2))));
         }
         let rights = [Right::None, Right::Read, Right::Write];
-        let captures: Vec<_> = self.variables.iter().map(|it| it.right.min(self.random.pick(&rights))).collect();
+        let captures: Vec<_> =
+            self.variables.iter().map(|it| it.right.min(self.random.pick(&rights))).collect();
         let (name, param, result) = (self.name("c"), self.any_type(), self.any_type());
         let definition = self.in_closure(|this| {
             captures.iter().enumerate().for_each(|(variable, &right)| this.limit(variable, right));

@@ -25,7 +25,8 @@ impl Oracle {
         let source = batch(programs);
         let mut hasher = DefaultHasher::new();
         source.hash(&mut hasher);
-        let kept = self.cache.as_ref().map(|folder| folder.join(format!("{:016x}", hasher.finish())));
+        let kept =
+            self.cache.as_ref().map(|folder| folder.join(format!("{:016x}", hasher.finish())));
         if let Some(output) = kept.as_ref().and_then(|path| fs::read_to_string(path).ok()) {
             return Ok(outcomes(&output));
         }

@@ -47,7 +47,9 @@ impl Generator {
         wanted: impl Fn(&Type) -> bool,
     ) -> Option<Place> {
         let mut options = Vec::new();
-        for (root, variable) in self.variables.iter().enumerate().filter(|(_, it)| it.right >= right) {
+        for (root, variable) in
+            self.variables.iter().enumerate().filter(|(_, it)| it.right >= right)
+        {
             // The newest variables are what the statement around is there to try.
             let is_new = root + 2 >= self.variables.len();
             let weight = if is_new || variable.storage != Storage::Owned { 3 } else { 1 };
@@ -99,7 +101,12 @@ impl Generator {
     }
 
     /// An index that is nearly always in range.
-    fn index(&mut self, length: Option<usize>, own_length: Option<String>, indices: Indices) -> String {
+    fn index(
+        &mut self,
+        length: Option<usize>,
+        own_length: Option<String>,
+        indices: Indices,
+    ) -> String {
         let least = length.unwrap_or(2);
         let own_length = own_length.filter(|_| self.random.percent(50));
         let modulus = own_length.clone().unwrap_or(least.to_string());
@@ -143,7 +150,8 @@ impl Generator {
 
     /// Some array, `Vec` or slice to read, or a run of its elements.
     pub(super) fn sequence(&mut self, wanted: impl Fn(&Type) -> bool) -> Option<(Place, Type)> {
-        let mut place = self.place(Right::Read, Indices::Pure, |ty| ty.element().is_some_and(&wanted))?;
+        let mut place =
+            self.place(Right::Read, Indices::Pure, |ty| ty.element().is_some_and(&wanted))?;
         let element = place.ty.element()?.clone();
         if self.random.percent(25) {
             let tail = format!("{}.len() - 2..", place.text);

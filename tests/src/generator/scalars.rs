@@ -59,28 +59,48 @@ impl Generator {
     }
 
     fn float(&mut self, name: &str) -> String {
-        let edges = ["0.0", "-0.0", "0.1", "255.5", "-129.5", "2147483648.0", "4294967296.0", "1e19", "-1e30"];
+        let edges = [
+            "0.0",
+            "-0.0",
+            "0.1",
+            "255.5",
+            "-129.5",
+            "2147483648.0",
+            "4294967296.0",
+            "1e19",
+            "-1e30",
+        ];
         match self.random.below(12) {
-            0 => format!("{name}::{}", self.random.pick(&["NAN", "INFINITY", "NEG_INFINITY", "MAX"])),
+            0 => {
+                format!("{name}::{}", self.random.pick(&["NAN", "INFINITY", "NEG_INFINITY", "MAX"]))
+            }
             1..4 => suffixed(self.random.pick(&edges), name),
             _ => suffixed(format!("{:?}", (self.random.below(200) as f64 - 60.0) / 8.0), name),
         }
     }
 
     /// A binary operator of an integer type, with a right operand for it.
-    pub(super) fn integer_operation(&mut self, name: &'static str, depth: usize) -> (&'static str, String) {
+    pub(super) fn integer_operation(
+        &mut self,
+        name: &'static str,
+        depth: usize,
+    ) -> (&'static str, String) {
         let (ty, (bits, ..)) = (Type::Int(name), limits(name));
         let operator = self.random.pick(&["+", "+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>"]);
         let is_constant = self.random.percent(50);
         let operand = match operator {
-            "/" | "%" if is_constant => suffixed(self.random.pick(&[1, 2, 3, 4, 7, 8, 10, 64]), name),
+            "/" | "%" if is_constant => {
+                suffixed(self.random.pick(&[1, 2, 3, 4, 7, 8, 10, 64]), name)
+            }
             "/" | "%" if self.random.percent(97) => format!("({} | 1)", self.value(&ty, depth)),
             "<<" | ">>" if is_constant => self.random.below(bits as usize).to_string(),
             "<<" | ">>" => {
                 let count = self.integer_type();
                 self.value(&count, depth)
             }
-            "&" if is_constant => suffixed((1i128 << self.random.between(1, bits as usize - 1)) - 1, name),
+            "&" if is_constant => {
+                suffixed((1i128 << self.random.between(1, bits as usize - 1)) - 1, name)
+            }
             _ => self.value(&ty, depth),
         };
         (operator, operand)
@@ -91,7 +111,9 @@ impl Generator {
             Type::Int(name) => self.integer_expression(name, depth),
             Type::Float(_) => Some(self.float_expression(ty, depth)),
             Type::Bool => self.condition(depth),
-            Type::Char => Some(format!("((97 + {} % 26) as char)", self.value(&Type::Int("u8"), depth))),
+            Type::Char => {
+                Some(format!("((97 + {} % 26) as char)", self.value(&Type::Int("u8"), depth)))
+            }
             Type::Text => Some(self.text_expression(depth)),
             _ => None,
         }
@@ -116,12 +138,16 @@ impl Generator {
             }
             14 | 15 => self.integer_method(&ty, depth),
             16 | 17 => {
-                let counter = self.place(Right::Read, Indices::Pure, |it| matches!(it, Type::Index(_)))?;
+                let counter =
+                    self.place(Right::Read, Indices::Pure, |it| matches!(it, Type::Index(_)))?;
                 format!("({} as {name})", counter.text)
             }
             _ => {
                 let has_length = |ty: &Type| ty.element().is_some() || *ty == Type::Text;
-                format!("({}.len() as {name})", self.place(Right::Read, Indices::Any, has_length)?.text)
+                format!(
+                    "({}.len() as {name})",
+                    self.place(Right::Read, Indices::Any, has_length)?.text
+                )
             }
         })
     }
@@ -148,7 +174,11 @@ impl Generator {
                 format!("({} {operator} {})", self.value(ty, depth), self.value(ty, depth))
             }
             5 => format!("(-{})", self.value(ty, depth)),
-            6 => format!("{}.{}()", self.value(ty, depth), self.random.pick(&["abs", "floor", "sqrt"])),
+            6 => format!(
+                "{}.{}()",
+                self.value(ty, depth),
+                self.random.pick(&["abs", "floor", "sqrt"])
+            ),
             _ => {
                 let from = self.number_type();
                 format!("({} as {ty})", self.value(&from, depth))

@@ -70,7 +70,8 @@ impl Generator {
 
     /// Copies an aggregate, and changes the copy or the original while the other may still be read.
     fn copy_then_change(&mut self) -> Option<String> {
-        let source = self.place(Right::Read, Indices::Any, |ty| ty.is_value() && !ty.is_scalar())?;
+        let source =
+            self.place(Right::Read, Indices::Any, |ty| ty.is_value() && !ty.is_scalar())?;
         let value = match self.random.percent(60) {
             true => self.copy(&source),
             false => self.value(&source.ty, 1),
@@ -143,7 +144,8 @@ impl Generator {
                 format!("{text}[..2].copy_from_slice(&{}[..2]);", source.text)
             }
             _ => {
-                let getter = self.random.pick(&["last_mut()", "first_mut()", "get_mut(1)", "get_mut(2)"]);
+                let getter =
+                    self.random.pick(&["last_mut()", "first_mut()", "get_mut(1)", "get_mut(2)"]);
                 let name = self.declare(element, Storage::Reference, Right::Write);
                 format!("if let Some({name}) = {text}.{getter} {}", self.block(2))
             }
@@ -158,21 +160,28 @@ impl Generator {
             5 => format!("{text}.resize(3, {});", self.value(element, 1)),
             6 => format!("{text}.extend({});", self.value(&place.ty, 1)),
             _ => {
-                let call = self.random.pick(&["pop()", "remove(0)", "swap_remove(0)", "truncate(2)"]);
+                let call =
+                    self.random.pick(&["pop()", "remove(0)", "swap_remove(0)", "truncate(2)"]);
                 return Some(format!("if {text}.len() > 2 {{\n{text}.{call};\n}}"));
             }
         };
-        Some(if self.may_repeat() { format!("if {text}.len() < 5 {{\n{growth}\n}}") } else { growth })
+        Some(if self.may_repeat() {
+            format!("if {text}.len() < 5 {{\n{growth}\n}}")
+        } else {
+            growth
+        })
     }
 
     fn unique_reference(&mut self) -> Option<String> {
         let first = self.place(Right::Write, Indices::Any, |_| true)?;
         let condition = self.value(&Type::Bool, 1);
-        let second = self.random.percent(40).then(|| self.place_of(Right::Write, &first.ty)).flatten();
+        let second =
+            self.random.percent(40).then(|| self.place_of(Right::Write, &first.ty)).flatten();
         Some(self.borrowing(|this| {
             let mut target = this.borrow(&first);
             if let Some(second) = second {
-                target = format!("if {condition} {{ {target} }} else {{ {} }}", this.borrow(&second));
+                target =
+                    format!("if {condition} {{ {target} }} else {{ {} }}", this.borrow(&second));
             }
             let name = this.declare(&first.ty, Storage::Reference, Right::Write);
             format!("{{\nlet {name} = {target};\n{}\n}}", this.block(3))
@@ -199,7 +208,10 @@ impl Generator {
             0 => format!("let _unused = 7 {} {operand};", self.random.pick(&["/", "%"])),
             1 => {
                 let (sequence, _) = self.sequence(Type::is_copy)?;
-                format!("let _unused = {{ let i = ({operand} & 3) as usize; {}[i] }};", sequence.text)
+                format!(
+                    "let _unused = {{ let i = ({operand} & 3) as usize; {}[i] }};",
+                    sequence.text
+                )
             }
             _ => return None,
         })
@@ -209,16 +221,22 @@ impl Generator {
         let first = self.place(Right::Write, Indices::Any, Type::is_value)?;
         self.borrowing(|this| {
             let left = this.borrow(&first);
-            Some(format!("mem::swap({left}, &mut {});", this.place_of(Right::Write, &first.ty)?.text))
+            Some(format!(
+                "mem::swap({left}, &mut {});",
+                this.place_of(Right::Write, &first.ty)?.text
+            ))
         })
     }
 
     /// Moves a value to a new variable, works on it there, and moves it back.
     fn move_out_and_back(&mut self) -> Option<String> {
-        let place = self.place(Right::Write, Indices::Pure, |ty| ty.is_value() && !ty.is_scalar())?;
+        let place =
+            self.place(Right::Write, Indices::Pure, |ty| ty.is_value() && !ty.is_scalar())?;
         let variable = &self.variables[place.root];
         let value = match place.ty {
-            _ if variable.storage == Storage::Owned && variable.name == place.text => place.text.clone(),
+            _ if variable.storage == Storage::Owned && variable.name == place.text => {
+                place.text.clone()
+            }
             Type::Vec(_) => format!("mem::take(&mut {})", place.text),
             _ => return None,
         };

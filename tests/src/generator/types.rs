@@ -84,7 +84,9 @@ impl Type {
     /// The paths and payloads of an enum's variants. The first is never recursive.
     pub(super) fn variants(&self) -> Vec<(String, Vec<Type>)> {
         match self {
-            Type::Option(inner) => vec![("None".into(), vec![]), ("Some".into(), vec![(**inner).clone()])],
+            Type::Option(inner) => {
+                vec![("None".into(), vec![]), ("Some".into(), vec![(**inner).clone()])]
+            }
             Type::Enum(name, payloads) => {
                 let path = |index| format!("{name}::V{index}");
                 payloads.iter().enumerate().map(|(index, it)| (path(index), it.clone())).collect()
@@ -132,7 +134,8 @@ impl Type {
 
     /// A tuple or struct of these members, as an expression or a pattern.
     pub(super) fn assemble(&self, values: &[String]) -> String {
-        let named = self.members().into_iter().zip(values).map(|((name, _), it)| format!("{name}: {it}"));
+        let named =
+            self.members().into_iter().zip(values).map(|((name, _), it)| format!("{name}: {it}"));
         match self {
             Type::Tuple(_) => format!("({})", list(values)),
             _ => format!("({self} {{ {} }})", list(named)),
@@ -142,7 +145,9 @@ impl Type {
     /// A value that is not an enum's, from a source of its parts.
     pub(super) fn construct(&self, length: usize, mut part: impl FnMut(&Type) -> String) -> String {
         match self {
-            Type::Array(element, length) => format!("[{}]", list((0..*length).map(|_| part(element)))),
+            Type::Array(element, length) => {
+                format!("[{}]", list((0..*length).map(|_| part(element))))
+            }
             Type::Vec(element) => format!("vec![{}]", list((0..length).map(|_| part(element)))),
             Type::Boxed(inner) => format!("Box::new({})", part(inner)),
             _ => self.assemble(&self.members().iter().map(|(_, ty)| part(ty)).collect::<Vec<_>>()),
@@ -178,7 +183,10 @@ impl Type {
             _ if !self.has_float() => format!("format!(\"{{:?}}\", &{place})"),
             Type::Float(name) => format!("bits_{name}({place})"),
             Type::Option(inner) => {
-                format!("match &{place} {{ Some(e) => {}, None => String::new() }}", inner.show("(*e)"))
+                format!(
+                    "match &{place} {{ Some(e) => {}, None => String::new() }}",
+                    inner.show("(*e)")
+                )
             }
             Type::Array(element, _) | Type::Vec(element) | Type::Slice(element) => format!(
                 "{{ let mut s = String::new(); for e in {place}.iter() {{ s += &{}; }} s }}",
@@ -224,10 +232,17 @@ impl Family {
     pub(super) fn new(random: &mut Random) -> Family {
         let mut scalars = vec![I32];
         scalars.extend((0..3).map(|_| Type::Int(random.pick(&INTEGERS))));
-        scalars.push(random.pick(&[Type::Float("f32"), Type::Float("f64"), Type::Char, Type::Bool]));
+        scalars.push(random.pick(&[
+            Type::Float("f32"),
+            Type::Float("f64"),
+            Type::Char,
+            Type::Bool,
+        ]));
         let mut family = Family { scalars, aggregates: vec![Type::Text] };
         family.aggregates.push(Type::Vec(Rc::new(I32)));
-        family.aggregates.push(Type::Array(Rc::new(random.pick(&family.scalars)), random.between(2, 4)));
+        family
+            .aggregates
+            .push(Type::Array(Rc::new(random.pick(&family.scalars)), random.between(2, 4)));
         family.aggregates.push(random.pick(&[Type::Tree, Type::Link]));
         for number in 0..9 {
             let ty = family.aggregate(random, number);

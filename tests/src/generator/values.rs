@@ -24,9 +24,9 @@ const WAYS: &[(usize, Way)] = &[
 
 impl Generator {
     pub(super) fn value(&mut self, ty: &Type, depth: usize) -> String {
-        let compound = depth.checked_sub(1).and_then(|depth| {
-            self.one_of(WAYS, |this, way| way(this, ty, depth))
-        });
+        let compound = depth
+            .checked_sub(1)
+            .and_then(|depth| self.one_of(WAYS, |this, way| way(this, ty, depth)));
         let text = compound.unwrap_or_else(|| self.leaf(ty));
         shrinkable(&text, &ty.simplest())
     }
@@ -48,7 +48,11 @@ impl Generator {
     }
 
     /// An aggregate of the parts that `part` writes.
-    pub(super) fn construct(&mut self, ty: &Type, part: impl Fn(&mut Self, &Type) -> String) -> String {
+    pub(super) fn construct(
+        &mut self,
+        ty: &Type,
+        part: impl Fn(&mut Self, &Type) -> String,
+    ) -> String {
         let variants = ty.variants();
         if variants.is_empty() {
             let length = self.random.between(2, 3);
@@ -67,7 +71,9 @@ impl Generator {
         }
         Some(match (ty, self.random.below(4)) {
             (Type::Vec(element), 0) => format!("vec![{}; 3]", self.value(element, depth)),
-            (Type::Vec(element), 1) => format!("{}.to_vec()", self.sequence(|it| it == &**element)?.0.text),
+            (Type::Vec(element), 1) => {
+                format!("{}.to_vec()", self.sequence(|it| it == &**element)?.0.text)
+            }
             (Type::Array(element, length), 0) if element.is_copy() => {
                 format!("[{}; {length}]", self.value(element, depth))
             }
@@ -118,7 +124,9 @@ impl Generator {
         let member = whole.members().into_iter().find(|(_, member)| member == ty);
         let path = match (&whole, member) {
             (_, Some((name, _))) => format!(".{name}"),
-            (Type::Option(inner), _) if **inner == *ty => format!(".unwrap_or({})", self.literal(ty)),
+            (Type::Option(inner), _) if **inner == *ty => {
+                format!(".unwrap_or({})", self.literal(ty))
+            }
             _ if whole.element() == Some(ty) => format!("[{}].clone()", self.random.below(2)),
             _ => return None,
         };

@@ -7,6 +7,7 @@ mod diagnostics;
 mod docs;
 mod externs;
 mod formats;
+mod generated;
 mod golden;
 mod integers;
 mod library;
@@ -32,6 +33,7 @@ fn main() -> ExitCode {
         docs::trials,
         externs::trials,
         formats::trials,
+        generated::trials,
         golden::trials,
         simulator::trials,
         uasm::trials,

@@ -14,6 +14,8 @@ mod mutability;
 mod network;
 mod patterns;
 mod players;
+mod unread_fields;
+mod unused_imports;
 mod unused_results;
 mod unused_variables;
 
@@ -42,7 +44,9 @@ pub(crate) fn check_body(checked: &Checked, id: FnId, body: &Body, out: &mut Vec
 /// Checks what needs every body.
 pub(crate) fn check_program(checked: &Checked, out: &mut Vec<Diagnostic>) {
     let mut report = Report::new(checked);
-    dead_code::check(checked, &mut report);
+    let dead = dead_code::check(checked, &mut report);
+    unread_fields::check(checked, &dead, &mut report);
+    unused_imports::check(checked, &mut report);
     network::check(checked, &mut report);
     players::check_fields(checked, &mut report);
     out.extend(report.finish());

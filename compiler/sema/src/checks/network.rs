@@ -88,7 +88,7 @@ pub(super) fn check(checked: &Checked, report: &mut Report) {
 /// Each export that a `send!` names, and whether that one goes to the owner.
 fn sends(checked: &Checked) -> Vec<(SmolStr, bool)> {
     let mut sends = Vec::new();
-    for body in checked.user_bodies() {
+    for (_, body) in checked.user_bodies() {
         for expr in body.exprs.values() {
             if let ExprKind::Call { callee, args, .. } = &expr.kind
                 && let FnKind::Send(remote) = &checked.function(*callee).kind

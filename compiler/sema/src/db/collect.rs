@@ -303,6 +303,7 @@ impl Db {
             file: Cell::new(None),
             targets: Default::default(),
             is_busy: Cell::new(false),
+            is_used: Cell::new(false),
         });
         match name {
             Some(name) => self.add_entry(module, &name, Target::Import(import), visibility),

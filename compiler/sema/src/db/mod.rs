@@ -85,6 +85,8 @@ pub(crate) struct Db {
     import_depth: Cell<(u32, u32)>,
     /// The type of each file that is a behaviour.
     pub(crate) behaviours: RefCell<OrderedMap<SourceId, HostTypeId>>,
+    /// What each path in the user's code names, for the lints.
+    pub(crate) mentions: RefCell<Vec<(Res, Span)>>,
     pub(crate) diagnostics: RefCell<Vec<Diagnostic>>,
 }
 
@@ -189,6 +191,8 @@ pub(crate) struct ImportDef {
     file: Cell<Option<(ModuleId, usize)>>,
     targets: [OnceCell<Option<Res>>; 2],
     is_busy: Cell<bool>,
+    /// Whether a name has been resolved through it.
+    is_used: Cell<bool>,
 }
 
 /// What every named item has.

@@ -20,7 +20,7 @@ pub(crate) enum Namespace {
     Value,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Res {
     Module(ModuleId),
     Adt(AdtId),
@@ -181,9 +181,31 @@ impl Db {
     fn follow(&self, entry: &Entry, namespace: Namespace) -> Option<Res> {
         match entry.target {
             Target::Item(found, res) => (found == namespace).then_some(res),
-            Target::Import(import) => self.import_target(import, namespace).or_else(|| {
-                (self.import_depth.get().0 == 0 && self.is_broken(import)).then_some(Res::Error)
-            }),
+            Target::Import(import) => {
+                let target = self.import_target(import, namespace);
+                self[import].is_used.update(|is_used| is_used || target.is_some());
+                target.or_else(|| {
+                    (self.import_depth.get().0 == 0 && self.is_broken(import)).then_some(Res::Error)
+                })
+            }
+        }
+    }
+
+    /// The last name of a private import that nothing has needed. A glob or a trait may be there
+    /// only for its methods, so neither counts.
+    pub(crate) fn unused_import(&self, id: ImportId) -> Option<&Name> {
+        let import = &self[id];
+        let is_trait = matches!(self.import_target(id, Namespace::Type), Some(Res::Trait(_)));
+        let is_private = matches!(import.visibility, Visibility::Within(_));
+        import
+            .path
+            .last()
+            .filter(|_| is_private && !(import.is_used.get() || import.is_glob || is_trait))
+    }
+
+    pub(crate) fn mention(&self, module: ModuleId, res: Res, span: Span) {
+        if !self.in_library(module) {
+            self.mentions.borrow_mut().push((res, span));
         }
     }
 
@@ -274,7 +296,8 @@ impl Db {
         path: &ast::Path,
         namespace: Namespace,
     ) -> Option<(Res, usize)> {
-        self.walk(module, &segment_names(path), namespace).ok()
+        let found = self.walk(module, &segment_names(path), namespace).ok();
+        found.inspect(|&(res, _)| self.mention(module, res, path.span))
     }
 
     /// Says why [`Db::resolve_path`] failed. `locals` are further names that might have been meant.

@@ -276,7 +276,10 @@ impl Infer<'_> {
             _ => {}
         }
         match self.find_associated(&ty, name) {
-            Lookup::Found(found) => return Named::Item(found),
+            Lookup::Found(found) => {
+                self.db.mention(self.scope.module, Res::Fn(found.overloads[0]), name.span);
+                return Named::Item(found);
+            }
             Lookup::Missing => self.report_no_function(&ty, name, false),
             Lookup::Reported => {}
         }
