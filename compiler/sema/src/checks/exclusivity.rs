@@ -202,7 +202,7 @@ fn explain(flow: &Flow, loan: &Access, conflict: &Conflict) -> Diagnostic {
         (format!("a `&mut` to {target} is in use"), "the `&mut` is taken here")
     };
     let message = format!("cannot {verb} `{place}` while {reason}");
-    let mut error = Diagnostic::error("E0409", access.span, message);
+    let mut error = Diagnostic::error("E0408", access.span, message);
     if loan.span != access.span {
         error = error.with_secondary(loan.span, origin);
     }
@@ -224,9 +224,23 @@ fn hint(flow: &Flow, loan: &Access, conflict: &Conflict) -> &'static str {
         Root::Local(local) if flow.body.locals[local].name.is_empty() => {
             "loop over the indices instead, or make the change after the loop"
         }
+        Root::Argument(first) if are_siblings(flow, first, conflict.access) => {
+            "two `&mut` arguments must name different places"
+        }
         Root::Argument(_) => "work out the other argument first, into a local",
         Root::Temporary(id) if is_call(id) => "work out the other argument first, into a local",
         _ if loan.is_capture => "pass it to the closure as a `&mut` parameter instead",
         _ => "go through the `&mut`, or finish with it first",
     }
+}
+
+/// Whether the access makes another argument of the call that has the argument `first`.
+fn are_siblings(flow: &Flow, first: ExprId, access: &Access) -> bool {
+    let AccessKind::Borrow { holder: Root::Argument(second), .. } = access.kind else { return false };
+    flow.body.exprs.values().any(|expr| match &expr.kind {
+        ExprKind::Call { args, .. } | ExprKind::CallValue { args, .. } => {
+            args.contains(&first) && args.contains(&second)
+        }
+        _ => false,
+    })
 }

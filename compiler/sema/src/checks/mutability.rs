@@ -73,13 +73,13 @@ fn unused_mut(flow: &Flow, id: LocalId, binding: &Binding, report: &mut Report) 
     });
 }
 
-fn cannot_change(code: &'static str, flow: &Flow, access: &Access, reason: &str) -> Diagnostic {
+fn cannot_change(flow: &Flow, access: &Access, reason: &str) -> Diagnostic {
     let verb =
         if matches!(access.kind, AccessKind::Borrow { .. }) { "change" } else { "assign to" };
     let place = flow.describe(&access.place);
     let root = flow.describe(&access.place.root.into());
     let subject = if place == root { "it".into() } else { format!("`{root}`") };
-    Diagnostic::error(code, access.span, format!("cannot {verb} `{place}`, as {subject} {reason}"))
+    Diagnostic::error("E0404", access.span, format!("cannot {verb} `{place}`, as {subject} {reason}"))
 }
 
 fn immutable_local(flow: &Flow, id: LocalId, binding: &Binding, access: &Access) -> Diagnostic {
@@ -90,11 +90,11 @@ fn immutable_local(flow: &Flow, id: LocalId, binding: &Binding, access: &Access)
             "self" => "take `&mut self`".into(),
             _ => format!("take `&mut {}` to change the caller's", flow.checked.display(&local.ty)),
         };
-        return cannot_change("E0404", flow, access, "is a read-only `&`")
+        return cannot_change(flow, access, "is a read-only `&`")
             .with_secondary(local.span, "declared here")
             .with_hint(hint);
     }
-    let error = cannot_change("E0404", flow, access, "is not declared `mut`")
+    let error = cannot_change(flow, access, "is not declared `mut`")
         .with_secondary(local.span, "declared here");
     let is_whole =
         access.place.steps.is_empty() && !matches!(access.kind, AccessKind::Borrow { .. });
@@ -119,7 +119,7 @@ fn suggest_mut(error: Diagnostic, name: &str, declared: Span) -> Diagnostic {
 fn assigned_twice(flow: &Flow, id: LocalId, first: Span, second: Span) -> Diagnostic {
     let local = &flow.body.locals[id];
     let message = format!("cannot assign twice to `{}`, as it is not declared `mut`", local.name);
-    let error = Diagnostic::error("E0408", second, message);
+    let error = Diagnostic::error("E0407", second, message);
     let error = if first == second {
         error.with_label("this may run more than once")
     } else {
@@ -130,7 +130,7 @@ fn assigned_twice(flow: &Flow, id: LocalId, first: Span, second: Span) -> Diagno
 
 fn immutable_field(flow: &Flow, id: FieldId, access: &Access) -> Diagnostic {
     let field = flow.checked.field(id);
-    let error = cannot_change("E0404", flow, access, "is not declared `mut`")
+    let error = cannot_change(flow, access, "is not declared `mut`")
         .with_secondary(field.span, "declared here");
     suggest_mut(error, &field.name, field.span)
 }
@@ -147,12 +147,8 @@ fn missing_setter(access: &Access) -> Option<Diagnostic> {
 
 fn changed_constant(flow: &Flow, access: &Access, report: &mut Report) {
     let name = flow.describe(&access.place.root.into());
-    let hint =
-        "a value that changes belongs in a `let mut`, in a function or at the top of the file";
-    if access.place.steps.is_empty() && !matches!(access.kind, AccessKind::Borrow { .. }) {
-        report.error(cannot_change("E0406", flow, access, "is a constant").with_hint(hint));
-    } else {
-        let message = format!("this changes a copy of the constant `{name}`");
-        report.warn(Lint::CHANGED_CONSTANT, access.span, message, |it| it.with_hint(hint));
-    }
+    let message = format!("this changes a copy of the constant `{name}`");
+    report.warn(Lint::CHANGED_CONSTANT, access.span, message, |warning| {
+        warning.with_hint("a value that changes is a `let mut`, in a function or at the top level")
+    });
 }
