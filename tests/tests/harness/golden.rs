@@ -20,6 +20,7 @@ const FOLDERS: &[(&str, Ending)] = &[
     ("conformance/full", Ending::Finishes),
     ("conformance/panic", Ending::Halts),
     ("programs", Ending::Finishes),
+    ("programs/faults", Ending::Finishes),
 ];
 
 pub(crate) fn trials() -> Vec<Trial> {

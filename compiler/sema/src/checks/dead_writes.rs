@@ -79,7 +79,9 @@ fn changed_copy(flow: &Flow, id: LocalId, binding: &Binding, report: &mut Report
         Origin::Parameter { .. } => "take a `&mut` to change the caller's value",
         Origin::Item => "loop over `&mut …` to change the elements",
         Origin::Stored => "bind it to `&mut …` to change the original, or write the copy back",
-        Origin::Deferred | Origin::Other => "remove the change, or make it through a `&mut` to what should have it",
+        Origin::Deferred | Origin::Other => {
+            "remove the change, or make it through a `&mut` to what should have it"
+        }
     };
     let message = format!("this changes `{}`, which is never read afterwards", local.name);
     report.warn(Lint::CHANGED_COPY, access.span, message, |warning| {

@@ -236,7 +236,9 @@ fn hint(flow: &Flow, loan: &Access, conflict: &Conflict) -> &'static str {
 
 /// Whether the access makes another argument of the call that has the argument `first`.
 fn are_siblings(flow: &Flow, first: ExprId, access: &Access) -> bool {
-    let AccessKind::Borrow { holder: Root::Argument(second), .. } = access.kind else { return false };
+    let AccessKind::Borrow { holder: Root::Argument(second), .. } = access.kind else {
+        return false;
+    };
     flow.body.exprs.values().any(|expr| match &expr.kind {
         ExprKind::Call { args, .. } | ExprKind::CallValue { args, .. } => {
             args.contains(&first) && args.contains(&second)

@@ -79,7 +79,11 @@ fn cannot_change(flow: &Flow, access: &Access, reason: &str) -> Diagnostic {
     let place = flow.describe(&access.place);
     let root = flow.describe(&access.place.root.into());
     let subject = if place == root { "it".into() } else { format!("`{root}`") };
-    Diagnostic::error("E0404", access.span, format!("cannot {verb} `{place}`, as {subject} {reason}"))
+    Diagnostic::error(
+        "E0404",
+        access.span,
+        format!("cannot {verb} `{place}`, as {subject} {reason}"),
+    )
 }
 
 fn immutable_local(flow: &Flow, id: LocalId, binding: &Binding, access: &Access) -> Diagnostic {
