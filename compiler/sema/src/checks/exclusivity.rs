@@ -202,7 +202,7 @@ fn explain(flow: &Flow, loan: &Access, conflict: &Conflict) -> Diagnostic {
         (format!("a `&mut` to {target} is in use"), "the `&mut` is taken here")
     };
     let message = format!("cannot {verb} `{place}` while {reason}");
-    let mut error = Diagnostic::error("E0408", access.span, message);
+    let mut error = Diagnostic::error("E0409", access.span, message);
     if loan.span != access.span {
         error = error.with_secondary(loan.span, origin);
     }

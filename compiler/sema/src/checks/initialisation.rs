@@ -23,7 +23,7 @@ pub(super) fn check(flow: &Flow, report: &mut Report) {
             (format!("`{name}` is used before it has a value"), "give it a value in its `let`")
         };
         report.error(
-            Diagnostic::error("E0406", early.span, message)
+            Diagnostic::error("E0407", early.span, message)
                 .with_secondary(local.span, "declared here without one")
                 .with_hint(hint),
         );

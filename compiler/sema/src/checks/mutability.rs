@@ -123,7 +123,7 @@ fn suggest_mut(error: Diagnostic, name: &str, declared: Span) -> Diagnostic {
 fn assigned_twice(flow: &Flow, id: LocalId, first: Span, second: Span) -> Diagnostic {
     let local = &flow.body.locals[id];
     let message = format!("cannot assign twice to `{}`, as it is not declared `mut`", local.name);
-    let error = Diagnostic::error("E0407", second, message);
+    let error = Diagnostic::error("E0408", second, message);
     let error = if first == second {
         error.with_label("this may run more than once")
     } else {

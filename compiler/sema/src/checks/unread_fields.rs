@@ -23,9 +23,13 @@ pub(super) fn check(checked: &Checked, dead: &FxHashSet<Res>, report: &mut Repor
         let message = format!("field `{name}` is never read");
         report.warn(Lint::DEAD_CODE, name.span, message, |warning| warning);
     };
-    for id in db.fields().filter(|id| db.is_of_behaviour(&db[*id].decl) && !reads.fields.contains(id)) {
+    for id in
+        db.fields().filter(|id| db.is_of_behaviour(&db[*id].decl) && !reads.fields.contains(id))
+    {
         // An attribute may give the field a reader outside the program.
-        if may_be_unused(checked, &db[id].decl) && db.item(&db[id].decl).attrs.list.is_empty() {
+        let is_watched =
+            checked.field(id).has_change_handler || !db.item(&db[id].decl).attrs.list.is_empty();
+        if may_be_unused(checked, &db[id].decl) && !is_watched {
             warn(&db.written_field(id).name);
         }
     }
