@@ -165,7 +165,9 @@ impl Substitution {
     }
 
     pub(crate) fn apply(&self, function: &mut Function) {
-        function.for_each_use_mut(|value| *value = self.resolve(*value));
+        if self.0.iter().next().is_some() {
+            function.for_each_use_mut(|value| *value = self.resolve(*value));
+        }
     }
 }
 

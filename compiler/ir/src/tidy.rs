@@ -2,8 +2,9 @@
 
 use la_arena::{Arena, ArenaMap};
 
+use crate::analysis::reverse_postorder;
 use crate::edit::{Substitution, retain_by_flags};
-use crate::{BlockId, Cfg, Function, Inst, Module, Target, ValueId};
+use crate::{BlockId, Function, Inst, Module, Target, ValueId};
 
 /// Drops unreachable blocks, block parameters that are unused or always get one value, and dead
 /// instructions. Values keep their ids; blocks are renumbered in reverse postorder. The function's
@@ -16,9 +17,9 @@ pub fn tidy(function: &mut Function, module: &Module) {
 }
 
 fn renumber_blocks(function: &mut Function) {
-    let mut blocks = Arena::new();
+    let mut blocks = Arena::with_capacity(function.blocks.len());
     let mut new_ids = ArenaMap::with_capacity(function.blocks.len());
-    for &old in Cfg::new(function).reverse_postorder() {
+    for old in reverse_postorder(function) {
         new_ids.insert(old, blocks.alloc(std::mem::take(&mut function.blocks[old])));
     }
     for target in blocks.values_mut().flat_map(|block| block.terminator.targets_mut()) {

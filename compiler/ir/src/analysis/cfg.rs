@@ -167,7 +167,7 @@ fn common_ancestor(parent: &[usize], mut a: usize, mut b: usize) -> usize {
 }
 
 /// Where there is a choice, a terminator's first target comes first.
-fn reverse_postorder(function: &Function) -> Vec<BlockId> {
+pub(crate) fn reverse_postorder(function: &Function) -> Vec<BlockId> {
     let mut seen = ArenaMap::with_capacity(function.blocks.len());
     let mut order = Vec::new();
     let mut stack = vec![(function.entry, false)];

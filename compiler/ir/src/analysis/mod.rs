@@ -12,6 +12,7 @@ mod uses;
 pub(crate) use alias::{Aliases, Clobbers, Place};
 pub use call_graph::CallGraph;
 pub use cfg::Cfg;
+pub(crate) use cfg::reverse_postorder;
 pub(crate) use facts::{Condition, Facts, Order, Walk, edges};
 pub(crate) use heat::{Heat, block_size, cold_blocks, function_size};
 pub use loops::{Loop, LoopId, Loops};

@@ -7,7 +7,7 @@ use crate::edit::Substitution;
 use crate::{Block, BlockId, Cfg, Function, Target, Terminator, ValueId};
 
 pub(super) fn run(function: &mut Function) -> bool {
-    skip_empty_blocks(function) | merge_chains(function)
+    function.blocks.len() > 1 && (skip_empty_blocks(function) | merge_chains(function))
 }
 
 fn skip_empty_blocks(function: &mut Function) -> bool {

@@ -24,6 +24,8 @@ mod tables;
 mod tail_calls;
 mod thread_jumps;
 
+use la_arena::ArenaMap;
+
 use crate::analysis::{Heat, Summaries, function_size};
 use crate::evaluate::Evaluator;
 use crate::{CallGraph, FuncId, Function, Module, tidy, verify, verify_function};
@@ -103,7 +105,7 @@ struct Optimiser {
     heat: Heat,
     budget: Budget,
     /// The functions that have not changed since they were last simplified.
-    settled: la_arena::ArenaMap<FuncId, ()>,
+    settled: ArenaMap<FuncId, ()>,
 }
 
 impl Optimiser {
@@ -118,7 +120,7 @@ impl Optimiser {
             budget: Budget::new(
                 graph.bottom_up().map(|id| function_size(&module.functions[id])).sum(),
             ),
-            settled: la_arena::ArenaMap::new(),
+            settled: ArenaMap::new(),
         }
     }
 
@@ -196,11 +198,12 @@ impl Pipeline<'_> {
         self.simplify();
         self.then_simplify("tail calls", |f, _, _| tail_calls::run(f, id));
         for _ in 0..MAX_NESTING {
-            let changed = self.then_simplify("flattening", |f, m, _| loops::flatten::run(f, m))
-                | self.then_simplify("rotating flags", |f, m, _| loops::rotate::flags(f, m))
-                | self.then_simplify("unrolling fully", |f, m, o| {
-                    loops::unroll_fully::run(f, m, &mut o.evaluator, heat, &mut o.budget)
-                });
+            let changed = self.has_loop()
+                && (self.then_simplify("flattening", |f, m, _| loops::flatten::run(f, m))
+                    | self.then_simplify("rotating flags", |f, m, _| loops::rotate::flags(f, m))
+                    | self.then_simplify("unrolling fully", |f, m, o| {
+                        loops::unroll_fully::run(f, m, &mut o.evaluator, heat, &mut o.budget)
+                    }));
             if !changed {
                 break;
             }
@@ -212,23 +215,18 @@ impl Pipeline<'_> {
     /// The passes that would hide a function's shape from those of its callers.
     fn finish(&mut self) {
         let heat = self.heat;
-        self.then_simplify("bounds checks", |f, m, _| bounds_checks::run(f, m));
-        self.then_simplify("extremes", |f, m, _| extremes::run(f, m));
-        self.then_simplify("switches", |f, _, _| switches::form(f));
-        self.then_simplify("hoisting", |f, m, o| loops::hoist::run(f, m, &o.summaries));
-        self.then_simplify("merging counters", |f, m, _| loops::merge_counters::run(f, m));
-        self.then_simplify("idioms", |f, m, o| loops::idioms::run(f, m, &o.summaries));
-        self.then_simplify("rotating", |f, m, _| loops::rotate::run(f, m));
-        self.then_simplify("hoisting", |f, m, o| loops::hoist::run(f, m, &o.summaries));
-        self.then_simplify("peeling", |f, m, o| loops::peel::run(f, m, heat, &mut o.budget));
-        self.then_simplify("strength reduction", |f, m, _| loops::strength::run(f, m));
-        if self.then_simplify("unrolling partly", |f, m, o| {
-            loops::unroll_partly::run(f, m, heat, &mut o.budget)
-        }) {
-            self.then_simplify("hoisting", |f, m, o| loops::hoist::run(f, m, &o.summaries));
+        if self.pass("bounds checks", |f, m, _| bounds_checks::run(f, m))
+            | self.pass("extremes", |f, m, _| extremes::run(f, m))
+            | self.pass("switches", |f, _, _| switches::form(f))
+        {
+            self.simplify();
+        }
+        if self.has_loop() {
+            self.reshape_loops();
         }
         self.sink();
-        if self.then_simplify("formatting", |f, m, _| format_strings::run(f, m)) {
+        if self.pass("formatting", |f, m, _| format_strings::run(f, m)) {
+            self.pass("simplifying", |f, m, o| simplify::run(f, m, &mut o.evaluator));
             self.sink();
         }
         self.pass("tables", |f, m, o| {
@@ -237,19 +235,50 @@ impl Pipeline<'_> {
         self.pass("completing switches", |f, m, _| switches::complete(f, m));
     }
 
+    fn reshape_loops(&mut self) {
+        let heat = self.heat;
+        self.hoist();
+        self.then_simplify("merging counters", |f, m, _| loops::merge_counters::run(f, m));
+        self.then_simplify("idioms", |f, m, o| loops::idioms::run(f, m, &o.summaries));
+        if self.pass("rotating", |f, m, _| loops::rotate::run(f, m)) {
+            self.join_blocks();
+        }
+        self.hoist();
+        self.simplify();
+        if self.pass("peeling", |f, m, o| loops::peel::run(f, m, heat, &mut o.budget))
+            | self.pass("strength reduction", |f, m, _| loops::strength::run(f, m))
+        {
+            self.simplify();
+        }
+        if self.then_simplify("unrolling partly", |f, m, o| {
+            loops::unroll_partly::run(f, m, heat, &mut o.budget)
+        }) {
+            self.hoist();
+        }
+    }
+
+    /// The blocks of a tidy function are numbered in reverse postorder.
+    fn has_loop(&self) -> bool {
+        let mut blocks = self.function.blocks.iter();
+        blocks.any(|(id, block)| block.terminator.targets().any(|target| target.block <= id))
+    }
+
+    fn hoist(&mut self) {
+        self.pass("hoisting", |f, m, o| loops::hoist::run(f, m, &o.summaries));
+    }
+
     fn simplify(&mut self) {
-        for _ in 0..MAX_ROUNDS {
+        for round in 0..MAX_ROUNDS {
             self.join_blocks();
             let simplified =
                 self.pass("simplifying", |f, m, o| simplify::run(f, m, &mut o.evaluator));
-            if simplified {
-                self.join_blocks();
-            }
+            // The first round counts uses that it then finds dead, so a second may find more.
+            let reshaped = simplified && (self.join_blocks() || round == 0);
             let opened = self.pass("forwarding", |f, m, o| forward_memory::run(f, m, &o.summaries))
                 | self.pass("dead stores", |f, m, _| dead_stores::run(f, m))
                 | self.pass("threading", |f, m, _| thread_jumps::run(f, m))
                 | self.pass("fusing strings", |f, _, _| fuse_strings::run(f));
-            if !(simplified || opened) {
+            if !(reshaped || opened) {
                 break;
             }
         }
@@ -262,8 +291,8 @@ impl Pipeline<'_> {
         self.join_blocks();
     }
 
-    fn join_blocks(&mut self) {
-        self.pass("joining blocks", |f, _, _| join_blocks::run(f));
+    fn join_blocks(&mut self) -> bool {
+        self.pass("joining blocks", |f, _, _| join_blocks::run(f))
     }
 
     fn then_simplify(

@@ -40,11 +40,13 @@ pub(super) fn run(function: &mut Function, module: &Module) -> bool {
 
 fn find(function: &Function, module: &Module) -> Threads {
     let cfg = Cfg::new(function);
+    // Only a flag is threaded through a loop's header, which spares most loops the walk.
     let is_candidate = |id: BlockId| {
         let block = &function.blocks[id];
         block.insts.len() <= MAX_COPIED
             && block.terminator.targets().nth(1).is_some()
             && cfg.predecessors(id).nth(1).is_some()
+            && (!cfg.closes_cycle(id) || block.params.contains(&block.terminator.operands()[0]))
     };
     let mut threads = Threads::new();
     if !cfg.reverse_postorder().iter().copied().any(is_candidate) {

@@ -1,7 +1,5 @@
 //! What is known of values at one point of a function: the range of each integer, and how pairs
 //! compare. It comes from definitions, from the branches taken and from the checks passed.
-//!
-//! An undefined value decides nothing, so it adds nothing to the range of a block's parameter.
 
 mod order;
 mod transfer;

@@ -194,14 +194,11 @@ impl<'a> Walk<'a> {
     }
 
     fn arrive(&mut self, function: &Function, condition: Condition, target: &Target) {
-        let range = |&arg: &ValueId| {
-            self.facts.range(function, arg).filter(|_| !function.is_undefined(arg))
-        };
-        let ranges = target.args.iter().map(range);
+        let ranges = target.args.iter().map(|&arg| self.facts.range(function, arg));
         if let Some(earlier) = self.arrivals.get_mut(target.block) {
             earlier.sole = None;
             for (all, new) in earlier.ranges.iter_mut().zip(ranges) {
-                *all = all.iter().copied().chain(new).reduce(Range::union);
+                *all = all.zip(new).map(|(all, new)| all.union(new));
             }
         } else {
             let sole = Some((condition, target.args.clone()));

@@ -45,6 +45,7 @@ impl Nest {
             return None;
         }
         let loops = Loops::new(&cfg);
+        let block_count = function.blocks.len();
         for (id, found) in loops.iter() {
             let header = found.header;
             let entries: Vec<_> =
@@ -60,6 +61,9 @@ impl Nest {
             if !matches!(*found.latches, [only] if is_latch(only)) {
                 funnel(function, &found.latches, header);
             }
+        }
+        if function.blocks.len() == block_count {
+            return Some(Nest { cfg, loops, definitions: Definitions::new(function) });
         }
         tidy(function, module);
         let cfg = Cfg::new(function);
