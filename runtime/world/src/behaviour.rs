@@ -61,6 +61,7 @@ impl World {
         let handle = self.attached_handle(&class::UdonBehaviour::ty(), id.into(), to);
         let mut behaviour = Behaviour::load(handle, program, &self.scene[to])?;
         behaviour.vm.set_budget(self.budget);
+        self.revive(&mut behaviour.vm, program)?;
         self.scene[to].components.push(behaviour.handle.cast());
         self.behaviours.push(behaviour);
         self.refresh(id);

@@ -19,6 +19,7 @@ mod native;
 mod net;
 mod players;
 mod random;
+mod revive;
 mod scene;
 mod world;
 

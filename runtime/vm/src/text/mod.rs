@@ -14,8 +14,23 @@ use udonc_program::{EnumValue, Str, Type, Value};
 use crate::fault::Result;
 use crate::limits;
 
-/// The members of the enums that the VM's own externs take, in the order of their values.
-const ENUM_MEMBERS: [(&str, &[&str]); 3] = [
+/// The members of the enums that simulated externs take and give, in the order of their values.
+#[rustfmt::skip]
+const ENUM_MEMBERS: &[(&str, &[&str])] = &[
+    ("System.DateTimeKind", &["Unspecified", "Utc", "Local"]),
+    ("System.DayOfWeek", &time::WEEKDAYS),
+    ("VRC.SDK3.Data.DataError", &[
+        "None", "KeyDoesNotExist", "TypeMismatch", "TypeUnsupported", "ValueUnsupported",
+        "UnableToParse", "IndexOutOfRange",
+    ]),
+    ("VRC.SDK3.Data.TokenType", &[
+        "Null", "Boolean", "SByte", "Byte", "Short", "UShort", "Int", "UInt", "Long", "ULong",
+        "Float", "Double", "String", "DataList", "DataDictionary", "Reference", "Error",
+    ]),
+    ("VRC.SDK3.Image.VRCImageDownloadError", &[
+        "Unknown", "InvalidURL", "AccessDenied", "DownloadError", "InvalidImage", "TooManyRequests",
+    ]),
+    ("VRC.SDK3.Image.VRCImageDownloadState", &["Unknown", "Pending", "Error", "Complete", "Unloaded"]),
     ("System.MidpointRounding", &["ToEven", "AwayFromZero"]),
     ("System.StringSplitOptions", &["None", "RemoveEmptyEntries"]),
     (

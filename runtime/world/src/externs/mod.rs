@@ -3,13 +3,15 @@
 mod behaviour;
 mod clock;
 mod component;
-mod data;
+pub(crate) mod data;
 mod debug;
 mod download;
+mod idle;
 mod object;
 mod player;
 mod random;
 mod ray;
+mod names;
 mod smoothing;
 mod stored;
 mod system_random;
@@ -33,6 +35,8 @@ pub(crate) fn all() -> &'static Externs<World> {
         debug::add(&mut externs);
         download::add(&mut externs);
         crate::net::externs::add(&mut externs);
+        idle::add(&mut externs);
+        names::add(&mut externs);
         object::add(&mut externs);
         player::add(&mut externs);
         random::add(&mut externs);

@@ -34,7 +34,7 @@ pub(super) fn getter(
         member.strip_prefix("get_").or(member.strip_prefix("Get")).unwrap_or(member).to_owned();
     let qualified = format!("{}.{}", short_name(&class.owner()), member.trim_start_matches("get_"));
     class.untyped_method(member, &[], Some(ty.clone()), move |world, inputs| {
-        let supplied = world.supplied(&qualified, &inputs[0]);
+        let supplied = world.supplied(&qualified, inputs.first(), &[]);
         let value = supplied.or_else(|| stored(&inputs[0], &name, &[])).unwrap_or_else(&first);
         world.checked(&qualified, &value, &ty)
     });

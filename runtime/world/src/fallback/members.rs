@@ -53,7 +53,7 @@ impl Member {
             Some(("get_", property)) => (Role::Getter, property),
             Some(("set_", property)) if has_arguments => (Role::Setter, property),
             _ => match name.strip_prefix("Set").filter(|_| has_arguments && result.is_none()) {
-                Some(property) => (Role::SetMethod, property),
+                Some(property) => (Role::SetMethod, aliased(property, signature.parameters.len())),
                 None => (Role::Method, name.strip_prefix("Get").unwrap_or(name)),
             },
         };
@@ -149,7 +149,7 @@ impl Member {
         instance: Option<&Value>,
         arguments: &[Value],
     ) -> Result<Vec<Value>, Fault> {
-        if let Some(supply) = world.fallback.supply_for(&self.name, instance) {
+        if let Some(supply) = world.fallback.supply_for(&self.name, instance, arguments) {
             let out = |(index, ty): (usize, &Type)| match supply.outs.get(index) {
                 Some(value) => world.checked(&self.name, value, ty),
                 None if supply.result == Value::Boolean(false) => Ok(world.fallback.default_of(ty)),
@@ -232,6 +232,16 @@ fn with_entry(node: &Node, name: &str, value: Value) -> Value {
 
 fn is_called(entry: &Entry, name: &str) -> bool {
     entry.name.as_ref().is_some_and(|own| own.iter().copied().eq(name.encode_utf16()))
+}
+
+/// The property that a method of the user interface sets, if it has another name than the method.
+fn aliased(name: &str, parameters: usize) -> &str {
+    match (name, parameters) {
+        ("IsOnWithoutNotify", _) => "isOn",
+        ("ValueWithoutNotify", _) => "value",
+        ("TextWithoutNotify", _) | ("Text", 1) => "text",
+        _ => name,
+    }
 }
 
 fn is_particle_module(ty: &Type) -> bool {

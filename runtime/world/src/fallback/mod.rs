@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
-use udonc_program::{Charge, Type, TypeKind, Value};
+use udonc_program::{Charge, Str, Type, TypeKind, Value};
 use udonc_vm::{Fault, FaultKind, LateExtern, is_instance};
 
 use self::members::Member;
@@ -27,11 +27,15 @@ pub(crate) struct Fallback {
     statics: IndexMap<Key, Value>,
     supplies: Vec<Supply>,
     calls: Vec<Call>,
+    /// The names that `PropertyToID` has been asked about.
+    numbered: IndexMap<Str, Charge>,
 }
 
 struct Supply {
     on: Option<Value>,
     member: String,
+    /// The first arguments of the calls that it answers.
+    arguments: Vec<Value>,
     result: Value,
     outs: Vec<Value>,
 }
@@ -76,6 +80,7 @@ impl Fallback {
             statics: IndexMap::new(),
             supplies: Vec::new(),
             calls: Vec::new(),
+            numbered: IndexMap::new(),
         }
     }
 
@@ -101,10 +106,13 @@ impl Fallback {
         }
     }
 
-    /// The newest supply for the instance itself, or else the newest for any instance.
-    fn supply_for(&self, member: &str, instance: Option<&Value>) -> Option<&Supply> {
-        let named = || self.supplies.iter().rev().filter(|supply| names(&supply.member, member));
-        named().find(|it| it.on.as_ref() == instance).or_else(|| named().find(|it| it.on.is_none()))
+    /// The most specific supply that fits a call, and of those the newest.
+    fn supply_for(&self, member: &str, instance: Option<&Value>, arguments: &[Value]) -> Option<&Supply> {
+        let fitting = self.supplies.iter().filter(|supply| {
+            let fits_instance = supply.on.is_none() || supply.on.as_ref() == instance;
+            fits_instance && names(&supply.member, member) && arguments.starts_with(&supply.arguments)
+        });
+        fitting.max_by_key(|supply| (supply.arguments.len(), supply.on.is_some()))
     }
 }
 
@@ -123,9 +131,19 @@ impl World {
         result: Value,
         outs: Vec<Value>,
     ) {
+        self.add_supply(Supply { on: on.cloned(), member: member.to_owned(), arguments: Vec::new(), result, outs });
+    }
+
+    /// [`World::supply`], but only for calls whose arguments begin with these.
+    pub fn supply_when(&mut self, on: Option<&Value>, member: &str, arguments: &[Value], result: Value) {
+        let (member, arguments) = (member.to_owned(), arguments.to_vec());
+        self.add_supply(Supply { on: on.cloned(), member, arguments, result, outs: Vec::new() });
+    }
+
+    fn add_supply(&mut self, new: Supply) {
         let supplies = &mut self.fallback.supplies;
-        supplies.retain(|supply| supply.member != member || supply.on.as_ref() != on);
-        supplies.push(Supply { on: on.cloned(), member: member.to_owned(), result, outs });
+        supplies.retain(|old| (&old.member, &old.on, &old.arguments) != (&new.member, &new.on, &new.arguments));
+        supplies.push(new);
     }
 
     /// The calls recorded so far, oldest first.
@@ -167,8 +185,17 @@ impl World {
         self.fallback.statics.get(&(name.to_owned(), Vec::new()))
     }
 
-    pub(crate) fn supplied(&self, member: &str, instance: &Value) -> Option<Value> {
-        self.fallback.supply_for(member, Some(instance)).map(|supply| supply.result.clone())
+    pub(crate) fn supplied(&self, member: &str, instance: Option<&Value>, arguments: &[Value]) -> Option<Value> {
+        self.fallback.supply_for(member, instance, arguments).map(|supply| supply.result.clone())
+    }
+
+    /// The number for a name, counting from 1 in the order of asking.
+    pub(crate) fn number_for(&mut self, name: Str) -> i32 {
+        let charge = || Charge::new(size_of::<Str>());
+        let entry = self.fallback.numbered.entry(name);
+        let number = entry.index() as i32 + 1;
+        entry.or_insert_with(charge);
+        number
     }
 
     /// A stored or supplied value as the result of a member, if it is of the right type.

@@ -61,7 +61,7 @@ pub(super) fn add(externs: &mut Externs) {
 fn additions(class: &mut Class<'_>) {
     for ty in PRIMITIVES.into_iter().chain([Type::String, Type::Object]) {
         class.dynamic("Append", Role::Method, &[Builder::ty(), ty.clone()], Builder::ty(), |v| {
-            Builder::of(&v[0]).append(&to_text(&v[1])).map(Builder::into_value)
+            Builder::of(&v[0])?.append(&to_text(&v[1])).map(Builder::into_value)
         });
         class.dynamic(
             "Insert",
@@ -71,7 +71,7 @@ fn additions(class: &mut Class<'_>) {
             |v| {
                 let at =
                     i32::from_value(&v[1], &Type::Int32).expect("an input has its declared type");
-                Builder::of(&v[0]).splice(at, 0, &to_text(&v[2])).map(Builder::into_value)
+                Builder::of(&v[0])?.splice(at, 0, &to_text(&v[2])).map(Builder::into_value)
             },
         );
     }
@@ -97,7 +97,7 @@ fn additions(class: &mut Class<'_>) {
     class.method("AppendLine", line);
     class.method("AppendLine", move |this: Builder| line(this, None));
     formats(class, "AppendFormat", Role::Method, |this, text| {
-        Builder::of(&this).append(&text).map(Builder::into_value)
+        Builder::of(&this)?.append(&text).map(Builder::into_value)
     });
 }
 
@@ -107,8 +107,9 @@ impl Builder {
             .append(&text.unwrap_or_default())
     }
 
-    fn of(instance: &Value) -> Builder {
-        Builder::from_value(instance, &Type::Object).expect("an input has its declared type")
+    fn of(instance: &Value) -> Result<Builder> {
+        let ty = Builder::ty();
+        Builder::from_value(instance, &ty).ok_or_else(|| crate::heap::mismatch(instance, &ty))
     }
 
     fn units(&self) -> Ref<'_, [u16]> {

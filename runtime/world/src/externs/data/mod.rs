@@ -5,6 +5,7 @@
 mod dictionary;
 mod json;
 mod list;
+mod revive;
 mod token;
 
 use std::cell::{Ref, RefCell};
@@ -16,6 +17,7 @@ use udonc_vm::{Externs, Fault, FaultKind};
 
 use self::dictionary::Dictionary;
 use self::list::List;
+pub(crate) use self::revive::Reviver;
 use self::token::{Error, Kind, Token, TokenType};
 use crate::World;
 

@@ -59,17 +59,8 @@ pub(super) enum Error {
     IndexOutOfRange,
 }
 
-const ERRORS: [Error; 6] = [
-    Error::KeyDoesNotExist,
-    Error::TypeMismatch,
-    Error::TypeUnsupported,
-    Error::ValueUnsupported,
-    Error::UnableToParse,
-    Error::IndexOutOfRange,
-];
-
 /// The kinds that have a property of their name, and its type.
-fn held_types() -> [(Kind, Type); 15] {
+pub(super) fn held_types() -> [(Kind, Type); 15] {
     [
         (Kind::Boolean, Type::Boolean),
         (Kind::SByte, Type::SByte),
@@ -193,8 +184,8 @@ impl Token {
         }
     }
 
-    /// A value that is known to be a token. One that was stored with a program is empty.
-    pub(super) fn from_argument(value: &Value) -> Token {
+    /// A value that is known to be a token. One that is no host object is `default(DataToken)`.
+    fn from_argument(value: &Value) -> Token {
         value.as_host().cloned().unwrap_or_default()
     }
 
@@ -263,10 +254,9 @@ impl HostObject for Token {
     }
 
     fn text(&self) -> Str {
-        let error = ERRORS.iter().find(|&&error| error as i32 == self.error);
-        let error = || error.map_or("None".to_owned(), |error| format!("{error:?}"));
+        let error = || to_text(&EnumOf::<DataError>::new(self.error).into_value());
         match (self.kind, &self.value) {
-            (Kind::Error, Value::Null) => error().into(),
+            (Kind::Error, Value::Null) => error(),
             (Kind::Error, message) => format!("{}: {}", error(), to_text(message)).into(),
             (Kind::Null, _) => "Null".into(),
             // A reference to a token could start a chain of any length.
