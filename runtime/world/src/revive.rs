@@ -42,7 +42,9 @@ impl World {
         let Value::Opaque(node) = stored else { return None };
         let ty = node.ty.as_ref()?;
         let constructor = format!("{0}.__ctor____{0}", ty.mangled());
-        if World::externs().get(&constructor).is_none() && pure_externs().get(&constructor).is_none() {
+        if World::externs().get(&constructor).is_none()
+            && pure_externs().get(&constructor).is_none()
+        {
             return self.free_handle(ty, None, "").ok().map(|it: Ref<class::Object>| it.value());
         }
         let is_blank = node.entries.borrow().is_empty();

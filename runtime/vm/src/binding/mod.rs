@@ -119,13 +119,10 @@ impl Prototype {
         Prototype { name, shape, reads, writes, cost: EXTERN_COST + OBJECT_COST * objects }
     }
 
-    /// The same entries under another name and instance type, as a class inherits them.
-    pub fn inherited(&self, name: String, owner: &Type) -> Prototype {
-        let mut types = self.shape.types.clone();
-        if self.shape.role != Role::Static && owner.element().is_none() {
-            types[0] = owner.clone();
-        }
-        Prototype::new(name, &types, self.reads.clone(), self.writes.clone())
+    /// The same entries under another name, as a class inherits them. VRChat still reads the
+    /// instance as the base: UdonSharp has called `SphereCollider.GetComponent` on a Transform.
+    pub fn inherited(&self, name: &str) -> Prototype {
+        Prototype::new(name.to_owned(), self.types(), self.reads.clone(), self.writes.clone())
     }
 
     pub fn name(&self) -> &str {

@@ -16,7 +16,12 @@ pub(super) fn add(externs: &mut Externs<World>) {
         });
     };
     let key = known("UnityEngineKeyCode");
-    for (name, by) in [("Key", key), ("Key", Type::String), ("Button", Type::String), ("MouseButton", Type::Int32)] {
+    for (name, by) in [
+        ("Key", key),
+        ("Key", Type::String),
+        ("Button", Type::String),
+        ("MouseButton", Type::Int32),
+    ] {
         for moment in ["", "Down", "Up"] {
             input(&format!("Get{name}{moment}"), std::slice::from_ref(&by), Type::Boolean);
         }

@@ -5,7 +5,9 @@
 
 use std::rc::Rc;
 
-use udonc_program::{Entry, Node, Payload, Returns, SignatureType, Type, TypeKind, Value};
+use udonc_program::{
+    Entry, Node, Payload, Returns, Signature, SignatureType, Type, TypeKind, Value,
+};
 use udonc_vm::binding::Prototype;
 use udonc_vm::{Fault, FaultKind, LateExtern};
 
@@ -44,7 +46,7 @@ impl Member {
         let (owner, name) = (&signature.owner, signature.name.as_str());
         let mut entries = Vec::from_iter(is_instance.then(|| (owner.clone(), false)));
         entries.extend(signature.parameters.iter().map(|it| (erased(&it.ty), it.by_ref)));
-        entries.extend(signature.is_generic().then_some((Type::SystemType, false)));
+        entries.extend(takes_type(signature).then_some((Type::SystemType, false)));
         let result =
             if let Returns::Value(ty) = &signature.returns { Some(erased(ty)) } else { None };
         let has_arguments = signature.parameters.iter().any(|parameter| !parameter.by_ref);
@@ -252,6 +254,12 @@ fn is_particle_module(ty: &Type) -> bool {
 /// The name without its namespace.
 pub(crate) fn short_name(ty: &Type) -> String {
     ty.full_name().rsplit('.').next().unwrap_or_default().replace('+', ".")
+}
+
+/// Whether a call passes `typeof(T)`, which only some generic members have in VRChat.
+fn takes_type(signature: &Signature) -> bool {
+    matches!(signature.returns, Returns::Value(SignatureType::T | SignatureType::TArray))
+        || matches!(&signature.parameters[..], [only] if only.ty == SignatureType::ListT)
 }
 
 /// The type as which an extern reads or writes a generic position.

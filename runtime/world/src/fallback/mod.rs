@@ -107,10 +107,17 @@ impl Fallback {
     }
 
     /// The most specific supply that fits a call, and of those the newest.
-    fn supply_for(&self, member: &str, instance: Option<&Value>, arguments: &[Value]) -> Option<&Supply> {
+    fn supply_for(
+        &self,
+        member: &str,
+        instance: Option<&Value>,
+        arguments: &[Value],
+    ) -> Option<&Supply> {
         let fitting = self.supplies.iter().filter(|supply| {
             let fits_instance = supply.on.is_none() || supply.on.as_ref() == instance;
-            fits_instance && names(&supply.member, member) && arguments.starts_with(&supply.arguments)
+            fits_instance
+                && names(&supply.member, member)
+                && arguments.starts_with(&supply.arguments)
         });
         fitting.max_by_key(|supply| (supply.arguments.len(), supply.on.is_some()))
     }
@@ -131,18 +138,32 @@ impl World {
         result: Value,
         outs: Vec<Value>,
     ) {
-        self.add_supply(Supply { on: on.cloned(), member: member.to_owned(), arguments: Vec::new(), result, outs });
+        self.add_supply(Supply {
+            on: on.cloned(),
+            member: member.to_owned(),
+            arguments: Vec::new(),
+            result,
+            outs,
+        });
     }
 
     /// [`World::supply`], but only for calls whose arguments begin with these.
-    pub fn supply_when(&mut self, on: Option<&Value>, member: &str, arguments: &[Value], result: Value) {
+    pub fn supply_when(
+        &mut self,
+        on: Option<&Value>,
+        member: &str,
+        arguments: &[Value],
+        result: Value,
+    ) {
         let (member, arguments) = (member.to_owned(), arguments.to_vec());
         self.add_supply(Supply { on: on.cloned(), member, arguments, result, outs: Vec::new() });
     }
 
     fn add_supply(&mut self, new: Supply) {
         let supplies = &mut self.fallback.supplies;
-        supplies.retain(|old| (&old.member, &old.on, &old.arguments) != (&new.member, &new.on, &new.arguments));
+        supplies.retain(|old| {
+            (&old.member, &old.on, &old.arguments) != (&new.member, &new.on, &new.arguments)
+        });
         supplies.push(new);
     }
 
@@ -185,7 +206,12 @@ impl World {
         self.fallback.statics.get(&(name.to_owned(), Vec::new()))
     }
 
-    pub(crate) fn supplied(&self, member: &str, instance: Option<&Value>, arguments: &[Value]) -> Option<Value> {
+    pub(crate) fn supplied(
+        &self,
+        member: &str,
+        instance: Option<&Value>,
+        arguments: &[Value],
+    ) -> Option<Value> {
         self.fallback.supply_for(member, instance, arguments).map(|supply| supply.result.clone())
     }
 

@@ -29,7 +29,7 @@ impl Fallback {
     fn of_array(&self, name: &str, owner: &Type) -> Option<LateExtern<World>> {
         let element = owner.element()?;
         let externs = array_externs(element);
-        let prototype = externs.get(name)?.prototype().inherited(name.to_owned(), owner);
+        let prototype = externs.get(name)?.prototype().inherited(name);
         // The VM fills an array of a type that it does not know with null.
         let filler = name.contains(".__ctor__").then(|| self.default_of(element));
         let name = name.to_owned();
@@ -48,7 +48,7 @@ impl Fallback {
     /// Udon repeats each inherited member under the name of the class that inherits it.
     fn inherited(&mut self, name: &str, owner: &Type) -> Option<LateExtern<World>> {
         let (_, member) = name.split_once('.').filter(|(_, it)| !it.starts_with("__ctor"))?;
-        let renamed = |prototype: &Prototype| prototype.inherited(name.to_owned(), owner);
+        let renamed = |prototype: &Prototype| prototype.inherited(name);
         // Many classes override `Object.ToString`, and a declaration does not say which.
         let is_doubtful = member.starts_with("__ToString") && self.kind(owner) != TypeKind::Enum;
         let lineage = self.lineage(owner);
