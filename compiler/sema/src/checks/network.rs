@@ -245,7 +245,7 @@ impl Walker<'_, '_> {
             && !path.is_flagged
         {
             ("player data has not been restored yet", "use it from `on player_restored` onwards")
-        } else if self.export == "_onPlayerLeft" && method.starts_with("set_") {
+        } else if self.export == "_onPlayerLeft" && method.starts_with("set") {
             ("it is too late to save when a player leaves", "save each value when it changes")
         } else {
             return;
