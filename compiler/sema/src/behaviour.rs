@@ -78,6 +78,7 @@ fn describe(db: &Db, file: ModuleId) -> Behaviour {
     let impls = own.map(|own| db.behaviour_impls(own)).unwrap_or_default();
     entries.extend(impls.iter().flat_map(|&within| trait_entries(db, file, within)));
     report_clashes(db, &entries);
+    exports::report_shared_symbols(db, &fields, &entries);
     Behaviour {
         name: type_name(&db[db[file].source].path).into(),
         is_behaviour: own.is_some(),

@@ -1,10 +1,12 @@
 //! The names by which entries are called from outside.
 
+use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
+use udonc_syntax::Diagnostic;
 use udonc_syntax::ast::{self, ItemKind};
 
 use crate::db::{Db, Origin, Owner, export_name};
-use crate::items::{FnId, Remote};
+use crate::items::{Entry, FieldId, FnId, Remote};
 use crate::ty::TyKind;
 
 /// The symbol that VRChat reads an event's result from.
@@ -23,7 +25,8 @@ pub(crate) fn names(db: &Db, id: FnId) -> Remote {
         ItemKind::Function(written) if db[id].origin == Origin::Foreign => {
             foreign_names(db, id, item, written)
         }
-        _ => own_names(db, id, item),
+        ItemKind::Function(written) => own_names(db, id, item, written),
+        _ => unreachable!("an entry is a handler or a function"),
     }
 }
 
@@ -48,22 +51,27 @@ pub(super) fn event_names(db: &Db, event: FnId) -> Remote {
 }
 
 /// A name that starts with `_` cannot be called over the network.
-fn own_names(db: &Db, id: FnId, item: &ast::Item) -> Remote {
+fn own_names(db: &Db, id: FnId, item: &ast::Item, written: &ast::Function) -> Remote {
     let (function, name) = (db.function(id), &db[id].decl.name);
     let stem = match db[id].parent {
         Some(Owner::Trait(of)) => format!("{}__{name}", db[of].decl.name),
         _ => name.to_string(),
     };
-    let params = function.params.iter().skip(usize::from(function.takes_self())).enumerate();
+    let params = function.params.iter().skip(usize::from(function.takes_self()));
     Remote {
         export: export_name(
             &item.attrs,
             &if item.attrs.has("network") { stem.clone() } else { format!("_{stem}") },
         ),
         param_symbols: params
-            .map(|(index, param)| format!("__{stem}__{index}_{}", param.name).into())
+            .zip(&written.params)
+            .enumerate()
+            .map(|(index, (param, written))| {
+                export_name(&written.attrs, &format!("__{stem}__{index}_{}", param.name))
+            })
             .collect(),
-        result_symbol: has_result(db, id).then(|| format!("__{stem}__result").into()),
+        result_symbol: has_result(db, id)
+            .then(|| export_name(&written.result_attrs, &format!("__{stem}__result"))),
         is_event: false,
     }
 }
@@ -88,4 +96,23 @@ fn foreign_names(db: &Db, id: FnId, item: &ast::Item, written: &ast::Function) -
 pub(super) fn has_result(db: &Db, id: FnId) -> bool {
     let result = &db.function(id).result;
     !result.is_unit() && *result.kind() != TyKind::Never && !db.waits(id)
+}
+
+/// A parameter or a result that shared a symbol would overwrite what else is kept there.
+pub(super) fn report_shared_symbols(db: &Db, fields: &[FieldId], entries: &[Entry]) {
+    let mut owners: FxHashMap<_, _> =
+        fields.iter().map(|&id| (&db[id].decl.name, &db[id].decl)).collect();
+    for entry in entries {
+        let decl = &db[entry.function].decl;
+        let ItemKind::Function(written) = &db.item(decl).kind else { continue };
+        let attrs = written.params.iter().map(|param| &param.attrs).chain([&written.result_attrs]);
+        let symbols = entry.param_symbols.iter().chain(&entry.result_symbol);
+        for (symbol, _) in symbols.zip(attrs).filter(|(_, attrs)| attrs.has("export_name")) {
+            if let Some(first) = owners.insert(symbol, decl) {
+                let message = format!("the symbol `{symbol}` is used twice");
+                let error = Diagnostic::error("E0312", decl.span, message);
+                db.report(error.with_secondary(first.span, "first here"));
+            }
+        }
+    }
 }
