@@ -37,6 +37,10 @@ pub(crate) fn trace(halt: &Halt, stack: &[u32], loaded: &Loaded) -> String {
     let mut frames = debug.frames(halt.pc, stack);
     frames.retain(|frame| !sources[frame.span.file].is_library);
     frames.dedup();
+    // What the compiler wraps around an entry has no place in the source.
+    if frames.len() > 1 {
+        frames.pop_if(|frame| frame.span.end == 0);
+    }
     for frame in frames.iter().take(MOST_CALLERS) {
         text += &format!("  at {}, in `{}`\n", sources.location(frame.span), frame.function);
     }

@@ -90,7 +90,7 @@ impl Runner {
 
     fn explain(&mut self, halt: &Halt, test: &Loaded) -> String {
         let cause = match self.failure.take() {
-            Some(failure) => failure + "note: the test was\n",
+            Some(failure) => failure + "note: the test had got this far:\n",
             None if halt.fault.kind() == FaultKind::Load => {
                 format!("error: {}\n", halt.fault.message())
             }

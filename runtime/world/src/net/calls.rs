@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use indexmap::IndexMap;
-use udonc_program::{NetworkEvent, Value};
+use udonc_program::{Charge, NetworkEvent, Value};
 use udonc_vm::{Fault, FaultKind};
 
 use super::limits::{
@@ -90,11 +90,13 @@ impl World {
         let target = if target == Target::Owner && owner == from { Target::Sender } else { target };
         if let Some(to) = self.address(id).filter(|_| target != Target::Sender) {
             let receiver = (target == Target::Owner).then_some(owner);
-            let call =
-                Call { to, from, receiver, event: event.clone(), arguments: arguments.clone() };
+            let _charge = Charge::new(size_of::<Call>() + event.len() + size_of_val(&*arguments));
+            let (event, arguments) = (event.clone(), arguments.clone());
+            let key = (id, event.clone());
+            let call = Call { to, from, receiver, event, arguments, _charge };
             let calls = &mut self.link.calls;
             calls.count += 1;
-            let queue = calls.queues.entry((id, event.clone())).or_insert_with(|| Queue {
+            let queue = calls.queues.entry(key).or_insert_with(|| Queue {
                 rate: Rate::per_second(rate.unwrap_or(DEFAULT_EVENTS_PER_SECOND)),
                 waiting: VecDeque::new(),
             });

@@ -15,6 +15,9 @@ use super::player_objects::PlayerObjects;
 use super::timeline::Note;
 use crate::{BehaviourId, Level, LogEntry, ObjectId, PlayerId, Random, World};
 
+/// More than a timeline shows, and a bound on what an endless loop can pile up.
+const MOST_NOTES: usize = 1000;
+
 pub(crate) struct Link {
     pub(super) chance: Random,
     pub(super) conditions: Conditions,
@@ -27,7 +30,7 @@ pub(crate) struct Link {
     pub(super) scene_size: usize,
     pub(super) inbox: VecDeque<ToClient>,
     pub(super) outbox: Vec<ToServer>,
-    pub(super) notes: Vec<Note>,
+    pub(super) notes: VecDeque<Note>,
     pub(super) bandwidth: Bandwidth,
     /// The master owns the rest.
     pub(super) owners: IndexMap<Shared, PlayerId>,
@@ -49,7 +52,7 @@ impl Default for Link {
             scene_size: usize::MAX,
             inbox: VecDeque::new(),
             outbox: Vec::new(),
-            notes: Vec::new(),
+            notes: VecDeque::new(),
             bandwidth: Bandwidth::default(),
             owners: IndexMap::new(),
             claims: IndexMap::new(),
@@ -68,8 +71,11 @@ impl Link {
     }
 
     pub(super) fn note(&mut self, note: Note) {
+        if self.notes.len() == MOST_NOTES {
+            self.notes.pop_front();
+        }
         if !self.is_alone {
-            self.notes.push(note);
+            self.notes.push_back(note);
         }
     }
 
@@ -139,6 +145,7 @@ impl World {
 
     /// The last thing in a frame.
     pub(crate) fn send_to_network(&mut self) {
+        self.announce_arrived_data();
         self.send_data();
         self.send_calls();
         self.send_updates();

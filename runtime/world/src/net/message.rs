@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use indexmap::IndexMap;
-use udonc_program::{Str, Value};
+use udonc_program::{Charge, Str, Value};
 
 use super::wire::Variables;
 use crate::{ObjectId, PlayerId};
@@ -46,6 +46,8 @@ pub(super) struct Call {
     pub receiver: Option<PlayerId>,
     pub event: String,
     pub arguments: Vec<Value>,
+    /// The queue has no limit but memory.
+    pub _charge: Charge,
 }
 
 /// A request that an object get a new owner.

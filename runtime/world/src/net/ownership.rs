@@ -10,6 +10,8 @@ use super::timeline::Note;
 use crate::{ObjectId, PlayerId, World};
 
 const REQUEST: &str = "_onOwnershipRequest";
+/// Counts against the event's time, so that an endless loop of claims ends before memory does.
+const CLAIM_EFFORT: usize = 1 << 18;
 
 impl World {
     /// Who this client believes to own the object.
@@ -45,6 +47,7 @@ impl World {
         if !self.link.is_alone {
             *self.link.claims.entry(object).or_default() += 1;
         }
+        udonc_vm::spend(CLAIM_EFFORT);
         self.link.send(ToServer::Claim(claim));
         self.link.owners.insert(object, new_owner);
         self.announce_owner(local);

@@ -25,6 +25,8 @@ pub(super) struct Store {
     data: IndexMap<PlayerId, Data>,
     /// The local player's data before this frame's writes, if there were any.
     before_writes: Option<Data>,
+    /// The same for each other player whose data has arrived in this frame.
+    before_arrival: IndexMap<PlayerId, Data>,
     /// Whether the local player's data has come from storage. Until then writes go nowhere.
     pub is_restored: bool,
 }
@@ -54,6 +56,7 @@ impl Store {
 
     pub(super) fn forget(&mut self, player: PlayerId) {
         self.data.shift_remove(&player);
+        self.before_arrival.shift_remove(&player);
     }
 }
 
@@ -96,7 +99,13 @@ impl World {
 
     pub(super) fn receive_data(&mut self, player: PlayerId, data: &Data) {
         let before = self.link.store.data.insert(player, data.clone()).unwrap_or_default();
-        self.announce_changes(player, &before);
+        self.link.store.before_arrival.entry(player).or_insert(before);
+    }
+
+    pub(super) fn announce_arrived_data(&mut self) {
+        for (player, before) in std::mem::take(&mut self.link.store.before_arrival) {
+            self.announce_changes(player, &before);
+        }
     }
 
     fn announce_changes(&mut self, player: PlayerId, before: &Data) {
