@@ -5,7 +5,8 @@ use std::time::Instant;
 use udonc::{Options, Seeds, Suite, with_large_stack};
 
 /// The tests of `spinner.ud` in order, and how many seeds to average over.
-const SCENES: [(&str, u32); 2] = [("4 players, 10 behaviours", 100), ("80 players, 100 behaviours", 3)];
+const SCENES: [(&str, u32); 2] =
+    [("4 players, 10 behaviours", 100), ("80 players, 100 behaviours", 3)];
 
 fn main() {
     with_large_stack(|| {
@@ -18,7 +19,10 @@ fn main() {
             let start = Instant::now();
             case.run(Seeds::First(seeds)).unwrap();
             let milliseconds = (start.elapsed() / seeds).as_secs_f64() * 1e3;
-            println!("{scene}: {milliseconds:.1} ms a seed, {:.1} times real time", 1e4 / milliseconds);
+            println!(
+                "{scene}: {milliseconds:.1} ms a seed, {:.1} times real time",
+                1e4 / milliseconds
+            );
         }
     });
 }

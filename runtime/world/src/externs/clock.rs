@@ -27,9 +27,9 @@ pub(super) fn add(externs: &mut Externs<World>) {
     let now = |world: &mut World| DateTime::new(world.date_ticks(), DateTime::LOCAL);
     class.function("get_Now", now);
     class.function("get_Today", move |world: &mut World| now(world).map(DateTime::midnight));
-    class.function("get_UtcNow", |world: &mut World| {
-        DateTime::new(world.date_ticks(), DateTime::UTC)
-    });
+    let utc_now = |world: &mut World| DateTime::new(world.date_ticks(), DateTime::UTC);
+    class.function("get_UtcNow", utc_now);
+    externs.class(known("VRCSDKBaseNetworking")).function("GetNetworkDateTime", utc_now);
 
     let class = &mut externs.class(known(Stopwatch::CLASS));
     class.constant("Frequency", TICKS_PER_SECOND);

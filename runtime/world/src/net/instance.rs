@@ -9,6 +9,7 @@ use super::limits::SECOND;
 use super::message::{Lane, Message, ToClient, ToServer};
 use super::server::Server;
 use super::timeline::{Note, Timeline};
+use crate::frames::TICKS_PER_SECOND;
 use crate::{BehaviourId, Config, PlayerId, Random, World};
 
 /// How long [`Instance::settle`] waits.
@@ -65,6 +66,8 @@ impl Instance {
         self.server.join(player, &name);
         self.server.players.iter().for_each(|(&other, name)| world.introduce(other, name));
         world.set_master(self.server.master.unwrap_or(player));
+        let age = self.now as i64 * TICKS_PER_SECOND / SECOND as i64;
+        world.set_date_ticks(world.date_ticks().saturating_add(age));
         let link = &mut world.link;
         link.chance = Random::new(self.chance.bits());
         (link.conditions, link.now, link.joined_at) = (self.conditions, self.now, self.now);

@@ -105,3 +105,18 @@ fn a_seed_gives_the_same_timeline_every_time() {
         assert!(first[0].contains(line), "{}", first[0]);
     }
 }
+
+#[test]
+fn a_late_joiner_s_own_clock_starts_at_zero_and_the_shared_ones_agree() {
+    each_seed(|room| {
+        let alice = room.join("Alice");
+        room.frames(120);
+        let bob = room.join("Bob");
+        assert_eq!([alice, bob].map(|player| room.world(player).time()), [2.0, 0.0]);
+        for clock in ["GetServerTimeInSeconds__SystemDouble", "GetNetworkDateTime__SystemDateTime"]
+        {
+            let name = format!("VRCSDKBaseNetworking.__{clock}");
+            assert_eq!(room.invoke(alice, &name, &[]), room.invoke(bob, &name, &[]));
+        }
+    });
+}
