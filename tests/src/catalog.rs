@@ -32,9 +32,13 @@ impl Catalog {
         Type::from_odin_name(self.json["types"][mangled]["odin_name"].as_str()?)
     }
 
+    pub fn extern_count(&self) -> usize {
+        self.externs.len()
+    }
+
     fn load() -> Result<Catalog, Box<dyn std::error::Error>> {
         let mut text = Vec::new();
-        lzma_rs::xz_decompress(&mut &fs::read(crate::path(PATH))?[..], &mut text)?;
+        lzma_rs::xz_decompress(&mut &fs::read(path())?[..], &mut text)?;
         let json: Value = serde_json::from_slice(&text)?;
         let types = json["types"].as_object().ok_or("it has no types")?.values();
         let externs = types.filter_map(|ty| ty["externs"].as_object()).flatten();
@@ -62,6 +66,10 @@ impl Api for &Catalog {
     }
 }
 
+pub fn path() -> std::path::PathBuf {
+    crate::path(PATH)
+}
+
 fn entry_types(entry: &Value) -> Vec<String> {
     let parameters = entry["parameters"].as_array().into_iter().flatten();
     parameters.filter_map(|parameter| parameter[1].as_str()).map(str::to_owned).collect()
@@ -74,7 +82,7 @@ pub fn trial(
 ) -> Trial {
     static CATALOG: LazyLock<Result<Catalog, String>> =
         LazyLock::new(|| Catalog::load().map_err(|error| format!("cannot read {PATH}: {error}")));
-    let is_skipped = !crate::path(PATH).exists() && !env::var("CI").is_ok_and(|ci| ci == "true");
+    let is_skipped = !path().exists() && !env::var("CI").is_ok_and(|ci| ci == "true");
     let name = if is_skipped { format!("{name} (skipped: no catalog)") } else { name.to_owned() };
     Trial::test(name, move || check(CATALOG.as_ref()?)).with_ignored_flag(is_skipped)
 }

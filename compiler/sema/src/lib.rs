@@ -12,6 +12,7 @@ mod display;
 mod eval;
 mod fold;
 mod hints;
+mod host_api;
 mod infer;
 pub mod items;
 mod solve;
@@ -21,5 +22,6 @@ pub mod typed;
 mod validate;
 
 pub use checked::{Checked, Files, IMPORTED_API, check};
+pub use host_api::{DeclaredEvent, DeclaredMember, DeclaredType, HostApi, MemberRole};
 pub use items::*;
 pub use ty::*;

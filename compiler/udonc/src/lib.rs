@@ -2,6 +2,7 @@
 //!
 //! [`compile`], [`run`] and [`Suite`] are public for the project's tests and benchmarks.
 
+mod api;
 mod commands;
 mod compile;
 mod error;
@@ -14,6 +15,7 @@ mod run;
 mod testing;
 mod text;
 
+pub use api::DeclaredApi;
 pub use commands::main;
 pub use compile::{Built, Compilation, Options, compile, with_large_stack};
 pub use error::Error;

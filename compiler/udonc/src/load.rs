@@ -1,6 +1,6 @@
 //! Programs that are ready to run, from a file of any kind.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use udonc_asm::Syntax;
 use udonc_codegen::DebugInfo;
@@ -15,6 +15,7 @@ use crate::render::Report;
 /// A program as VRChat would get it: written by the serializer and read back.
 pub struct Loaded {
     pub(crate) name: String,
+    pub(crate) path: PathBuf,
     pub(crate) program: Program,
     pub(crate) debug: Option<(DebugInfo, SourceMap)>,
 }
@@ -26,6 +27,7 @@ impl Loaded {
             .and_then(|asset| udonc_odin::load(asset.as_bytes()));
         Ok(Loaded {
             name,
+            path: path.to_owned(),
             program: program.map_err(|error| Error::in_file(path, error))?,
             debug: None,
         })
@@ -56,7 +58,12 @@ pub(crate) fn load(path: &Path, options: Options) -> Result<(Report, Option<Load
     }
     Ok((
         Report::default(),
-        Some(Loaded { name: stem(path), program: read_program(path)?, debug: None }),
+        Some(Loaded {
+            name: stem(path),
+            path: path.to_owned(),
+            program: read_program(path)?,
+            debug: None,
+        }),
     ))
 }
 

@@ -53,7 +53,9 @@ impl Scenario {
 
 /// Nothing runs unless the whole scenario fits the program.
 pub fn run(loaded: &Loaded, scenario: &Scenario, mut log: impl FnMut(LogEntry)) -> Result<Outcome> {
-    let (mut world, program) = (World::new(), &loaded.program);
+    let api = std::rc::Rc::new(crate::DeclaredApi::around(&loaded.path));
+    let mut world = World::with_config(udonc_world::Config { api, ..Default::default() });
+    let program = &loaded.program;
     let refused = |fault| Error::new(format!("VRChat would not load `{}`: {fault}", loaded.name));
     let behaviour = world.add(&loaded.name, program).map_err(refused)?;
     for assignment in &scenario.fields {

@@ -16,18 +16,21 @@ on interact() { total += step; println!(\"{total}\"); }
 pub fn add(points: i32, team: &str) { total += points; println!(\"{team} {total}\"); }
 ";
 
-macro_rules! trials {
-    ($($test:ident),* $(,)?) => {
+macro_rules! folder_trials {
+    ($area:literal, $($test:ident),* $(,)?) => {
         pub(crate) fn trials() -> Vec<Trial> {
-            vec![$(Trial::test(concat!("command_line::", stringify!($test)), || {
-                $test(&Folder(TempDir::new()?));
+            vec![$(Trial::test(concat!($area, "::",  stringify!($test)), || {
+                $test(&Folder::new());
                 Ok(())
             })),*]
         }
     };
 }
 
-trials![
+pub(crate) use folder_trials;
+
+folder_trials![
+    "command_line",
     build_writes_an_asset_that_runs,
     a_missing_file_is_named,
     mistakes_name_the_place_and_keep_the_old_output,
@@ -52,18 +55,26 @@ pub(crate) struct Folder(pub(crate) TempDir);
 #[derive(Debug)]
 pub(crate) struct Ran {
     status: Option<i32>,
-    out: String,
+    pub(crate) out: String,
     pub(crate) err: String,
 }
 
 impl Folder {
+    pub(crate) fn new() -> Folder {
+        Folder(TempDir::new().unwrap())
+    }
+
+    pub(crate) fn path(&self) -> &std::path::Path {
+        self.0.path()
+    }
+
     pub(crate) fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         let path = self.0.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, contents).unwrap();
     }
 
-    fn read(&self, name: &str) -> Option<Vec<u8>> {
+    pub(crate) fn read(&self, name: &str) -> Option<Vec<u8>> {
         fs::read(self.0.path().join(name)).ok()
     }
 
@@ -86,7 +97,7 @@ impl Folder {
 
 impl Ran {
     #[track_caller]
-    fn says(&self, parts: &[&str]) {
+    pub(crate) fn says(&self, parts: &[&str]) {
         for part in parts {
             assert!(self.err.contains(part), "expected {part:?} in:\n{}", self.err);
         }

@@ -1,10 +1,15 @@
 //! All of the library is well typed, and declares only what VRChat has.
 
+use std::collections::BTreeMap;
+
 use libtest_mimic::{Failed, Trial};
+use serde_json::{Value, json};
 use udonc::with_large_stack;
-use udonc_sema::{Checked, Files, FnKind};
-use udonc_syntax::ast::{Item, ItemKind};
-use udonc_syntax::{Bodies, SourceMap};
+use udonc_program::Type;
+use udonc_sema::{
+    Checked, DeclaredEvent, DeclaredMember, DeclaredType, Files, FnKind, HostApi, HostKind,
+};
+use udonc_syntax::{SmolStr, SourceMap};
 use udonc_tests::catalog::{self, Catalog};
 use udonc_vm::pure_externs;
 
@@ -13,7 +18,8 @@ pub(crate) fn trials() -> Vec<Trial> {
         Trial::test("library::is_well_typed", || with_large_stack(is_well_typed)),
         Trial::test("library::is_simulated", || with_large_stack(is_simulated)),
         catalog::trial("library::externs", |catalog| with_large_stack(|| externs(catalog))),
-        catalog::trial("library::types_and_events", types_and_events),
+        catalog::trial("library::types", |catalog| with_large_stack(|| types(catalog))),
+        catalog::trial("library::events", |catalog| with_large_stack(|| events(catalog))),
     ]
 }
 
@@ -31,7 +37,7 @@ fn empty_program(sources: &mut SourceMap) -> Result<Checked, Failed> {
     checked.ok_or_else(|| format!("{diagnostics:?}").into())
 }
 
-fn none_of(faults: Vec<String>) -> Result<(), Failed> {
+pub(crate) fn none_of(faults: Vec<String>) -> Result<(), Failed> {
     if faults.is_empty() { Ok(()) } else { Err(faults.join("\n").into()) }
 }
 
@@ -63,66 +69,87 @@ fn is_simulated() -> Result<(), Failed> {
     none_of(missing.collect())
 }
 
+fn host_api() -> HostApi {
+    HostApi::load(&mut SourceMap::new(), &mut NoFiles)
+}
+
+/// The name of an extern has the types of its parameters, but not its instance or their directions.
 fn externs(catalog: &Catalog) -> Result<(), Failed> {
-    let checked = empty_program(&mut SourceMap::new())?;
-    let functions = checked.host_functions();
-    assert!(!functions.is_empty());
-    let mut faults = Vec::new();
-    for function in functions.into_iter().map(|id| checked.function(id)) {
-        let FnKind::Host(host) = &function.kind else { unreachable!("they are host functions") };
-        // Only `udonc test` serves these.
-        if host.signature.starts_with("UdoncTest") {
-            continue;
-        }
-        // The name does not say whether there is an instance, but the number of entries does.
-        let has_result = checked.display(&function.result) != "()";
-        let entries =
-            function.params.len() + usize::from(host.takes_type) + usize::from(has_result);
-        let theirs = catalog.extern_types(&host.signature).map(<[String]>::len);
-        if theirs != Some(entries) {
-            faults.push(format!("{} takes {entries} entries, not {theirs:?}", host.signature));
-        }
-    }
-    none_of(faults)
-}
-
-fn types_and_events(catalog: &Catalog) -> Result<(), Failed> {
-    let mut sources = SourceMap::new();
-    let mut faults = Vec::new();
-    for &(path, text) in udonc_stdlib::MODULES.iter().filter(|it| it.0 != "std::test::runner") {
-        let file = sources.add_library(path, text);
-        let (ast, _) = udonc_syntax::parse(&sources, file, Bodies::OnDemand);
-        for item in ast.items.iter().map(|&id| &ast[id]) {
-            if !type_agrees(item, catalog) || !event_agrees(item, catalog) {
-                faults.push(format!("{} disagrees with the catalog", sources.location(item.span)));
-            }
-        }
-    }
-    none_of(faults)
-}
-
-/// The type exists, and so do its arrays if the declaration says that they do.
-fn type_agrees(item: &Item, catalog: &Catalog) -> bool {
-    let Some(name) = item.attrs.get("host").and_then(|it| it.string()) else { return true };
-    let mut types = catalog.json["types"].as_object().into_iter().flatten();
-    let Some((mangled, _)) = types.find(|(_, ty)| ty["odin_name"] == name) else { return false };
-    let claims_arrays = match item.kind {
-        ItemKind::Enum(_) => item.attrs.has("array"),
-        _ => !item.attrs.has("no_array"),
+    let types = catalog.json["types"].as_object().ok_or("it has no types")?.values();
+    let entries: BTreeMap<_, _> =
+        types.filter_map(|ty| ty["externs"].as_object()).flatten().collect();
+    let fault = |member: DeclaredMember| {
+        let host = member.host.as_ref()?;
+        // Neither a struct's instance nor an array that is filled counts as an output.
+        let is_written = |(name, ty): &(_, String)| {
+            name != "self"
+                && ty.strip_prefix("&mut ").is_some_and(|ty| !ty.starts_with('[') && ty != "Array")
+        };
+        let mut ours: Vec<_> = member.params.iter().map(is_written).collect();
+        ours.extend(host.takes_type.then_some(false));
+        ours.extend(member.result.as_ref().map(|_| true));
+        let theirs = entries.get(&host.signature).and_then(|it| it["parameters"].as_array());
+        let is_filled = |it: &Value| it[2] == "IN_OUT" && !host.signature.contains("Ref");
+        let is_output = |it: &Value| it[2] != "IN" && !is_filled(it);
+        let has_instance =
+            theirs.and_then(|all| all.first()).is_some_and(|first| first[0] == "instance");
+        let theirs = theirs.map(|all| all.iter().map(is_output).collect::<Vec<_>>());
+        let agrees = theirs.as_ref() == Some(&ours) && has_instance == member.takes_self();
+        (!agrees).then(|| format!("{} writes {ours:?}, not {theirs:?}", host.signature))
     };
-    let getter = format!("{mangled}Array.__Get__SystemInt32__{mangled}");
-    !claims_arrays || catalog.extern_types(&getter).is_some()
+    let members = host_api().all_members();
+    assert!(!members.is_empty());
+    none_of(members.into_iter().filter_map(fault).collect())
 }
 
-fn event_agrees(item: &Item, catalog: &Catalog) -> bool {
-    let Some(name) = item.attrs.get("event").and_then(|it| it.string()) else { return true };
-    let ItemKind::Function(function) = &item.kind else { return false };
-    let Some(theirs) = catalog.json["events"][name]["parameters"].as_array() else { return false };
-    let theirs = theirs.iter().map(|parameter| match parameter[0].as_str() {
-        // The behaviour writes other symbols than these two that the catalog lists.
-        Some("onJointBreak2DBrokenJoint") => Some("onJointBreak2DJoint"),
-        Some("onJointBreakBreakForce") => Some("onJointBreakForce"),
-        symbol => symbol,
-    });
-    function.params.iter().map(|param| param.attrs.get("symbol")?.string()).eq(theirs)
+fn types(catalog: &Catalog) -> Result<(), Failed> {
+    let api = host_api();
+    let agrees = |ty: &DeclaredType| {
+        let mangled = ty.summary.udon.mangled();
+        let theirs = &catalog.json["types"][&mangled];
+        let is_in =
+            |list: &Value, item: Value| list.as_array().is_some_and(|list| list.contains(&item));
+        let has_base =
+            |&id| is_in(&theirs["bases"], api.declared_type(id).summary.udon.mangled().into());
+        let has_value = |(name, value): &(SmolStr, i128)| {
+            // `Self` is a keyword.
+            let values = &theirs["enum_values"];
+            values.get(name.as_str()).unwrap_or(&values["Self"]).as_i64().map(i128::from)
+                == Some(*value)
+        };
+        let getter = format!("{mangled}Array.__Get__SystemInt32__{mangled}");
+        theirs["odin_name"] == ty.summary.udon.odin_name()
+            && (theirs["kind"] == "ENUM") == (ty.summary.kind == HostKind::Enum)
+            && (theirs["kind"] == "STRUCT" || ty.summary.kind != HostKind::Struct)
+            && (!ty.summary.has_array || catalog.extern_types(&getter).is_some())
+            && ty.bases.iter().all(has_base)
+            && ty.values.iter().all(has_value)
+    };
+    let wrong = api.all_types().into_iter().filter(|ty| !agrees(ty));
+    none_of(wrong.map(|ty| format!("{} disagrees with the catalog", ty.summary.name)).collect())
+}
+
+fn events(catalog: &Catalog) -> Result<(), Failed> {
+    let symbols = |event: DeclaredEvent| {
+        let symbols = event
+            .symbols
+            .iter()
+            .map(|(name, ty)| json!([name.as_str(), ty.as_ref().map(Type::mangled)]));
+        (event.export.to_string(), Value::from_iter(symbols).to_string())
+    };
+    let mut ours: BTreeMap<_, _> = host_api().events().into_iter().map(symbols).collect();
+    let mut faults = Vec::new();
+    for (export, event) in catalog.json["events"].as_object().ok_or("it has no events")? {
+        // The behaviour writes other symbols than the ones that the catalog lists.
+        let theirs = event["parameters"]
+            .to_string()
+            .replace("BreakBreak", "Break")
+            .replace("BrokenJoint", "Joint");
+        let is_graph_node = export.starts_with("_custom") || export == "_onVariableChange";
+        if !is_graph_node && ours.remove(export).as_ref() != Some(&theirs) {
+            faults.push(format!("{export} must take {theirs}"));
+        }
+    }
+    faults.extend(ours.keys().map(|export| format!("there is no {export}")));
+    none_of(faults)
 }

@@ -1,5 +1,7 @@
 //! The one test binary. Each module gives the trials of an area.
 
+mod api_commands;
+mod api_import;
 mod catalog;
 mod command_line;
 mod cost;
@@ -26,6 +28,8 @@ fn main() -> ExitCode {
         return udonc::main();
     }
     let areas = [
+        api_commands::trials,
+        api_import::trials,
         catalog::trials,
         command_line::trials,
         cost::trials,

@@ -147,6 +147,7 @@ impl Db {
         let takes_self = params.first().is_some_and(|param| param.name == "self");
         let is_field = attrs.has("field");
         let name = extern_name(decl, attrs, *origin, params);
+        let given = attrs.get("signature").and_then(ast::Meta::string);
         let is_getter = *origin == Origin::Getter || (attrs.has("property") && params.is_empty());
 
         let parameters =
@@ -173,10 +174,11 @@ impl Db {
         let changes_self = *origin == Origin::Setter
             || (takes_self && (is_field || matches!(params[0].ty.kind(), TyKind::Mut(_))));
         HostFunction {
-            signature: signature.mangled(),
+            signature: given.map_or_else(|| signature.mangled(), str::to_owned),
             effects: effects(layers, is_getter, self.has_setter(id)),
             writes_instance: changes_self && self.host_kind(&own) == Some(HostKind::Struct),
-            takes_type: signature.is_generic(),
+            takes_type: signature.is_generic()
+                || given.is_some() && !self.generics(Owner::Fn(id)).names.is_empty(),
         }
     }
 
@@ -242,7 +244,7 @@ fn effects(layers: [&ast::Attrs; 2], is_getter: bool, has_setter: bool) -> Effec
     let said = nearest(&layers, &reaches).unwrap_or(Reach::Reenters);
     let reach = match nearest(&layers[..1], &reaches) {
         _ if !is_getter => said,
-        _ if layers[0].has("reading_writes") => Reach::Writes,
+        _ if layers.iter().any(|attrs| attrs.has("reading_writes")) => Reach::Writes,
         Some(own) if !has_setter => own,
         _ => said.min(Reach::Reads),
     };

@@ -18,6 +18,8 @@ pub(crate) struct HostLibrary {
     declared: OrderedMap<SmolStr, usize>,
     /// The parts that have an impl with each name in its header.
     extended: FxHashMap<SmolStr, Vec<usize>>,
+    /// The parts that declare each .NET type, by its mangled name.
+    hosting: FxHashMap<String, Vec<usize>>,
 }
 
 struct Part {
@@ -60,7 +62,9 @@ impl HostLibrary {
             let mut words =
                 line.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|it| !it.is_empty());
             is_eager |= starts(&EAGER);
-            if starts(&["impl", "extern impl", "#[each("]) {
+            if let Some(name) = line.strip_prefix("#[host(\"").and_then(|it| it.split(',').next()) {
+                self.hosting.entry(name.replace(['.', '+'], "")).or_default().push(part);
+            } else if starts(&["impl", "extern impl", "#[each("]) {
                 for word in words.filter(|word| word.starts_with(char::is_uppercase)) {
                     self.extended.entry(word.into()).or_default().push(part);
                 }
@@ -88,6 +92,16 @@ impl Db {
 
     pub(crate) fn load_all_host_parts(&self) {
         (0..self.host.parts.len()).for_each(|part| _ = self.host_part(part));
+    }
+
+    /// Loads the declarations of a .NET type that is neither generic nor an array.
+    pub(crate) fn load_host_parts_for(&self, mangled: &str) {
+        self.host
+            .hosting
+            .get(mangled)
+            .into_iter()
+            .flatten()
+            .for_each(|&part| _ = self.host_part(part));
     }
 
     /// The module of the host's that declares `name`.

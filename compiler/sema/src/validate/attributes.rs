@@ -37,6 +37,7 @@ const KNOWN: &[&str] = &[
     "reading_writes",
     "reads",
     "reenters",
+    "signature",
     "writes",
     "cold",
     "deny",

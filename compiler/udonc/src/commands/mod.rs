@@ -1,5 +1,6 @@
 //! The command line.
 
+mod api;
 mod assembly;
 mod build;
 mod console;
@@ -37,6 +38,8 @@ enum Command {
     Asm(assembly::Asm),
     /// Print a compiled program as assembly
     Disasm(assembly::Disasm),
+    /// Search the host's API, or add to it
+    Api(api::Api),
 }
 
 #[derive(Args, Clone, Copy)]
@@ -84,6 +87,7 @@ impl Command {
             Command::Test(test) => test.execute(),
             Command::Asm(asm) => asm.execute(),
             Command::Disasm(disasm) => disasm.execute(),
+            Command::Api(api) => api.execute(),
         }
     }
 }
