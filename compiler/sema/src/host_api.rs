@@ -77,7 +77,11 @@ impl HostApi {
 
     pub fn all_types(&self) -> Vec<DeclaredType> {
         self.db.load_all_host_parts();
-        self.db.host_types().filter(|&id| self.is_real(id)).map(|id| self.declared_type(id)).collect()
+        self.db
+            .host_types()
+            .filter(|&id| self.is_real(id))
+            .map(|id| self.declared_type(id))
+            .collect()
     }
 
     /// The declarations of the .NET type with this mangled name. Little else is parsed for it.

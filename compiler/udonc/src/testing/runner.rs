@@ -33,6 +33,7 @@ pub(super) struct Runner {
     vm: Vm,
     pub(super) programs: Programs,
     pub(super) instance: Instance,
+    api: Rc<crate::DeclaredApi>,
     /// It never starts. Its handles are those that the test holds.
     blueprint: World,
     scene: Vec<(Rc<str>, Vec<Value>)>,
@@ -66,10 +67,12 @@ pub(super) fn refusal(message: impl Into<String>) -> Fault {
 impl Runner {
     pub(super) fn run(test: &Loaded, programs: &Programs, seed: u64) -> Run {
         let instance = Instance::new(seed);
+        let api = Rc::new(crate::DeclaredApi::around(&test.path));
         let mut runner = Runner {
             vm: Vm::load(&test.program).expect("the compiler's programs load"),
             programs: programs.clone(),
-            blueprint: new_world(instance.next_config()),
+            blueprint: new_world(&instance, &api),
+            api,
             instance,
             scene: Vec::new(),
             handles: Handles::default(),
@@ -125,7 +128,7 @@ impl Runner {
 
     /// Gives the newcomer, as the test knows them.
     pub(super) fn admit(&mut self, name: &str) -> Result<Value, Fault> {
-        let mut world = new_world(self.instance.next_config());
+        let mut world = new_world(&self.instance, &self.api);
         for (callee, inputs) in &self.scene {
             let inputs = inputs.iter().map(|it| self.handles.to_client(it, &world));
             let inputs = inputs.collect::<Result<Vec<_>, _>>()?;
@@ -319,8 +322,8 @@ impl Host for Runner {
     }
 }
 
-fn new_world(config: Config) -> World {
-    World::with_config(config)
+fn new_world(instance: &Instance, api: &Rc<crate::DeclaredApi>) -> World {
+    World::with_config(Config { api: api.clone(), ..instance.next_config() })
 }
 
 pub(super) fn is_write_notice(inputs: &[Value]) -> bool {
