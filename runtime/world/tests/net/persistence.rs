@@ -64,6 +64,7 @@ fn data_is_announced_at_the_end_of_the_frame_and_reaches_everyone() {
         assert!(room.log(bob).is_empty());
         room.frames(1);
         assert_eq!(room.log(bob), ["_onPlayerDataUpdated Bob"]);
+        room.settle();
         room.save(bob, "Bool", "b", true.into());
         room.save(bob, "Int", "c", 3.into());
         room.settle();
