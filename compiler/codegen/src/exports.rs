@@ -52,7 +52,7 @@ impl Handler {
 /// `first` are the functions to run once, before whichever entry comes first.
 pub(crate) fn add_entries(
     module: &mut Module,
-    exports: Exports,
+    mut exports: Exports,
     first: &[FuncId],
     usages: &Usages,
     location: LocationId,
@@ -60,6 +60,8 @@ pub(crate) fn add_entries(
     let mut composer = Composer { module, location, initialise: None, in_event: None };
     if !first.is_empty() {
         composer.initialise = Some(composer.initialiser(first));
+        // Left for a later event, they would undo what the network had sent meanwhile.
+        exports.handlers.entry("_start".into()).or_default();
     }
     let reenters = usages.values().any(|usage| usage.reenters);
     if exports.settle.is_some() && reenters {

@@ -43,6 +43,10 @@ impl Usage {
         self.touched.contains(bit(global))
     }
 
+    pub(crate) fn touches_any(&self) -> bool {
+        !self.touched.is_clear()
+    }
+
     pub(crate) fn writes_any(&self) -> bool {
         !self.written.is_clear()
     }

@@ -25,13 +25,14 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn write(&mut self, place: &[Cell], parts: Parts) -> Flow {
+        self.write_without_notice(place, parts)?;
+        self.give_notice(place)
+    }
+
+    pub(super) fn write_without_notice(&mut self, place: &[Cell], parts: Parts) -> Flow {
         debug_assert_eq!(place.len(), parts.len(), "the value has the place's layout");
         // The payload of `None` is null, so a derived tag needs no writing.
-        checking_once(place)
-            .zip(parts)
-            .try_for_each(|(cell, part)| self.write_cell(&cell, part))?;
-        self.give_notice(place);
-        Ok(())
+        checking_once(place).zip(parts).try_for_each(|(cell, part)| self.write_cell(&cell, part))
     }
 
     /// Checks the place's indexes now rather than when it is used.
@@ -82,17 +83,21 @@ impl Lowerer<'_, '_> {
         let mut parts = Vec::with_capacity(place.len());
         let mut cells = checking_once(place);
         while let Some(cell) = cells.next() {
-            if cell.is_derived() {
-                let payload = read(self, &cells.next().expect("a tag has its payload"))?.value();
-                let is_one = cell == Cell::Validity;
-                parts.extend(if is_one {
-                    self.option_of(payload)?
-                } else {
-                    self.options_of(payload)?
-                });
-            } else {
+            if !cell.is_derived() {
                 parts.push(read(self, &cell)?);
+                continue;
             }
+            let payload = cells.next().expect("a tag has its payload");
+            parts.extend(match &cell {
+                Cell::Choice { condition, then, otherwise } => {
+                    self.either(*condition, |this, holds| {
+                        let tag = Cell::clone(if holds { then } else { otherwise });
+                        this.read_with(&[tag, payload.clone()], read)
+                    })?
+                }
+                Cell::Validity => read(self, &payload).and_then(|it| self.option_of(it.value()))?,
+                _ => read(self, &payload).and_then(|it| self.options_of(it.value()))?,
+            });
         }
         Ok(parts)
     }

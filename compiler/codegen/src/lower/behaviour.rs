@@ -113,9 +113,13 @@ impl Program<'_> {
             result.iter().map(|(rep, symbol)| lowerer.program.symbol(symbol, rep)).collect();
         let is_direct = !signature.in_library
             && args.iter().all(|arg| arg.len() == 1 && !lowerer.ir.is_managed(arg[0].value()))
+            && !result.as_ref().is_some_and(|(rep, _)| rep.is_managed())
             && lowerer.layout(&signature.result)?.leaves.len() == result.iter().len();
         let value = lowerer.call_body(callable.clone(), args).and_then(|value| match result {
-            Some(_) => Ok([lowerer.give_to_host(value, &signature.result)?].into_iter().collect()),
+            Some(_) => {
+                let value = lowerer.give_to_host(value, &signature.result)?;
+                Ok([lowerer.sent(value)].into_iter().collect())
+            }
             None => Ok(Values::new()),
         });
         lowerer.finish(

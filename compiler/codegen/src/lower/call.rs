@@ -11,6 +11,7 @@ use udonc_syntax::{Diagnostic, Span};
 
 use super::Lowerer;
 use super::instance::{Callable, Extent, Instance, Signature};
+use super::notice::withhold_notices;
 use super::value::{Cell, Part, Parts, Path, Place, Root, overlap, single};
 use crate::builder::Flow;
 use crate::errors::Problem;
@@ -152,7 +153,7 @@ impl Lowerer<'_, '_> {
         &mut self,
         callable: &Callable,
         signature: &Signature,
-        args: Vec<Parts>,
+        mut args: Vec<Parts>,
     ) -> Flow<Parts> {
         // The bodies that are inlined into this function are the last on the stack.
         let stack = &self.program.stack;
@@ -165,10 +166,17 @@ impl Lowerer<'_, '_> {
         {
             return Err(self.fail(Problem::GenericDepth(signature.name.clone())));
         }
+        // A `&mut` that is handed back must go on giving notice itself.
+        let lent = match self.layout(&signature.result)?.has_reference() {
+            true => Place::new(),
+            false => withhold_notices(&mut args),
+        };
         self.program.stack.push(callable.clone());
         let value = self.body(callable, signature, args);
         self.program.stack.pop();
-        value
+        let value = value?;
+        self.give_notice(&lent)?;
+        Ok(value)
     }
 
     fn arguments(
@@ -292,8 +300,12 @@ impl Lowerer<'_, '_> {
     ) -> Flow {
         let changed = (0..cells.len()).filter(|&index| changes(index));
         changed.zip(outputs).for_each(|(index, output)| parts[index] = output);
-        let mut changed = groups(cells).filter(|group| group.clone().any(&changes));
-        changed.try_for_each(|group| self.write(&cells[group.clone()], parts[group].to_vec()))
+        let mut written = Place::new();
+        for group in groups(cells).filter(|group| group.clone().any(&changes)) {
+            self.write_without_notice(&cells[group.clone()], parts[group.clone()].to_vec())?;
+            written.extend_from_slice(&cells[group]);
+        }
+        self.give_notice(&written)
     }
 
     /// Whether this is `Clone::clone` of a type with no hand-written `Clone` in it. Being a value,

@@ -44,7 +44,12 @@ impl Lowerer<'_, '_> {
             }
             TyKind::Fn(function, generics) => self.call(*function, generics.clone(), args),
             TyKind::Closure(function, expr, generics) => {
-                args.insert(0, vec![Part::reference(place)]);
+                // A closure that is called once changes itself even where it is not `mut`.
+                let own = |cell| match cell {
+                    Cell::Fixed(part) => self.temporary(vec![part]).remove(0),
+                    cell => cell,
+                };
+                args.insert(0, vec![Part::reference(place.into_iter().map(own).collect())]);
                 let generics = generics.clone();
                 self.call_body(
                     Callable { function: *function, closure: Some(*expr), generics },

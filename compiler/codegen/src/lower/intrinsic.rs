@@ -260,7 +260,7 @@ impl Lowerer<'_, '_> {
                 Ok(Vec::new())
             })?;
         }
-        Ok(())
+        self.give_notice(arrays)
     }
 
     fn array_method(

@@ -19,6 +19,7 @@ mod host_enum;
 mod instance;
 mod intrinsic;
 mod matching;
+mod notice;
 mod pattern;
 mod place;
 mod remote;

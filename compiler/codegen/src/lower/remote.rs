@@ -60,14 +60,6 @@ impl Lowerer<'_, '_> {
         self.received(value, &cell.rep)
     }
 
-    /// Tells each behaviour whose field `place` is in, once, that it has been written.
-    pub(super) fn give_notice(&mut self, place: &[Cell]) {
-        let remote = place.iter().find_map(Cell::remote);
-        if let Some((behaviour, RemoteCell { notice: Some(export), .. })) = remote {
-            self.send_event(behaviour, export);
-        }
-    }
-
     pub(super) fn set_variable(&mut self, behaviour: ValueId, symbol: &str, value: ValueId) {
         let args = [behaviour, self.ir.literal(Value::string(symbol)), self.sent(value)];
         self.receiver_extern("SetProgramVariable__SystemString_SystemObject__SystemVoid", &args);
@@ -139,7 +131,7 @@ impl Lowerer<'_, '_> {
             .collect()
     }
 
-    fn send_event(&mut self, behaviour: ValueId, export: &str) {
+    pub(super) fn send_event(&mut self, behaviour: ValueId, export: &str) {
         let args = [behaviour, self.ir.literal(Value::string(export))];
         self.receiver_extern("SendCustomEvent__SystemString__SystemVoid", &args);
     }
@@ -157,7 +149,7 @@ impl Lowerer<'_, '_> {
     }
 
     /// A value that another program may keep and change.
-    fn sent(&mut self, value: ValueId) -> ValueId {
+    pub(super) fn sent(&mut self, value: ValueId) -> ValueId {
         self.program.note_changed(&self.ir.rep(value));
         self.ir.own(value)
     }

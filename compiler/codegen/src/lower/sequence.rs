@@ -1,9 +1,7 @@
 //! Arrays, slices and `Vec`s: making them, and finding places in them.
 
-use std::rc::Rc;
-
 use udonc_ir::{BinaryOp, Bounds, Comparison, HaltReason, Op, ValueId};
-use udonc_program::{Array, Value};
+use udonc_program::{Array, Type, Value};
 use udonc_sema::{Ty, TyKind};
 
 use super::Lowerer;
@@ -127,7 +125,7 @@ impl Lowerer<'_, '_> {
     /// A new array or record with these contents.
     pub(super) fn column(&mut self, rep: &Rep, items: &[Option<ValueId>]) -> ValueId {
         let items: Vec<_> =
-            items.iter().map(|item| item.filter(|&it| !self.is_blank(it))).collect();
+            items.iter().map(|item| item.filter(|&it| !self.is_blank(rep, it))).collect();
         if let Some(constant) = self.constant_column(rep, &items) {
             return constant;
         }
@@ -149,7 +147,7 @@ impl Lowerer<'_, '_> {
             reps.iter().map(|it| self.ir.value(Op::ArrayNew, &[count], it)).collect();
         for (&array, item) in arrays.iter().zip(item.iter().map(Part::value)) {
             match self.ir.known(count) {
-                _ if self.is_blank(item) => {}
+                _ if self.is_blank(&self.ir.rep(array), item) => {}
                 Some(&Value::Int32(count @ ..=LONGEST_UNROLLED_FILL)) => {
                     for index in 0..count {
                         let (index, item) = (self.ir.literal(index), self.ir.own(item));
@@ -170,11 +168,7 @@ impl Lowerer<'_, '_> {
         index: ValueId,
         bounds: Bounds,
     ) -> Flow<Place> {
-        let element = |array: &Cell| match array {
-            Cell::Validities => Cell::Validity,
-            _ => Cell::Element { array: Rc::new(array.clone()), index, bounds },
-        };
-        let place = arrays.iter().map(element).collect();
+        let place = arrays.iter().map(|array| array.element(index, bounds)).collect();
         if self.layout(ty)?.leaves.is_empty() {
             return self.settle(place).map(|_| Vec::new());
         }
@@ -186,9 +180,11 @@ impl Lowerer<'_, '_> {
         self.halt_unless(is_inside, HaltReason::IndexOutOfBounds)
     }
 
-    /// Whether a new array already holds this, or as good as.
-    fn is_blank(&self, value: ValueId) -> bool {
-        let is_zero = |known: &Value| known.is_null() || known.bits() == Some(0);
+    /// Whether a new array or record already holds this, or as good as. An `object[]` starts with
+    /// null, which is no boxed zero.
+    fn is_blank(&self, container: &Rep, value: ValueId) -> bool {
+        let is_boxed = container.ty() == Type::Object.array_of();
+        let is_zero = |known: &Value| known.is_null() || (known.bits() == Some(0) && !is_boxed);
         self.ir.is_undefined(value) || self.ir.known(value).is_some_and(is_zero)
     }
 

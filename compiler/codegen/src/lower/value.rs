@@ -60,7 +60,7 @@ pub(super) enum Cell {
     },
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct RemoteCell {
     pub(super) symbol: SmolStr,
     pub(super) rep: Rep,
@@ -135,20 +135,20 @@ impl Cell {
         if let Cell::Global(global) = self { Some(*global) } else { None }
     }
 
-    /// The other behaviour's variable that the cell is in.
-    pub(super) fn remote(&self) -> Option<(ValueId, &RemoteCell)> {
+    pub(super) fn element(&self, index: ValueId, bounds: Bounds) -> Cell {
         match self {
-            Cell::Remote { behaviour, cell } => Some((*behaviour, cell)),
-            Cell::Element { array: parent, .. } | Cell::Property { base: parent, .. } => {
-                parent.remote()
-            }
-            _ => None,
+            Cell::Validities => Cell::Validity,
+            _ if self.is_derived() => self.map_parents(&mut |it| it.element(index, bounds)),
+            _ => Cell::Element { array: Rc::new(self.clone()), index, bounds },
         }
     }
 
-    /// Whether it is worked out from the next cell, and so is read and written with it.
+    /// Whether it may be worked out from the next cell, and so is read and written with it.
     pub(super) fn is_derived(&self) -> bool {
-        matches!(self, Cell::Validity | Cell::Validities)
+        match self {
+            Cell::Choice { then, otherwise, .. } => then.is_derived() || otherwise.is_derived(),
+            _ => matches!(self, Cell::Validity | Cell::Validities),
+        }
     }
 
     /// The same cell, with its indexes taken to be in range.
@@ -205,7 +205,7 @@ impl Cell {
         cell
     }
 
-    fn map_parents(&self, map: &mut dyn FnMut(&Cell) -> Cell) -> Cell {
+    pub(super) fn map_parents(&self, map: &mut dyn FnMut(&Cell) -> Cell) -> Cell {
         let mut cell = self.clone();
         match &mut cell {
             Cell::Element { array: parent, .. }

@@ -180,6 +180,9 @@ impl Resolver<'_> {
             _ => false,
         };
         match (op, root) {
+            // The other behaviour may be this one, or may have handed back an array of this one.
+            (Op::Call(callee), Root::Foreign) => reenters || self.usages[callee].touches_any(),
+            (Op::Ownership(Ownership::Touch(_)), Root::Foreign) => true,
             (_, Root::Foreign) => reenters,
             (_, Root::Global(global)) if reenters => self.anywhere.touches(global),
             (Op::Call(callee), Root::Global(global)) => self.usages[callee].touches(global),

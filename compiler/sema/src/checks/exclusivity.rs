@@ -73,11 +73,23 @@ fn call_conflict(
 ) -> Option<Diagnostic> {
     let (expr, borrowed) = (&flow.body.exprs[call], flow.describe(&loan.place));
     let is_passed = |arg| matches!(&expr.kind, ExprKind::Call { args, .. } if args.contains(&arg));
+    // An earlier argument has had its length read and its indexes checked.
+    let can_go_stale = |arg: ExprId| {
+        let is_slice = |ty: &Ty| matches!(ty.kind(), TyKind::Slice(_));
+        loan.place.steps.contains(&Step::Element)
+            || flow.body.exprs[arg].ty.kind().children().any(is_slice)
+    };
     let error = match (flow.checked.waits(callee), holder.place.root) {
-        (true, Root::Argument(arg)) if !is_passed(arg) => return None,
+        (_, Root::Argument(arg)) if !is_passed(arg) && !can_go_stale(arg) => return None,
         (true, _) => Diagnostic::error("E0410", expr.span, format!("cannot wait while a `&mut` to `{borrowed}` is in use"))
             .with_hint("other events run during the wait: name the field again after it, or loop over the indices"),
-        (false, Root::Argument(_)) => return None,
+        (false, Root::Argument(arg)) if is_passed(arg) => return None,
+        (false, Root::Argument(_)) => {
+            let (changed, name) = (field_uses::find_change(flow.checked, callee, &loan.place)?, &flow.checked.function(callee).name);
+            Diagnostic::error("E0409", expr.span, format!("`{name}` changes `{borrowed}` while a `&mut` to it is in use"))
+                .with_secondary(changed, "it is changed here")
+                .with_hint("work out this argument first, into a local")
+        }
         (false, _) => {
             let (used, name) = (field_uses::find(flow.checked, callee, &loan.place)?, &flow.checked.function(callee).name);
             Diagnostic::error("E0409", expr.span, format!("`{name}` uses `{borrowed}` while a `&mut` to it is in use"))
