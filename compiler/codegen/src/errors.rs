@@ -8,6 +8,8 @@ use crate::limits;
 pub(crate) enum Problem {
     Layout(LayoutError),
     WanderingReference,
+    TaskReference,
+    TakenSymbol(SmolStr),
     /// A recursive function would have to be inlined.
     RecursiveReference(SmolStr),
     FieldInUse {
@@ -63,6 +65,10 @@ impl Problem {
                     .with_label("this keeps one in an array, a collection or a field")
                     .with_hint("store an index instead; a closure that changes a variable holds a `&mut` too")
             }
+            Problem::TaskReference => error("E0214", "a task cannot hold a `&mut`")
+                .with_hint("a closure that changes a local holds one: change a field instead, or write `move`"),
+            Problem::TakenSymbol(name) => error("E0520", &format!("VRChat uses the name `{name}` for something else here"))
+                .with_hint("rename the public or synced field that has it"),
             Problem::WanderingReference => {
                 error("E0503", "a `&mut` cannot be moved to ever new places in a loop")
                     .with_hint("walk the structure with a recursive function, or keep an index")

@@ -84,6 +84,10 @@ pub(crate) fn add_entries(
 impl Composer<'_> {
     fn flag(&mut self, name: &str, initial: bool) -> GlobalId {
         let (ty, initial) = (Rep::BOOL.ty(), Value::Boolean(initial));
+        let mut name = name.to_owned();
+        while self.module.globals.values().any(|global| global.name == name) {
+            name.push('_');
+        }
         self.module.globals.alloc(Global {
             name: name.into(),
             ty,

@@ -1,4 +1,4 @@
-//! The `#[test]` functions in `test_functions/` pass, optimised and not. Those of the planted bugs say
+//! The `#[test]` functions in `test_functions/` and `scenes/` pass, optimised and not. Those of the planted bugs say
 //! how they must fail.
 
 use std::path::Path;
@@ -9,13 +9,18 @@ use udonc_tests::{files, stem};
 
 pub(crate) fn trials() -> Vec<Trial> {
     let mut trials = Vec::new();
-    for file in files("test_functions", "ud") {
+    for file in [files("test_functions", "ud"), files("scenes", "ud")].concat().into_iter().filter(|file| has_tests(file)) {
         for (level, optimise) in [("O0", false), ("optimised", true)] {
             let (name, file) = (format!("test_functions::{}::{level}", stem(&file)), file.clone());
             trials.push(Trial::test(name, move || with_large_stack(|| passes(&file, optimise))));
         }
     }
     trials
+}
+
+/// A scene also has behaviours that only other files' tests use.
+fn has_tests(file: &Path) -> bool {
+    std::fs::read_to_string(file).is_ok_and(|source| source.contains("#[test]"))
 }
 
 /// Runs every test in a file, which must have one.

@@ -112,10 +112,10 @@ impl Lowerer<'_, '_> {
         let instance = self.program.instance((callable.clone(), extents), &signature)?;
         // A nested event must see the field as the callee has left it so far.
         let reenters = instance.facts.as_ref().is_some_and(|facts| facts.reenters);
-        if reenters
-            && arguments.globals().next().is_some()
-            && !self.program.stack.contains(&callable)
-        {
+        let is_seen_again = reenters && arguments.globals().next().is_some();
+        // So must whatever reaches another behaviour's field, or the host's, through its owner.
+        let is_shared = (reenters || !signature.in_library) && arguments.borrowed.iter().any(Cell::is_outside);
+        if (is_seen_again || is_shared) && !self.program.stack.contains(&callable) {
             return self.inline(&callable, &signature, args);
         }
         self.reenters |= reenters;

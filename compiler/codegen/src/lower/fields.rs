@@ -1,13 +1,14 @@
 //! A behaviour's fields as globals: their symbols, their first values, and the references among
 //! them that must not be empty.
 
-use udonc_ir::{FuncId, Op, Visibility};
+use udonc_ir::{FuncId, Function, Op, Visibility};
 use udonc_program::{SyncMetadata, SyncProperty, Type, Value};
 use udonc_sema::{FieldId, HostKind, Ty, TyKind};
 
-use super::globals::SEPARATOR;
+use super::globals::{SEPARATOR, empty};
+use super::sequence::element_ty;
 use super::instance::Callable;
-use super::value::{Cell, Part, Place, single};
+use super::value::{Cell, Part, Parts, Place, single};
 use super::{Lowerer, Program};
 use crate::builder::Flow;
 use crate::evaluate::Initialiser;
@@ -116,13 +117,34 @@ impl Program<'_> {
 
     pub(super) fn field_initialiser(&mut self, id: FieldId) -> Flow<Option<Initialiser>> {
         let field = self.checked.field(id);
-        let Some(function) = field.initialiser else { return Ok(None) };
         self.blame = field.span;
-        let callable = Callable::plain(function);
-        let signature = self.signature(&callable)?;
-        let value = self.instance((callable, Vec::new()), &signature)?.id;
+        let value = match field.initialiser.map(Callable::plain) {
+            Some(callable) => {
+                let signature = self.signature(&callable)?;
+                self.instance((callable, Vec::new()), &signature)?.id
+            }
+            None if self.starts_blank(&field.ty) => return Ok(None),
+            None => {
+                let value = self.module.functions.alloc(Function::new(field.name.clone()));
+                let reps = self.reps(&field.ty)?;
+                let mut lowerer = Lowerer::new(self, field.name.clone(), field.span);
+                let parts = lowerer.first_value(&field.ty);
+                lowerer.finish(value, parts.map(|it| it.iter().map(Part::value).collect()), &reps, Vec::new());
+                value
+            }
+        };
         let initialiser = self.initialiser(id, value, self.fields[&id].clone())?;
         Ok(Some(Initialiser { is_public: field.is_public, ..initialiser }))
+    }
+
+    /// Whether zeros and empty arrays make a value of the type.
+    fn starts_blank(&self, ty: &Ty) -> bool {
+        match ty.kind() {
+            TyKind::Array(..) => fixed_length(ty).is_none(),
+            TyKind::Adt(id, _) if *id == self.checked.lang_adt("Option") || self.layouts.is_record(ty) => true,
+            TyKind::Adt(id, _) if self.checked.adt(*id).is_enum => false,
+            _ => self.member_types(ty).iter().flatten().all(|member| self.starts_blank(member)),
+        }
     }
 
     /// Stores what `value` gives in `place`, which holds a value of the field's type.
@@ -174,6 +196,21 @@ impl Program<'_> {
 }
 
 impl Lowerer<'_, '_> {
+    /// What a field with no initialiser holds: an enum's first variant, and an array of its length.
+    fn first_value(&mut self, ty: &Ty) -> Flow<Parts> {
+        if self.program.starts_blank(ty) {
+            let reps = self.reps(ty)?;
+            return Ok(reps.iter().map(|rep| Part::Value(self.ir.constant(rep, empty(rep)))).collect());
+        }
+        if let Some(length) = fixed_length(ty) {
+            let (item, count) = (self.first_value(&element_ty(ty))?, self.ir.literal(length));
+            return self.repeat(ty, &item, count);
+        }
+        let members = self.program.member_types(ty).into_iter().next().unwrap_or_default();
+        let members = members.iter().map(|member| self.first_value(member)).collect::<Flow<_>>()?;
+        self.construct(ty, 0, members)
+    }
+
     fn require_reference(&mut self, name: &str, cell: &Cell) -> Flow {
         let value = self.read_value(cell)?;
         let (function, rep) = match self.ir.is_managed(value) {
@@ -183,6 +220,12 @@ impl Lowerer<'_, '_> {
         let args = [self.ir.retype(value, &rep), self.ir.literal(Value::string(name))];
         self.call_lang(function, &[], args.map(single).into()).map(drop)
     }
+}
+
+fn fixed_length(ty: &Ty) -> Option<i32> {
+    let TyKind::Array(_, length) = ty.kind() else { return None };
+    let TyKind::Length(length) = length.kind() else { return None };
+    length.map(|length| length as i32)
 }
 
 /// VRChat fills an empty public variable of three types with the behaviour's own object. One that is

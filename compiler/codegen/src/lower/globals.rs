@@ -33,6 +33,9 @@ impl Program<'_> {
     pub(super) fn symbol(&mut self, name: &str, rep: &Rep) -> GlobalId {
         match self.globals.get(name).copied() {
             Some(global) if self.module.globals[global].visibility != Visibility::Private => {
+                if self.fields.values().flatten().any(|cell| cell.global() == Some(global)) {
+                    self.errors.push(Problem::TakenSymbol(name.into()).at(self.blame));
+                }
                 return global;
             }
             Some(private) => {
@@ -106,7 +109,7 @@ pub(super) fn field_of_symbol(symbol: &str) -> &str {
 }
 
 /// What a global holds until it is given a value.
-fn empty(rep: &Rep) -> Value {
+pub(super) fn empty(rep: &Rep) -> Value {
     match rep {
         Rep::Plain { ty: Type::String, .. } => Value::string(""),
         Rep::Plain { ty, .. } if *ty == Type::vrc_url() => Value::Url("".into()),

@@ -8,13 +8,16 @@ use udonc_sema::{FnId, FnKind, Function, HostFunction, HostKind, Ty, TyKind};
 use super::Lowerer;
 use super::value::{Part, Parts, fixed, single};
 use crate::builder::Flow;
+use crate::layout::Leaf;
 use crate::rep::Rep;
 
 const IS_VALID: &str = "VRCSDKBaseUtilities.__IsValid__SystemObject__SystemBoolean";
 
 impl Lowerer<'_, '_> {
     /// An argument with its own type, so that the host is handed an array itself and not a copy.
+    /// What it takes as `Any` it may keep, and so gets one of its own.
     pub(super) fn host_argument(&mut self, mut arg: ExprId) -> Flow<(Parts, Ty)> {
+        let may_be_kept = self.layout(&self.ty(arg))?.leaves == [Leaf::Slot(Rep::ANY)];
         while let ExprKind::Upcast(inner) = self.frame().body.exprs[arg].kind {
             arg = inner;
         }
@@ -31,7 +34,11 @@ impl Lowerer<'_, '_> {
             let reference = Part::reference(self.borrow(array)?);
             return Ok((vec![reference], Ty::new(TyKind::Mut(self.ty(array)))));
         }
-        Ok((self.expr(arg)?, ty))
+        let mut value = self.expr(arg)?;
+        if may_be_kept && matches!(ty.kind(), TyKind::Array(..)) {
+            value = value.iter().map(|part| Part::Value(self.sent(part.value()))).collect();
+        }
+        Ok((value, ty))
     }
 
     pub(super) fn call_host(

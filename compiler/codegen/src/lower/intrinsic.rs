@@ -10,6 +10,7 @@ use super::sequence::Slice;
 use super::value::{Cell, Part, Parts, fixed, single};
 use crate::builder::Flow;
 use crate::coroutine;
+use crate::errors::Problem;
 use crate::layout::{Leaf, scalar_type};
 use crate::rep::Rep;
 
@@ -37,7 +38,7 @@ impl Lowerer<'_, '_> {
             }
             "url" => match self.ir.known(args[0][0].value()).cloned() {
                 Some(Value::String(text)) => single(self.ir.literal(Value::Url(text))),
-                _ => return Err(self.fail(crate::errors::Problem::VariableUrl)),
+                _ => return Err(self.fail(Problem::VariableUrl)),
             },
             "array_retype" => args.remove(0),
             "transmute" => self.transmute(args.remove(0), &generics[1])?,
@@ -94,7 +95,7 @@ impl Lowerer<'_, '_> {
             "state" => vec![Part::reference(self.state(&generics[0])?)],
             "this_behaviour" => self.this().and_then(|this| self.read(&[this]))?,
             "is_same_value" => self.is_same(args.remove(0), args.remove(0), &generics[0])?,
-            "own" => args.remove(0).into_iter().map(|it| self.owned(it)).collect(),
+            "own" => args.remove(0).into_iter().map(|it| self.owned(it)).collect::<Flow<_>>()?,
             "suspend" => {
                 self.call_extern(coroutine::SUSPEND, &[], Effects::UNKNOWN, None);
                 Vec::new()
@@ -159,8 +160,11 @@ impl Lowerer<'_, '_> {
         text.to_string().into()
     }
 
-    fn owned(&mut self, part: Part) -> Part {
-        if let Part::Value(value) = part { Part::Value(self.ir.own(value)) } else { part }
+    fn owned(&mut self, part: Part) -> Flow<Part> {
+        match part {
+            Part::Value(value) => Ok(Part::Value(self.ir.own(value))),
+            Part::Reference(_) => Err(self.fail(Problem::TaskReference)),
+        }
     }
 
     /// Between host types, and out of `Any`, the slot's static type changes.

@@ -135,6 +135,19 @@ impl Cell {
         if let Cell::Global(global) = self { Some(*global) } else { None }
     }
 
+    /// Whether another behaviour or the host keeps it.
+    pub(super) fn is_outside(&self) -> bool {
+        match self {
+            Cell::Remote { .. } => true,
+            Cell::Property { base, .. } if matches!(**base, Cell::Fixed(_)) => true,
+            Cell::Element { array: parent, .. }
+            | Cell::Boxed { record: parent, .. }
+            | Cell::Property { base: parent, .. } => parent.is_outside(),
+            Cell::Choice { then, otherwise, .. } => then.is_outside() || otherwise.is_outside(),
+            _ => false,
+        }
+    }
+
     pub(super) fn element(&self, index: ValueId, bounds: Bounds) -> Cell {
         match self {
             Cell::Validities => Cell::Validity,

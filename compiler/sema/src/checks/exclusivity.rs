@@ -85,13 +85,13 @@ fn call_conflict(
             .with_hint("other events run during the wait: name the field again after it, or loop over the indices"),
         (false, Root::Argument(arg)) if is_passed(arg) => return None,
         (false, Root::Argument(_)) => {
-            let (changed, name) = (field_uses::find_change(flow.checked, callee, &loan.place)?, &flow.checked.function(callee).name);
+            let (changed, name) = (field_uses::find_change(flow.checked, &expr.kind, &loan.place)?, &flow.checked.function(callee).name);
             Diagnostic::error("E0409", expr.span, format!("`{name}` changes `{borrowed}` while a `&mut` to it is in use"))
                 .with_secondary(changed, "it is changed here")
                 .with_hint("work out this argument first, into a local")
         }
         (false, _) => {
-            let (used, name) = (field_uses::find(flow.checked, callee, &loan.place)?, &flow.checked.function(callee).name);
+            let (used, name) = (field_uses::find(flow.checked, &expr.kind, &loan.place)?, &flow.checked.function(callee).name);
             Diagnostic::error("E0409", expr.span, format!("`{name}` uses `{borrowed}` while a `&mut` to it is in use"))
                 .with_secondary(used, "it is used here")
                 .with_hint("finish with the `&mut` first, or loop over the indices")

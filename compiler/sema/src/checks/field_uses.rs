@@ -5,26 +5,26 @@ use udonc_syntax::Span;
 
 use super::flow::{Place, Root, Step};
 use crate::typed::{Body, ExprId, ExprKind};
-use crate::{Checked, FnId, TyKind};
+use crate::{Checked, FnId, Generics, Ty, TyKind};
 
-/// Where `function` or one of its callees names a place that overlaps `place`.
-pub(super) fn find(checked: &Checked, function: FnId, place: &Place) -> Option<Span> {
-    search(checked, function, place, field_place)
+/// Where the called function or one of its callees names a place that overlaps `place`.
+pub(super) fn find(checked: &Checked, call: &ExprKind, place: &Place) -> Option<Span> {
+    search(checked, call, place, field_place)
 }
 
-/// Where `function` or one of its callees may change `place`.
-pub(super) fn find_change(checked: &Checked, function: FnId, place: &Place) -> Option<Span> {
-    search(checked, function, place, changed_place)
+/// Where the called function or one of its callees may change `place`.
+pub(super) fn find_change(checked: &Checked, call: &ExprKind, place: &Place) -> Option<Span> {
+    search(checked, call, place, changed_place)
 }
 
 fn search(
     checked: &Checked,
-    function: FnId,
+    call: &ExprKind,
     place: &Place,
     place_of: fn(&Checked, &Body, ExprId) -> Option<Place>,
 ) -> Option<Span> {
-    let (mut pending, mut seen) = (vec![function], FxHashSet::default());
-    while let Some(function) = pending.pop() {
+    let (mut pending, mut seen) = (Vec::from_iter(target(checked, call, None)), FxHashSet::default());
+    while let Some((function, generics)) = pending.pop() {
         let Some(body) = checked.user_body(function).filter(|_| seen.insert(function)) else {
             continue;
         };
@@ -34,13 +34,28 @@ fn search(
             match (place_of(checked, &body, id), &expr.kind) {
                 (Some(used), _) if used.overlaps(place) => return Some(expr.span),
                 (Some(_), ExprKind::Member { .. }) => continue,
-                (None, ExprKind::Call { callee, .. }) => pending.push(*callee),
-                _ => {}
+                (_, kind) => pending.extend(target(checked, kind, generics.as_ref())),
             }
             expr.for_each_child(|child| exprs.push(child));
         }
     }
     None
+}
+
+/// The function that a call runs, with its types if they are known. `outer` are the caller's.
+fn target(
+    checked: &Checked,
+    call: &ExprKind,
+    outer: Option<&Generics>,
+) -> Option<(FnId, Option<Generics>)> {
+    let ExprKind::Call { callee, generics, .. } = call else { return None };
+    let known = |ty: &Ty| outer.map_or(ty.clone(), |outer| ty.substitute(outer));
+    let generics: Generics = generics.iter().map(known).collect();
+    let is_known = generics.iter().all(|ty| ty.is_concrete() && !ty.has_error());
+    Some(match is_known.then(|| checked.resolve(*callee, &generics)).flatten() {
+        Some((function, generics)) => (function, Some(generics)),
+        None => (*callee, None),
+    })
 }
 
 /// The field or member that holds what an expression assigns or borrows.
