@@ -3,11 +3,12 @@
 //! As in Rust, a closure captures places, not whole variables. One that it only reads is captured
 //! as a snapshot; one that it changes is captured as a `&mut`, unless the closure is `move`.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use indexmap::IndexMap;
-use rustc_hash::FxHashSet;
-use udonc_sema::typed::{BindMode, Body, ExprId, ExprKind, LocalId, PatId, PatKind, Stmt};
+use rustc_hash::{FxHashMap, FxHashSet};
+use udonc_sema::typed::{BindMode, Body, Closure, ExprId, ExprKind, LocalId, PatId, PatKind, Stmt};
 use udonc_sema::{Checked, HostKind, Ty, TyKind};
 
 #[derive(Clone, Debug)]
@@ -49,12 +50,15 @@ impl Capture {
     }
 }
 
+/// For each closure seen, whether calling it may change what it holds.
+type Changing = RefCell<FxHashMap<Ty, bool>>;
+
 pub(crate) fn captures(checked: &Checked, closure: &Ty) -> Rc<[Capture]> {
     let TyKind::Closure(owner, expr, generics) = closure.kind() else {
         unreachable!("only closures capture")
     };
     let body = checked.body(*owner).expect("a closure's type comes from a checked body");
-    Finder::new(checked, &body, generics).closure(*expr).into()
+    Finder::new(checked, &body, generics, &Changing::default()).closure(*expr).into()
 }
 
 /// Whether matching `pat` makes a `&mut` into the place that it is matched against.
@@ -74,26 +78,47 @@ struct Finder<'a> {
     checked: &'a Checked,
     body: &'a Body,
     generics: &'a [Ty],
+    changing: &'a Changing,
     own_locals: FxHashSet<LocalId>,
     found: IndexMap<LocalId, Vec<Capture>>,
 }
 
 impl<'a> Finder<'a> {
-    fn new(checked: &'a Checked, body: &'a Body, generics: &'a [Ty]) -> Self {
-        Finder { checked, body, generics, own_locals: FxHashSet::default(), found: IndexMap::new() }
+    fn new(checked: &'a Checked, body: &'a Body, generics: &'a [Ty], changing: &'a Changing) -> Self {
+        Finder { checked, body, generics, changing, own_locals: FxHashSet::default(), found: IndexMap::new() }
     }
 
     fn closure(mut self, expr: ExprId) -> Vec<Capture> {
+        if self.visit(expr).is_move {
+            let borrowed = std::mem::take(&mut self.found);
+            borrowed.into_values().flatten().for_each(|capture| self.add(capture.moved()));
+        }
+        self.found.into_values().flatten().collect()
+    }
+
+    /// Finds the captures as they would be without `move`.
+    fn visit(&mut self, expr: ExprId) -> &'a Closure {
         let ExprKind::Closure(closure) = &self.body.exprs[expr].kind else {
             unreachable!("a closure's type names a closure expression")
         };
         closure.params.iter().for_each(|&param| self.declare(param));
         self.expr(closure.body, false);
-        if closure.is_move {
-            let borrowed = std::mem::take(&mut self.found);
-            borrowed.into_values().flatten().for_each(|capture| self.add(capture.moved()));
+        closure
+    }
+
+    fn is_changed_by_calls(&self, callee: &Ty) -> bool {
+        let TyKind::Closure(owner, expr, generics) = callee.kind() else {
+            return !matches!(callee.kind(), TyKind::Fn(..));
+        };
+        if let Some(&is_changed) = self.changing.borrow().get(callee) {
+            return is_changed;
         }
-        self.found.into_values().flatten().collect()
+        let body = self.checked.body(*owner).expect("a closure's type comes from a checked body");
+        let mut finder = Finder::new(self.checked, &body, generics, self.changing);
+        finder.visit(*expr);
+        let is_changed = finder.found.values().flatten().any(|capture| capture.by_reference);
+        self.changing.borrow_mut().insert(callee.clone(), is_changed);
+        is_changed
     }
 
     fn declare(&mut self, pat: PatId) {
@@ -126,7 +151,7 @@ impl<'a> Finder<'a> {
         let expr = &self.body.exprs[id];
         let changed = match &expr.kind {
             ExprKind::Closure(_) => {
-                let inner = Finder::new(self.checked, self.body, self.generics).closure(id);
+                let inner = Finder::new(self.checked, self.body, self.generics, self.changing).closure(id);
                 return inner.into_iter().for_each(|capture| self.add(capture));
             }
             ExprKind::Block(block) => {
@@ -136,7 +161,7 @@ impl<'a> Finder<'a> {
             ExprKind::Borrow(place)
             | ExprKind::Assign { place, .. }
             | ExprKind::Update { place, .. } => Some(*place),
-            ExprKind::CallValue { callee, .. } => Some(*callee),
+            ExprKind::CallValue { callee, .. } => self.is_changed_by_calls(&self.ty(*callee)).then_some(*callee),
             ExprKind::Member { base, .. }
             | ExprKind::Element { base, .. }
             | ExprKind::Subslice { base, .. }

@@ -15,7 +15,7 @@ const IS_VALID: &str = "VRCSDKBaseUtilities.__IsValid__SystemObject__SystemBoole
 
 impl Lowerer<'_, '_> {
     /// An argument with its own type, so that the host is handed an array itself and not a copy.
-    /// What it takes as `Any` it may keep, and so gets one of its own.
+    /// It may keep an `Any`, or the rows of an array, and so gets those as its own.
     pub(super) fn host_argument(&mut self, mut arg: ExprId) -> Flow<(Parts, Ty)> {
         let may_be_kept = self.layout(&self.ty(arg))?.leaves == [Leaf::Slot(Rep::ANY)];
         while let ExprKind::Upcast(inner) = self.frame().body.exprs[arg].kind {
@@ -35,7 +35,8 @@ impl Lowerer<'_, '_> {
             return Ok((vec![reference], Ty::new(TyKind::Mut(self.ty(array)))));
         }
         let mut value = self.expr(arg)?;
-        if may_be_kept && matches!(ty.kind(), TyKind::Array(..)) {
+        let is_nested = |it: &Ty| matches!(it.kind(), TyKind::Array(..));
+        if matches!(ty.kind(), TyKind::Array(element, _) if may_be_kept || is_nested(element)) {
             value = value.iter().map(|part| Part::Value(self.sent(part.value()))).collect();
         }
         Ok((value, ty))

@@ -23,6 +23,7 @@ impl Lint {
     pub(super) const UNUSED_RESULT: Lint = Lint { code: "W0408", name: "unused_must_use" };
     pub(super) const DEAD_CODE: Lint = Lint { code: "W0409", name: "dead_code" };
     pub(super) const UNUSED_IMPORT: Lint = Lint { code: "W0410", name: "unused_imports" };
+    pub(super) const NEGATIVE_USIZE: Lint = Lint { code: "W0411", name: "negative_usize" };
     pub(super) const STORED_PLAYER: Lint = Lint { code: "W0420", name: "stored_player" };
     pub(super) const UNOWNED_WRITE: Lint = Lint { code: "W0421", name: "unowned_write" };
     pub(super) const SEND_EVERY_FRAME: Lint = Lint { code: "W0422", name: "send_every_frame" };

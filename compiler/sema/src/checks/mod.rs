@@ -18,6 +18,7 @@ mod unread_fields;
 mod unused_imports;
 mod unused_results;
 mod unused_variables;
+mod wide_casts;
 
 use udonc_syntax::Diagnostic;
 
@@ -38,6 +39,7 @@ pub(crate) fn check_body(checked: &Checked, id: FnId, body: &Body, out: &mut Vec
     unused_variables::check(&flow, &mut report);
     dead_writes::check(&flow, &mut report);
     unused_results::check(checked, body, &mut report);
+    wide_casts::check(checked, body, &mut report);
     out.extend(report.finish());
 }
 
