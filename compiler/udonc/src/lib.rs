@@ -10,6 +10,7 @@ mod files;
 mod halt;
 mod literal;
 mod load;
+mod profile;
 mod render;
 mod run;
 mod testing;

@@ -52,9 +52,22 @@ impl Scenario {
 }
 
 /// Nothing runs unless the whole scenario fits the program.
-pub fn run(loaded: &Loaded, scenario: &Scenario, mut log: impl FnMut(LogEntry)) -> Result<Outcome> {
+pub fn run(loaded: &Loaded, scenario: &Scenario, log: impl FnMut(LogEntry)) -> Result<Outcome> {
+    run_in(world_for(loaded), loaded, scenario, log)
+}
+
+/// An empty world that knows the API of the program's project.
+pub(crate) fn world_for(loaded: &Loaded) -> World {
     let api = std::rc::Rc::new(crate::DeclaredApi::around(&loaded.path));
-    let mut world = World::with_config(udonc_world::Config { api, ..Default::default() });
+    World::with_config(udonc_world::Config { api, ..Default::default() })
+}
+
+pub(crate) fn run_in(
+    mut world: World,
+    loaded: &Loaded,
+    scenario: &Scenario,
+    mut log: impl FnMut(LogEntry),
+) -> Result<Outcome> {
     let program = &loaded.program;
     let refused = |fault| Error::new(format!("VRChat would not load `{}`: {fault}", loaded.name));
     let behaviour = world.add(&loaded.name, program).map_err(refused)?;
@@ -138,7 +151,7 @@ fn call<'p>(program: &'p Program, text: &str, world: &World) -> Result<Call<'p>>
 }
 
 /// How a `.ud` program spells an export: `_onPlayerJoined` is `player_joined`.
-fn event_name(export: &str) -> String {
+pub(crate) fn event_name(export: &str) -> String {
     let name = export.trim_start_matches('_');
     let name =
         name.strip_prefix("on").filter(|rest| rest.starts_with(char::is_uppercase)).unwrap_or(name);

@@ -23,11 +23,13 @@ pub struct Heap {
     capacity: u32,
     /// The cost of the copies, and of the writes that changed a slot's type.
     pub(crate) cost: u64,
+    retyping_copies: u64,
 }
 
 impl Heap {
     pub(crate) fn empty(capacity: u32) -> Heap {
-        Heap { slots: Vec::new(), capacity: capacity.min(program::Heap::MAX_CAPACITY), cost: 0 }
+        let capacity = capacity.min(program::Heap::MAX_CAPACITY);
+        Heap { slots: Vec::new(), capacity, cost: 0, retyping_copies: 0 }
     }
 
     /// A private copy of a program's heap.
@@ -47,6 +49,11 @@ impl Heap {
             Some(Some(slot)) => Ok(slot),
             _ => Err(self.missing(address)),
         }
+    }
+
+    /// How many COPY instructions have changed the type of their target.
+    pub fn retyping_copies(&self) -> u64 {
+        self.retyping_copies
     }
 
     /// Reads a slot as an extern with a parameter of type `ty` does.
@@ -97,6 +104,7 @@ impl Heap {
             _ => {
                 let Slot { ty, value } = self.slot(from)?.clone();
                 let cost = if is_fast { cost + RETYPING_COST } else { RETYPING_SLOW_COPY_COST };
+                self.retyping_copies += 1;
                 return self.retype(to, &ty, value, cost);
             }
         }

@@ -48,11 +48,19 @@ pub struct LateExtern<H> {
 /// From the entries that the prototype reads to those that it writes.
 type LateBody<H> = Box<dyn Fn(&mut H, &[Value]) -> Result<Vec<Value>>>;
 
+/// Is called with the address of an instruction before it runs, and before the PUSHes that lead to it.
+type Tracer<'a> = &'a dyn Fn(u32, &Vm);
+
 /// Runs the host's VM from `address` until it halts.
 pub fn run<H: Host>(host: &mut H, address: u32) -> Result<(), Halt> {
+    run_traced(host, address, None)
+}
+
+/// The same as [`run`], but shows each step to a tracer.
+pub fn run_traced<H: Host>(host: &mut H, address: u32, tracer: Option<Tracer>) -> Result<(), Halt> {
     let deadline = host.vm().clock().saturating_add(host.vm().budget);
     let mut pc = address;
-    while let Some(step) = host.vm().execute(pc, deadline)? {
+    while let Some(step) = host.vm().execute(pc, deadline, tracer)? {
         call_host(host, &step).map_err(|fault| Halt { fault, pc: step.address })?;
         pc = step.address + Opcode::Extern.size();
     }
@@ -104,6 +112,18 @@ impl std::ops::Add for Stats {
             externs: self.externs + other.externs,
             instructions: self.instructions + other.instructions,
             cost: self.cost + other.cost,
+        }
+    }
+}
+
+impl std::ops::Sub for Stats {
+    type Output = Stats;
+
+    fn sub(self, earlier: Stats) -> Stats {
+        Stats {
+            externs: self.externs - earlier.externs,
+            instructions: self.instructions - earlier.instructions,
+            cost: self.cost - earlier.cost,
         }
     }
 }
@@ -171,7 +191,25 @@ impl Vm {
     }
 
     /// Runs until the program halts or comes to a step that calls an extern of the host.
-    fn execute(&mut self, mut pc: u32, deadline: u64) -> Result<Option<Step>, Halt> {
+    fn execute(
+        &mut self,
+        pc: u32,
+        deadline: u64,
+        tracer: Option<Tracer>,
+    ) -> Result<Option<Step>, Halt> {
+        // The loop is compiled twice, so that tracing costs nothing when it is off.
+        match tracer {
+            Some(tracer) => self.execute_steps(pc, deadline, tracer),
+            None => self.execute_steps(pc, deadline, |_, _| {}),
+        }
+    }
+
+    fn execute_steps(
+        &mut self,
+        mut pc: u32,
+        deadline: u64,
+        trace: impl Fn(u32, &Vm),
+    ) -> Result<Option<Step>, Halt> {
         let steps = Rc::clone(&self.steps);
         let mut next_check = 0;
         pc = jump(pc).map_err(|fault| Halt { fault, pc })?;
@@ -181,6 +219,7 @@ impl Vm {
                 self.check_limits(deadline).map_err(halt)?;
                 next_check = self.stats.instructions + CHECK_INTERVAL;
             }
+            trace(step.address, self);
             match self.step(step).map_err(halt)? {
                 Flow::Goto(next) => pc = next,
                 Flow::CallHost => return Ok(Some(*step)),

@@ -90,7 +90,7 @@ impl World {
         }
         self.running.push(id);
         let outcome = if self.running.len() < MAX_NESTING {
-            stacker::maybe_grow(STACK_HEADROOM, STACK_SEGMENT, || udonc_vm::run(self, address))
+            stacker::maybe_grow(STACK_HEADROOM, STACK_SEGMENT, || self.run_vm(id, address))
         } else {
             let fault = FaultKind::UdonVm.because(format!("events are nested {MAX_NESTING} deep"));
             Err(Halt { fault, pc: address })

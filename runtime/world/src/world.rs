@@ -1,5 +1,6 @@
 //! The world's state, and what can be asked of it without running a program.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use udonc_program::{Program, Slot, Str, Value};
@@ -13,7 +14,7 @@ use crate::handle::{Ref, class};
 use crate::net::Link;
 use crate::players::Players;
 use crate::scene::Scene;
-use crate::{Api, BehaviourId, Entity, Level, LogEntry, PlayerId, Random};
+use crate::{Api, BehaviourId, Entity, Level, LogEntry, Observer, PlayerId, Random};
 
 /// One client's view of an instance.
 pub struct World {
@@ -30,6 +31,7 @@ pub struct World {
     pub(crate) first_halted: Option<BehaviourId>,
     pub(crate) log: Vec<LogEntry>,
     pub(crate) budget: u64,
+    pub(crate) observer: Option<Rc<RefCell<dyn Observer>>>,
 }
 
 #[derive(Clone)]
@@ -79,6 +81,7 @@ impl World {
             first_halted: None,
             log: Vec::new(),
             budget: config.budget,
+            observer: None,
         };
         world.add_player(config.local_player);
         world
@@ -139,6 +142,11 @@ impl World {
     /// What all behaviours together have executed.
     pub fn stats(&self) -> Stats {
         self.behaviours.iter().fold(Stats::default(), |sum, behaviour| sum + behaviour.vm.stats())
+    }
+
+    /// How many COPY instructions, in all behaviours, have changed the type of their target.
+    pub fn retyping_copies(&self) -> u64 {
+        self.behaviours.iter().map(|behaviour| behaviour.vm.heap().retyping_copies()).sum()
     }
 
     pub(crate) fn write_log(&mut self, level: Level, text: Str) {

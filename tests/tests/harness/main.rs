@@ -13,6 +13,7 @@ mod generated;
 mod golden;
 mod integers;
 mod library;
+mod profile;
 mod simulator;
 mod test_functions;
 mod uasm;
@@ -39,6 +40,7 @@ fn main() -> ExitCode {
         formats::trials,
         generated::trials,
         golden::trials,
+        profile::trials,
         simulator::trials,
         uasm::trials,
         integers::trials,

@@ -6,6 +6,7 @@ mod build;
 mod console;
 mod output;
 mod parallel;
+mod profile;
 mod run;
 mod test;
 
@@ -32,6 +33,8 @@ enum Command {
     Check(build::Check),
     /// Run a `.ud`, `.uasm`, `.odin` or `.asset` file in the simulator
     Run(run::Run),
+    /// Run a file as `run` does, and show its cost by event, function and line
+    Profile(profile::Profile),
     /// Run `#[test]` functions, and compare what each `NAME.ud` logs with the `NAME.out` beside it
     Test(test::Test),
     /// Assemble Udon assembly
@@ -84,6 +87,7 @@ impl Command {
             Command::Build(build) => build.execute(),
             Command::Check(check) => check.execute(),
             Command::Run(run) => run.execute(),
+            Command::Profile(profile) => profile.execute(),
             Command::Test(test) => test.execute(),
             Command::Asm(asm) => asm.execute(),
             Command::Disasm(disasm) => disasm.execute(),

@@ -1,0 +1,122 @@
+//! `udonc profile`, whose parts must add up to the cost that `udonc run` reports.
+
+use libtest_mimic::Trial;
+use tempfile::TempDir;
+
+use crate::command_line::Folder;
+
+const GAME: &str = "pub let n = 12;
+let mut total = 0;
+fn mix(x: i32) -> i32 {
+    (x * 31 + 7) ^ (x >> 3)
+}
+fn fib(x: i32) -> i32 { if x < 2 { x } else { fib(x - 1) + fib(x - 2) } }
+on start() { println!(\"{}\", fib(n)); }
+on update() {
+    for i in 0..n { total += mix(i); }
+}
+pub fn report() { println!(\"{}\", total / n); }
+";
+
+pub(crate) fn trials() -> Vec<Trial> {
+    let tests: [(&str, fn(&Folder)); 6] = [
+        ("the_parts_add_up", the_parts_add_up),
+        ("inlined_code_keeps_its_place", inlined_code_keeps_its_place),
+        ("a_nested_event_has_its_own_row", a_nested_event_has_its_own_row),
+        ("a_halt_is_profiled_and_fails", a_halt_is_profiled_and_fails),
+        ("an_asset_has_only_events", an_asset_has_only_events),
+        ("the_flame_graph_escapes_names", the_flame_graph_escapes_names),
+    ];
+    let trials = tests.map(|(name, test)| {
+        Trial::test(format!("profile::{name}"), move || {
+            test(&Folder(TempDir::new()?));
+            Ok(())
+        })
+    });
+    trials.into()
+}
+
+/// The rows of each table, as words.
+type Tables = Vec<Vec<Vec<String>>>;
+
+/// Checks the total, and the tables of events and of lines, against `udonc run`.
+fn profile(folder: &Folder, status: i32, args: &[&str]) -> Tables {
+    let ran = folder.udonc(status, &[&["run", "--stats"], args].concat());
+    let text = folder.udonc(status, &[&["profile", "--top", "1000"], args].concat()).out;
+    let stats = ran.err.lines().last().unwrap();
+    assert_eq!(text.lines().next(), Some(stats));
+    let words = |row: &str| row.split_whitespace().map(str::to_owned).collect();
+    let tables: Tables =
+        text.split("\n\n").skip(1).map(|it| it.lines().skip(1).map(words).collect()).collect();
+    for table in tables.iter().step_by(2) {
+        let sum: u64 = table.iter().map(|row| cost(row)).sum();
+        assert!(stats.ends_with(&format!("cost={sum}")), "{text}");
+    }
+    tables
+}
+
+#[track_caller]
+fn row<'a>(table: &'a [Vec<String>], name: &str) -> &'a [String] {
+    let row = table.iter().find(|row| row.iter().any(|word| word == name));
+    row.unwrap_or_else(|| panic!("no {name} in {table:#?}"))
+}
+
+fn cost(row: &[String]) -> u64 {
+    row[0].parse().unwrap()
+}
+
+fn the_parts_add_up(folder: &Folder) {
+    folder.write("game.ud", GAME);
+    for level in ["-O0", "-O1"] {
+        let args = ["game.ud", level, "--set", "n=18", "--event", "report", "--frames", "5"];
+        let tables = profile(folder, 0, &args);
+        assert_eq!(row(&tables[0], "update")[2], "5");
+        let (start, fib) = (cost(row(&tables[0], "start")), cost(row(&tables[1], "fib")));
+        assert!(fib <= start && fib > start * 99 / 100, "{fib} of {start}");
+    }
+}
+
+fn inlined_code_keeps_its_place(folder: &Folder) {
+    folder.write("game.ud", GAME);
+    let tables = profile(folder, 0, &["game.ud", "--frames", "100"]);
+    let (update, mix) = (cost(row(&tables[0], "update")), cost(row(&tables[1], "mix")));
+    assert!(mix > update / 3 && mix < update, "{mix} of {update}");
+    assert_eq!(cost(row(&tables[2], "game.ud:4")), mix);
+}
+
+fn a_nested_event_has_its_own_row(folder: &Folder) {
+    folder.write(
+        "lamp.ud",
+        "on interact() { this.game_object.set_active(false); println!(\"off\"); }
+        on disable() { println!(\"disabled\"); }",
+    );
+    let tables = profile(folder, 0, &["lamp.ud", "--event", "interact"]);
+    assert!(cost(row(&tables[2], "lamp.ud:2")) <= cost(row(&tables[0], "disable")));
+    assert!(cost(row(&tables[2], "lamp.ud:1")) <= cost(row(&tables[0], "interact")));
+}
+
+fn a_halt_is_profiled_and_fails(folder: &Folder) {
+    folder.write("game.ud", GAME);
+    let tables = profile(folder, 1, &["game.ud", "--set", "n=0", "--event", "report"]);
+    assert!(cost(row(&tables[2], "game.ud:11")) > 0);
+}
+
+fn an_asset_has_only_events(folder: &Folder) {
+    folder.write("game.ud", GAME);
+    folder.udonc(0, &["build", "game.ud"]);
+    assert_eq!(profile(folder, 0, &["build/game.asset", "--frames", "2"]).len(), 1);
+}
+
+fn the_flame_graph_escapes_names(folder: &Folder) {
+    folder.write("game.ud", GAME.replace("mix", "混ぜる"));
+    folder.udonc(0, &["profile", "game.ud", "--frames", "9", "--flame-graph", "out/game.svg"]);
+    let svg = |name| String::from_utf8(folder.read(name).unwrap()).unwrap();
+    assert!(svg("out/game.svg").contains("<title>混ぜる: "));
+
+    folder.udonc(0, &["build", "game.ud", "-o", "R&D.asset"]);
+    folder.udonc(0, &["profile", "R&D.asset", "--flame-graph", "out/game.svg"]);
+    assert!(svg("out/game.svg").contains(">R&amp;D</text>"));
+
+    folder.udonc(2, &["profile", "R&D.asset", "--flame-graph", "game.ud"]);
+    assert!(svg("game.ud").starts_with("pub let"));
+}
