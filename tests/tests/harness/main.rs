@@ -7,6 +7,7 @@ mod command_line;
 mod cost;
 mod diagnostics;
 mod docs;
+mod examples;
 mod externs;
 mod formats;
 mod generated;
@@ -36,6 +37,7 @@ fn main() -> ExitCode {
         cost::trials,
         diagnostics::trials,
         docs::trials,
+        examples::trials,
         externs::trials,
         formats::trials,
         generated::trials,

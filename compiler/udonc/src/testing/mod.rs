@@ -64,7 +64,7 @@ impl Suite {
         let (report, checked) =
             files::read_text(path).and_then(|text| analyse(path, &text)).map_err(printed)?;
         let checked = checked.ok_or_else(|| report.to_text(false))?;
-        let programs = Programs::new(path.parent().unwrap_or(Path::new("")), options);
+        let programs = Programs::new(path, options);
         Ok(Suite { path: path.to_owned(), sources: report.sources, checked, programs })
     }
 

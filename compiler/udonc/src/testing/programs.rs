@@ -10,6 +10,7 @@ use udonc_sema::Checked;
 use udonc_syntax::SourceMap;
 
 use super::printed;
+use crate::DeclaredApi;
 use crate::compile::{Options, analyse, generate};
 use crate::error::Error;
 use crate::files::{self, has_extension};
@@ -21,6 +22,8 @@ use crate::render::Report;
 pub(super) struct Programs {
     /// That of the file with the tests.
     pub(super) folder: PathBuf,
+    /// Shared by every test and seed, since reading it takes longer than most runs.
+    pub(super) api: Rc<DeclaredApi>,
     options: Options,
     known: Rc<RefCell<Vec<Rc<Placed>>>>,
 }
@@ -45,8 +48,9 @@ impl HostObject for Placed {
 }
 
 impl Programs {
-    pub(super) fn new(folder: &Path, options: Options) -> Programs {
-        Programs { folder: folder.to_owned(), options, known: Rc::default() }
+    pub(super) fn new(tests: &Path, options: Options) -> Programs {
+        let folder = tests.parent().unwrap_or(Path::new("")).to_owned();
+        Programs { folder, api: Rc::new(DeclaredApi::around(tests)), options, known: Rc::default() }
     }
 
     pub(super) fn get(&self, path: &Path) -> Result<Rc<Placed>, String> {

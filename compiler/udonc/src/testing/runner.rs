@@ -33,7 +33,6 @@ pub(super) struct Runner {
     vm: Vm,
     pub(super) programs: Programs,
     pub(super) instance: Instance,
-    api: Rc<crate::DeclaredApi>,
     /// It never starts. Its handles are those that the test holds.
     blueprint: World,
     scene: Vec<(Rc<str>, Vec<Value>)>,
@@ -67,12 +66,10 @@ pub(super) fn refusal(message: impl Into<String>) -> Fault {
 impl Runner {
     pub(super) fn run(test: &Loaded, programs: &Programs, seed: u64) -> Run {
         let instance = Instance::new(seed);
-        let api = Rc::new(crate::DeclaredApi::around(&test.path));
         let mut runner = Runner {
             vm: Vm::load(&test.program).expect("the compiler's programs load"),
             programs: programs.clone(),
-            blueprint: new_world(&instance, &api),
-            api,
+            blueprint: new_world(&instance, programs),
             instance,
             scene: Vec::new(),
             handles: Handles::default(),
@@ -128,7 +125,7 @@ impl Runner {
 
     /// Gives the newcomer, as the test knows them.
     pub(super) fn admit(&mut self, name: &str) -> Result<Value, Fault> {
-        let mut world = new_world(&self.instance, &self.api);
+        let mut world = new_world(&self.instance, &self.programs);
         for (callee, inputs) in &self.scene {
             let inputs = inputs.iter().map(|it| self.handles.to_client(it, &world));
             let inputs = inputs.collect::<Result<Vec<_>, _>>()?;
@@ -322,8 +319,8 @@ impl Host for Runner {
     }
 }
 
-fn new_world(instance: &Instance, api: &Rc<crate::DeclaredApi>) -> World {
-    World::with_config(Config { api: api.clone(), ..instance.next_config() })
+fn new_world(instance: &Instance, programs: &Programs) -> World {
+    World::with_config(Config { api: programs.api.clone(), ..instance.next_config() })
 }
 
 pub(super) fn is_write_notice(inputs: &[Value]) -> bool {
