@@ -1,6 +1,7 @@
 //! Measures programs on the VM: ours from their source, and UdonSharp's as it compiled them.
 
 use std::fs;
+use std::path::Path;
 
 use udonc::{Options, compile, with_large_stack};
 use udonc_program::{Program, decode};
@@ -37,13 +38,16 @@ pub fn udonsharp(name: &str) -> Measure {
 
 /// Compiles a source with every check on, and starts it.
 pub fn of_source(source: &str) -> Measure {
+    of_program(&compiled("measured.ud".as_ref(), source))
+}
+
+pub(crate) fn compiled(file: &Path, source: &str) -> Program {
     with_large_stack(|| {
         let options = Options { verify: true, ..Options::default() };
-        let compilation =
-            compile("measured.ud".as_ref(), source, options).expect("a readable source");
+        let compilation = compile(file, source, options).expect("a readable source");
         let built =
             compilation.built.unwrap_or_else(|| panic!("{:?}", compilation.report.diagnostics));
-        of_program(&built.emitted.program)
+        built.emitted.program
     })
 }
 

@@ -3,6 +3,7 @@
 pub mod catalog;
 pub mod cost;
 pub mod generator;
+pub mod wiring;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -84,8 +84,20 @@ struct Finder<'a> {
 }
 
 impl<'a> Finder<'a> {
-    fn new(checked: &'a Checked, body: &'a Body, generics: &'a [Ty], changing: &'a Changing) -> Self {
-        Finder { checked, body, generics, changing, own_locals: FxHashSet::default(), found: IndexMap::new() }
+    fn new(
+        checked: &'a Checked,
+        body: &'a Body,
+        generics: &'a [Ty],
+        changing: &'a Changing,
+    ) -> Self {
+        Finder {
+            checked,
+            body,
+            generics,
+            changing,
+            own_locals: FxHashSet::default(),
+            found: IndexMap::new(),
+        }
     }
 
     fn closure(mut self, expr: ExprId) -> Vec<Capture> {
@@ -151,7 +163,8 @@ impl<'a> Finder<'a> {
         let expr = &self.body.exprs[id];
         let changed = match &expr.kind {
             ExprKind::Closure(_) => {
-                let inner = Finder::new(self.checked, self.body, self.generics, self.changing).closure(id);
+                let inner =
+                    Finder::new(self.checked, self.body, self.generics, self.changing).closure(id);
                 return inner.into_iter().for_each(|capture| self.add(capture));
             }
             ExprKind::Block(block) => {
@@ -161,7 +174,9 @@ impl<'a> Finder<'a> {
             ExprKind::Borrow(place)
             | ExprKind::Assign { place, .. }
             | ExprKind::Update { place, .. } => Some(*place),
-            ExprKind::CallValue { callee, .. } => self.is_changed_by_calls(&self.ty(*callee)).then_some(*callee),
+            ExprKind::CallValue { callee, .. } => {
+                self.is_changed_by_calls(&self.ty(*callee)).then_some(*callee)
+            }
             ExprKind::Member { base, .. }
             | ExprKind::Element { base, .. }
             | ExprKind::Subslice { base, .. }

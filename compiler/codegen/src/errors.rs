@@ -40,7 +40,10 @@ pub(crate) enum Problem {
         message: String,
     },
     EvaluationTooLong(SmolStr),
-    UsedTooEarly { name: SmolStr, at: Span },
+    UsedTooEarly {
+        name: SmolStr,
+        at: Span,
+    },
     VariableHostEnum,
     BehaviourInTest,
     OtherBehaviour,

@@ -1,10 +1,10 @@
 //! Runs constants and field initialisers at compile time.
 
 use la_arena::ArenaMap;
+use rustc_hash::FxHashSet;
 use udonc_ir::{
     FuncId, Function, GlobalId, Inline, Interpreter, LocationId, Module, Stop, Terminator,
 };
-use rustc_hash::FxHashSet;
 use udonc_program::{Array, Type, Value};
 use udonc_syntax::{Diagnostic, SmolStr, SourceMap, Span};
 
@@ -74,13 +74,19 @@ pub(crate) fn fields(
             }
             None | Some(Ok(_) | Err(Stop::NeedsWorld(_))) if !is_public => {
                 if let Some(user) = deferred.iter().find(is_user) {
-                    return Err(Problem::UsedTooEarly { name: field.clone(), at: *span }.at(user.span).into());
+                    return Err(Problem::UsedTooEarly { name: field.clone(), at: *span }
+                        .at(user.span)
+                        .into());
                 }
                 known = known.into_iter().filter(|(global, _)| !usage.writes(*global)).collect();
                 deferred.push(initialiser);
             }
-            Some(Err(stop)) => return Err(problem(stop, field, *span, module, sources).at(*span).into()),
-            _ => return Err(Problem::NeedsWorld { name: field.clone(), at: *span }.at(*span).into()),
+            Some(Err(stop)) => {
+                return Err(problem(stop, field, *span, module, sources).at(*span).into());
+            }
+            _ => {
+                return Err(Problem::NeedsWorld { name: field.clone(), at: *span }.at(*span).into());
+            }
         }
     }
     Ok(deferred.iter().map(|initialiser| initialiser.store).collect())

@@ -20,6 +20,7 @@ mod test_functions;
 mod uasm;
 mod udonsharp;
 mod vm_vectors;
+mod wiring;
 
 use std::process::ExitCode;
 
@@ -50,6 +51,7 @@ fn main() -> ExitCode {
         test_functions::trials,
         udonsharp::trials,
         vm_vectors::trials,
+        wiring::trials,
     ];
     let trials = areas.into_iter().flat_map(|trials| trials()).collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()

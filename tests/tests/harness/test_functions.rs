@@ -9,7 +9,11 @@ use udonc_tests::{files, stem};
 
 pub(crate) fn trials() -> Vec<Trial> {
     let mut trials = Vec::new();
-    for file in [files("test_functions", "ud"), files("scenes", "ud")].concat().into_iter().filter(|file| has_tests(file)) {
+    for file in [files("test_functions", "ud"), files("scenes", "ud")]
+        .concat()
+        .into_iter()
+        .filter(|file| has_tests(file))
+    {
         for (level, optimise) in [("O0", false), ("optimised", true)] {
             let (name, file) = (format!("test_functions::{}::{level}", stem(&file)), file.clone());
             trials.push(Trial::test(name, move || with_large_stack(|| passes(&file, optimise))));

@@ -114,7 +114,8 @@ impl Lowerer<'_, '_> {
         let reenters = instance.facts.as_ref().is_some_and(|facts| facts.reenters);
         let is_seen_again = reenters && arguments.globals().next().is_some();
         // So must whatever reaches another behaviour's field, or the host's, through its owner.
-        let is_shared = (reenters || !signature.in_library) && arguments.borrowed.iter().any(Cell::is_outside);
+        let is_shared =
+            (reenters || !signature.in_library) && arguments.borrowed.iter().any(Cell::is_outside);
         if (is_seen_again || is_shared) && !self.program.stack.contains(&callable) {
             return self.inline(&callable, &signature, args);
         }

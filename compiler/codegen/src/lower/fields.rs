@@ -6,8 +6,8 @@ use udonc_program::{SyncMetadata, SyncProperty, Type, Value};
 use udonc_sema::{FieldId, HostKind, Ty, TyKind};
 
 use super::globals::{SEPARATOR, empty};
-use super::sequence::element_ty;
 use super::instance::Callable;
+use super::sequence::element_ty;
 use super::value::{Cell, Part, Parts, Place, single};
 use super::{Lowerer, Program};
 use crate::builder::Flow;
@@ -129,7 +129,12 @@ impl Program<'_> {
                 let reps = self.reps(&field.ty)?;
                 let mut lowerer = Lowerer::new(self, field.name.clone(), field.span);
                 let parts = lowerer.first_value(&field.ty);
-                lowerer.finish(value, parts.map(|it| it.iter().map(Part::value).collect()), &reps, Vec::new());
+                lowerer.finish(
+                    value,
+                    parts.map(|it| it.iter().map(Part::value).collect()),
+                    &reps,
+                    Vec::new(),
+                );
                 value
             }
         };
@@ -141,7 +146,11 @@ impl Program<'_> {
     fn starts_blank(&self, ty: &Ty) -> bool {
         match ty.kind() {
             TyKind::Array(..) => fixed_length(ty).is_none(),
-            TyKind::Adt(id, _) if *id == self.checked.lang_adt("Option") || self.layouts.is_record(ty) => true,
+            TyKind::Adt(id, _)
+                if *id == self.checked.lang_adt("Option") || self.layouts.is_record(ty) =>
+            {
+                true
+            }
             TyKind::Adt(id, _) if self.checked.adt(*id).is_enum => false,
             _ => self.member_types(ty).iter().flatten().all(|member| self.starts_blank(member)),
         }
@@ -200,7 +209,10 @@ impl Lowerer<'_, '_> {
     fn first_value(&mut self, ty: &Ty) -> Flow<Parts> {
         if self.program.starts_blank(ty) {
             let reps = self.reps(ty)?;
-            return Ok(reps.iter().map(|rep| Part::Value(self.ir.constant(rep, empty(rep)))).collect());
+            return Ok(reps
+                .iter()
+                .map(|rep| Part::Value(self.ir.constant(rep, empty(rep))))
+                .collect());
         }
         if let Some(length) = fixed_length(ty) {
             let (item, count) = (self.first_value(&element_ty(ty))?, self.ir.literal(length));

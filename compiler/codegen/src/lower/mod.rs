@@ -90,7 +90,8 @@ pub(crate) fn lower(
         program;
     let calls = CallGraph::from_roots(&module, module.functions.iter().map(|(id, _)| id));
     let usages = usages(&module, &calls);
-    let mut errors: Vec<_> = loans.iter().filter_map(|loan| loan.conflict(&module, &usages)).collect();
+    let mut errors: Vec<_> =
+        loans.iter().filter_map(|loan| loan.conflict(&module, &usages)).collect();
     // A field has a loan for each of its leaves.
     errors.dedup();
     if !errors.is_empty() {

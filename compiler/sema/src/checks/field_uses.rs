@@ -23,7 +23,8 @@ fn search(
     place: &Place,
     place_of: fn(&Checked, &Body, ExprId) -> Option<Place>,
 ) -> Option<Span> {
-    let (mut pending, mut seen) = (Vec::from_iter(target(checked, call, None)), FxHashSet::default());
+    let (mut pending, mut seen) =
+        (Vec::from_iter(target(checked, call, None)), FxHashSet::default());
     while let Some((function, generics)) = pending.pop() {
         let Some(body) = checked.user_body(function).filter(|_| seen.insert(function)) else {
             continue;

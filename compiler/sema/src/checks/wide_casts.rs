@@ -20,7 +20,8 @@ pub(super) fn check(checked: &Checked, body: &Body, report: &mut Report) {
         );
         if is_wide && !is_reduced {
             let ty = checked.display(&number.ty);
-            let message = format!("a large `{ty}` is negative as a `usize`, and so is its remainder");
+            let message =
+                format!("a large `{ty}` is negative as a `usize`, and so is its remainder");
             report.warn(Lint::NEGATIVE_USIZE, cast.span, message, |it| {
                 it.with_hint(format!("take the remainder first: `(x % n as {ty}) as usize`"))
             });

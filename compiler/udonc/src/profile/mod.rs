@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use udonc_syntax::{FileId, SmolStr};
 use udonc_vm::Stats;
-use udonc_world::{LogEntry, World};
+use udonc_world::LogEntry;
 
 pub(crate) use self::flame_graph::flame_graph;
 use self::recorder::Recorder;
