@@ -38,17 +38,14 @@ pub fn udonsharp(name: &str) -> Measure {
 
 /// Compiles a source with every check on, and starts it.
 pub fn of_source(source: &str) -> Measure {
-    of_program(&compiled("measured.ud".as_ref(), source))
+    with_large_stack(|| of_program(&compiled("measured.ud".as_ref(), source)))
 }
 
 pub(crate) fn compiled(file: &Path, source: &str) -> Program {
-    with_large_stack(|| {
-        let options = Options { verify: true, ..Options::default() };
-        let compilation = compile(file, source, options).expect("a readable source");
-        let built =
-            compilation.built.unwrap_or_else(|| panic!("{:?}", compilation.report.diagnostics));
-        built.emitted.program
-    })
+    let options = Options { verify: true, ..Options::default() };
+    let compilation = compile(file, source, options).expect("a readable source");
+    let built = compilation.built.unwrap_or_else(|| panic!("{:?}", compilation.report.diagnostics));
+    built.emitted.program
 }
 
 fn of_program(program: &Program) -> Measure {

@@ -54,7 +54,7 @@ pub struct Spent {
 impl Case {
     /// The sum over [`ROUNDS`] warm rounds.
     pub fn measure(&self) -> Spent {
-        (self.run)()
+        udonc::with_large_stack(self.run)
     }
 }
 
