@@ -71,7 +71,7 @@ fn build(input: &Path, output: &Path) -> Usage {
     let mut command = Command::new(env::var_os("UDONC").map_or_else(this, PathBuf::from));
     command.arg("build").arg(input).arg("-o").arg(output).stdout(Stdio::null());
     let start = Instant::now();
-    let ended = command.spawn().and_then(Wait4::wait4).expect("udonc can be run");
+    let ended = command.spawn().and_then(|mut child| child.wait4()).expect("udonc can be run");
     assert!(ended.status.success(), "{} does not build", input.display());
     Usage {
         cpu: ended.rusage.utime + ended.rusage.stime,
