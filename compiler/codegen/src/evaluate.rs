@@ -85,7 +85,9 @@ pub(crate) fn fields(
                 return Err(problem(stop, field, *span, module, sources).at(*span).into());
             }
             _ => {
-                return Err(Problem::NeedsWorld { name: field.clone(), at: *span }.at(*span).into());
+                return Err(Problem::NeedsWorld { name: field.clone(), at: *span }
+                    .at(*span)
+                    .into());
             }
         }
     }

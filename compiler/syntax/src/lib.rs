@@ -5,11 +5,13 @@
 pub mod ast;
 mod codes;
 mod diagnostic;
+mod formatter;
 mod lexer;
 mod parser;
 mod source;
 
 pub use diagnostic::{Diagnostic, Fix, Label, Severity};
+pub use formatter::format;
 pub use parser::{Bodies, parse, parse_part};
 pub use smol_str::SmolStr;
 pub use source::{FileId, LineColumn, SourceFile, SourceMap, Span};

@@ -22,7 +22,11 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
 }
 
 pub(crate) fn read_text(path: &Path) -> Result<String> {
-    text::decode(&read(path)?).map_err(|cause| {
+    decode(path, &read(path)?)
+}
+
+pub(crate) fn decode(path: &Path, bytes: &[u8]) -> Result<String> {
+    text::decode(bytes).map_err(|cause| {
         Error::new(format!("{}:{cause}", path.display())).with_hint("save it as UTF-8")
     })
 }

@@ -23,6 +23,23 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String, String> {
     Err(format!("{line}:{column}: {cause}"))
 }
 
+/// Encodes `text` as `original` is: in its encoding, with its mark, and with its first line's end.
+pub(crate) fn encode_like(original: &[u8], text: &str) -> Vec<u8> {
+    let (encoding, mark) = Encoding::for_bom(original).unwrap_or((guess(original), 0));
+    let (decoded, _) = encoding.decode_without_bom_handling(&original[mark..]);
+    let is_crlf = decoded.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r'));
+    let text = if is_crlf { &text.replace('\n', "\r\n") } else { text };
+    let mut bytes = original[..mark].to_vec();
+    if encoding == UTF_16LE {
+        bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes));
+    } else if encoding == UTF_16BE {
+        bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes));
+    } else {
+        bytes.extend(text.as_bytes());
+    }
+    bytes
+}
+
 /// Source text starts with ASCII, so a zero byte there shows UTF-16 without a mark.
 fn guess(bytes: &[u8]) -> &'static Encoding {
     match bytes {

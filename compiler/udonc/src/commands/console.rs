@@ -5,7 +5,11 @@ use std::io::{IsTerminal, Write};
 use crate::render::Report;
 
 pub(super) fn out(text: impl AsRef<str>) {
-    let _ = std::io::stdout().write_all(text.as_ref().as_bytes());
+    out_bytes(text.as_ref().as_bytes());
+}
+
+pub(super) fn out_bytes(bytes: &[u8]) {
+    let _ = std::io::stdout().write_all(bytes);
 }
 
 pub(super) fn err(text: impl AsRef<str>) {

@@ -4,6 +4,7 @@ mod api;
 mod assembly;
 mod build;
 mod console;
+mod fmt;
 mod output;
 mod parallel;
 mod profile;
@@ -37,6 +38,8 @@ enum Command {
     Profile(profile::Profile),
     /// Run `#[test]` functions, and compare what each `NAME.ud` logs with the `NAME.out` beside it
     Test(test::Test),
+    /// Format files or folders, in the style of rustfmt
+    Fmt(fmt::Fmt),
     /// Assemble Udon assembly
     Asm(assembly::Asm),
     /// Print a compiled program as assembly
@@ -89,6 +92,7 @@ impl Command {
             Command::Run(run) => run.execute(),
             Command::Profile(profile) => profile.execute(),
             Command::Test(test) => test.execute(),
+            Command::Fmt(fmt) => fmt.execute(),
             Command::Asm(asm) => asm.execute(),
             Command::Disasm(disasm) => disasm.execute(),
             Command::Api(api) => api.execute(),

@@ -1,0 +1,111 @@
+//! `udonc fmt`.
+
+use std::fs;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use similar::TextDiff;
+use udonc_syntax::Bodies;
+
+use super::{Verdict, console, parallel};
+use crate::error::{Error, Result};
+use crate::files::{self, display_path};
+use crate::render::Report;
+use crate::text;
+
+#[derive(Args)]
+pub(super) struct Fmt {
+    /// `.ud` files, or folders to look for them in. `-` formats standard input to standard output
+    #[arg(value_name = "PATH", default_value = ".")]
+    paths: Vec<PathBuf>,
+    /// Change nothing: print what would change, and fail if anything would
+    #[arg(long)]
+    check: bool,
+}
+
+enum Outcome {
+    Formatted { before: String, after: String },
+    SyntaxErrors(Report),
+}
+
+impl Fmt {
+    pub(super) fn execute(self) -> Result<Verdict> {
+        if self.paths == [Path::new("-")] {
+            return self.standard_input();
+        }
+        let inputs = files::inputs(&self.paths)?;
+        if inputs.is_empty() {
+            return Err(Error::in_file(&self.paths[0], "there is no `.ud` file in this folder"));
+        }
+        let outcomes = parallel::map(&inputs, |input| self.file(&input.path));
+        let passes = inputs.iter().zip(outcomes).map(|(input, it)| self.show(&input.path, it));
+        Ok(Verdict::of(passes.filter(|passed| !passed).count() == 0))
+    }
+
+    fn file(&self, path: &Path) -> Result<Outcome> {
+        let bytes = files::read(path)?;
+        let outcome = format(path, &bytes)?;
+        if let Outcome::Formatted { before, after } = &outcome
+            && before != after
+            && !self.check
+        {
+            rewrite(path, &text::encode_like(&bytes, after))?;
+        }
+        Ok(outcome)
+    }
+
+    fn standard_input(&self) -> Result<Verdict> {
+        let (path, mut bytes) = (Path::new("<stdin>"), Vec::new());
+        std::io::stdin().read_to_end(&mut bytes).map_err(|error| Error::in_file(path, error))?;
+        let outcome = format(path, &bytes)?;
+        if let (Outcome::Formatted { after, .. }, false) = (&outcome, self.check) {
+            console::out_bytes(&text::encode_like(&bytes, after));
+        }
+        Ok(Verdict::of(self.show(path, Ok(outcome))))
+    }
+
+    /// Reports on a file, and says whether it passed.
+    fn show(&self, path: &Path, outcome: Result<Outcome>) -> bool {
+        match outcome {
+            Ok(Outcome::Formatted { before, after }) if before == after || !self.check => {
+                return true;
+            }
+            Ok(Outcome::Formatted { before, after }) => {
+                let (name, diff) = (display_path(path), TextDiff::from_lines(&before, &after));
+                console::out(diff.unified_diff().header(&name, &name).to_string());
+            }
+            Ok(Outcome::SyntaxErrors(report)) => console::err(console::text_of(&report)),
+            Err(error) => console::err(format!("{error}\n")),
+        }
+        false
+    }
+}
+
+fn format(path: &Path, bytes: &[u8]) -> Result<Outcome> {
+    let before = files::decode(path, bytes)?;
+    if let Some(after) = udonc_syntax::format(&before) {
+        return Ok(Outcome::Formatted { before, after });
+    }
+    let mut report = Report::default();
+    let file = report.sources.add(display_path(path), before);
+    report.diagnostics = udonc_syntax::parse(&report.sources, file, Bodies::Now).1;
+    if report.has_errors() {
+        return Ok(Outcome::SyntaxErrors(report));
+    }
+    let cause = "the file is left as it is, since formatting might change its meaning";
+    Err(Error::in_file(path, cause).with_hint("this is a bug in udonc: please report the file"))
+}
+
+/// Replaces the file that a link points to, and keeps its permissions.
+fn rewrite(path: &Path, bytes: &[u8]) -> Result<()> {
+    let failed = |error| Error::in_file(path, format!("cannot write the file: {error}"));
+    let target =
+        if path.is_symlink() { fs::canonicalize(path).map_err(failed)? } else { path.into() };
+    let permissions = fs::metadata(&target).map_err(failed)?.permissions();
+    if permissions.readonly() {
+        return Err(Error::in_file(path, "the file is read-only"));
+    }
+    files::write(&target, bytes)?;
+    fs::set_permissions(&target, permissions).map_err(failed)
+}
