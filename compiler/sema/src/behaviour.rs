@@ -1,6 +1,7 @@
 //! What VRChat sees of a file: its fields, handlers and entry points.
 
 mod exports;
+pub(crate) mod inspector;
 mod network;
 mod tests;
 
@@ -142,6 +143,7 @@ fn entry(names: Remote, function: FnId) -> Entry {
     Entry {
         param_symbols: names.param_symbols,
         result_symbol: names.result_symbol,
+        is_event: names.is_event,
         ..Entry::plain(names.export, function)
     }
 }

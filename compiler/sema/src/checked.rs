@@ -130,6 +130,14 @@ impl Checked {
         self.db.field(id).clone()
     }
 
+    pub fn field_presentation(&self, id: FieldId) -> Presentation {
+        behaviour::inspector::presentation(&self.db.item(&self.db[id].decl).attrs)
+    }
+
+    pub fn member_presentation(&self, of_struct: AdtId, member: usize) -> Presentation {
+        behaviour::inspector::presentation(&self.db.members(of_struct, 0)[member].attrs)
+    }
+
     pub fn function(&self, id: FnId) -> Rc<Function> {
         self.db.function(id).clone()
     }

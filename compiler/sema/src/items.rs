@@ -211,6 +211,17 @@ pub struct Field {
     pub initialiser: Option<FnId>,
 }
 
+/// How the inspector shows a field, or a member of a struct.
+#[derive(Clone, Debug, Default)]
+pub struct Presentation {
+    /// The doc comment.
+    pub tooltip: String,
+    pub header: Option<SmolStr>,
+    pub range: Option<(f64, f64)>,
+    /// From `#[renamed_from]`.
+    pub former_names: Vec<SmolStr>,
+}
+
 /// An event handler or a `pub fn`. One that waits has a function that spawns it, here.
 #[derive(Clone, Debug)]
 pub struct Entry {
@@ -223,6 +234,8 @@ pub struct Entry {
     pub result_symbol: Option<SmolStr>,
     /// Events a second, if it is `#[network]`.
     pub network_rate: Option<i32>,
+    /// Whether it handles one of VRChat's events.
+    pub is_event: bool,
 }
 
 impl Entry {
@@ -234,6 +247,7 @@ impl Entry {
             param_symbols: Vec::new(),
             result_symbol: None,
             network_rate: None,
+            is_event: false,
         }
     }
 }

@@ -22,6 +22,7 @@ pub mod typed;
 mod validate;
 
 pub use checked::{Checked, Files, IMPORTED_API, check};
+pub use db::{is_behaviour, type_name};
 pub use host_api::{DeclaredEvent, DeclaredMember, DeclaredType, HostApi, MemberRole};
 pub use items::*;
 pub use ty::*;

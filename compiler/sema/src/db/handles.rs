@@ -289,15 +289,16 @@ pub(crate) fn export_name(attrs: &ast::Attrs, name: &str) -> SmolStr {
 }
 
 /// The type of the behaviour in the file at `path`.
-pub(crate) fn type_name(path: &str) -> String {
+pub fn type_name(path: &str) -> String {
     let name = path.rsplit('/').next().unwrap_or(path);
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
     let is_shouted = !stem.chars().any(char::is_lowercase);
     hints::pascal_case(&if is_shouted { stem.to_lowercase() } else { stem.to_owned() })
 }
 
-/// A plain Rust program may have a variable called `this`.
-fn is_behaviour(ast: &ast::Ast) -> bool {
+/// Whether a file has fields or handlers, or uses `this`. A plain Rust program may have a variable
+/// of that name.
+pub fn is_behaviour(ast: &ast::Ast) -> bool {
     let is_its_own = |item: &ast::Item| {
         matches!(item.kind, ItemKind::Field(_) | ItemKind::Handler(_)) || item.attrs.has("network")
     };

@@ -76,6 +76,11 @@ pub(super) fn validate(db: &Db) {
                     meta.span,
                     "only a behaviour's field can be synced",
                 ));
+            } else if matches!(name, "header" | "hide" | "range" | "renamed_from")
+                && item.is_some_and(|item| !matches!(item.kind, ItemKind::Field(_)))
+            {
+                let message = format!("`{name}` is for the inspector, and goes on a field");
+                db.report(Diagnostic::error("E0113", meta.span, message));
             } else if name == "derive" && !takes_derive {
                 db.report(Diagnostic::error(
                     "E0307",

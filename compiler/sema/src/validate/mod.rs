@@ -9,6 +9,7 @@ use udonc_syntax::ast::{self, ItemKind};
 use udonc_syntax::{Diagnostic, Span};
 
 pub(crate) use self::attributes::allowed_lints;
+use crate::behaviour::inspector;
 use crate::db::{Db, ModuleId, Origin, Owner, TraitId};
 use crate::hints;
 use crate::infer::explain_failure;
@@ -128,6 +129,7 @@ fn adt(db: &Db, id: AdtId) {
             }
         }
     }
+    inspector::check_members(db, id);
     if db.is_infinite(id) {
         let error = Diagnostic::error(
             "E0305",
@@ -178,6 +180,7 @@ fn trait_definition(db: &Db, id: TraitId) {
 
 fn field(db: &Db, id: FieldId) {
     let field = db.field(id);
+    inspector::check_field(db, id);
     if holds_reference(&field.ty) {
         db.report(stored_reference("a field", field.span));
     } else if field.ty.contains(&mut |ty| matches!(ty.kind(), TyKind::Closure(..))) {
