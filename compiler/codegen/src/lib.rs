@@ -20,6 +20,8 @@ use udonc_sema::{Checked, FnId};
 use udonc_syntax::{Diagnostic, SourceMap};
 
 pub use emit::{DebugInfo, EmitError, Emitted, Options, SourceFrame, Target, emit};
+pub use lower::BUILD_SYMBOL;
+pub use lower::inspector::{InspectorField, InspectorValue, Shape, Variable, inspector_fields};
 
 /// What to compile out of a checked file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use udonc_ir::{FuncId, Function, ValueId, Values};
 use udonc_program::{NetworkEvent, NetworkParameter};
-use udonc_sema::{Entry, FieldId, FnId, SyncMode};
+use udonc_sema::{Entry, FnId, SyncMode};
 use udonc_syntax::SmolStr;
 
 use super::instance::{Callable, Extent};
@@ -17,6 +17,9 @@ const TYPES_SYMBOL: &str = "__udonc_types";
 /// The sync mode is set on the component, so the program can only say which it needs.
 const SYNC_MODE_SYMBOL: &str = "__udonc_sync_mode";
 
+/// Holds the behaviour's name, to which the command adds what tells one build from another.
+pub const BUILD_SYMBOL: &str = "__udonc_build";
+
 /// What must happen before any entry runs.
 #[derive(Default)]
 pub(crate) struct Start {
@@ -30,13 +33,7 @@ impl Program<'_> {
         let checked = self.checked;
         let behaviour = checked.behaviour();
         self.module.update_order = behaviour.update_order;
-        // Public names are taken first, since others can give way.
-        let (public, private): (Vec<FieldId>, _) =
-            behaviour.fields.iter().partition(|&&id| checked.field(id).is_public);
-        public
-            .into_iter()
-            .chain(private)
-            .try_for_each(|field| self.declare_field(field, is_exposed))?;
+        self.declare_fields(is_exposed)?;
         let order = |name: &str| {
             behaviour
                 .fields

@@ -5,7 +5,9 @@ use udonc_ir::{FuncId, Function, Op, Visibility};
 use udonc_program::{SyncMetadata, SyncProperty, Type, Value};
 use udonc_sema::{FieldId, HostKind, Ty, TyKind};
 
+use super::behaviour::BUILD_SYMBOL;
 use super::globals::{SEPARATOR, empty};
+use super::inspector::is_required;
 use super::instance::Callable;
 use super::sequence::element_ty;
 use super::value::{Cell, Part, Parts, Place, single};
@@ -25,7 +27,20 @@ pub(super) enum Stored {
 }
 
 impl Program<'_> {
-    pub(super) fn declare_field(&mut self, id: FieldId, is_exposed: bool) -> Flow {
+    /// Public names are taken first, since others can give way. Before them all comes the build's
+    /// symbol, so that it starts VRChat's dump of the heap, which a console may cut short.
+    pub(super) fn declare_fields(&mut self, is_exposed: bool) -> Flow {
+        let checked = self.checked;
+        let behaviour = checked.behaviour();
+        if behaviour.is_behaviour || !behaviour.entries.is_empty() {
+            self.describe(BUILD_SYMBOL, &behaviour.name);
+        }
+        let (public, private): (Vec<FieldId>, _) =
+            behaviour.fields.iter().partition(|&&id| checked.field(id).is_public);
+        public.into_iter().chain(private).try_for_each(|id| self.declare_field(id, is_exposed))
+    }
+
+    fn declare_field(&mut self, id: FieldId, is_exposed: bool) -> Flow {
         let field = self.checked.field(id);
         self.blame = field.span;
         let visibility = match field.is_public {
@@ -100,7 +115,7 @@ impl Program<'_> {
             }
             TyKind::Host(_) if leaves == 1 && is_class(ty) => {
                 let udon = self.reps(ty)?[0].ty();
-                vec![symbol(name.to_owned(), udon != Type::vrc_url() && udon != Type::Object)]
+                vec![symbol(name.to_owned(), is_required(&udon))]
             }
             _ => self.numbered(name, ty)?,
         })
@@ -234,7 +249,7 @@ impl Lowerer<'_, '_> {
     }
 }
 
-fn fixed_length(ty: &Ty) -> Option<i32> {
+pub(super) fn fixed_length(ty: &Ty) -> Option<i32> {
     let TyKind::Array(_, length) = ty.kind() else { return None };
     let TyKind::Length(length) = length.kind() else { return None };
     length.map(|length| length as i32)

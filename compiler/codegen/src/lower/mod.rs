@@ -16,6 +16,7 @@ mod fields;
 mod globals;
 mod host;
 mod host_enum;
+pub(crate) mod inspector;
 mod instance;
 mod intrinsic;
 mod matching;
@@ -39,6 +40,7 @@ use udonc_sema::typed::{Body, ExprId, ExprKind, LocalId};
 use udonc_sema::{Checked, Entry, FieldId, FnId, Generics, Ty, TyKind};
 use udonc_syntax::{Diagnostic, SmolStr, SourceMap, Span};
 
+pub use self::behaviour::BUILD_SYMBOL;
 use self::behaviour::Start;
 use self::call::Loan;
 use self::control::Scope;
