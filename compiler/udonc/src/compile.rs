@@ -46,11 +46,22 @@ impl Default for Options {
 
 /// Compiles `text`, reading the files that it uses from beside `path`.
 pub fn compile(path: &Path, text: &str, options: Options) -> Result<Compilation> {
-    let (mut report, lowered) = check(path, text)?;
+    let (report, lowered) = check(path, text)?;
+    finish(path, report, lowered, options)
+}
+
+/// Goes on from [`lower`].
+pub(crate) fn finish(
+    path: &Path,
+    mut report: Report,
+    lowered: Option<Lowered>,
+    options: Options,
+) -> Result<Compilation> {
     let Some(Lowered { ir, public_fields }) = lowered else {
         return Ok(Compilation { report, built: None });
     };
-    let built = generate(ir, options).map_err(|error| Error::in_file(path, error))?;
+    let mut built = generate(ir, options).map_err(|error| Error::in_file(path, error))?;
+    crate::stamp::apply(&mut built.emitted);
     report.diagnostics.extend(lost_defaults(&built.emitted, &public_fields));
     Ok(Compilation { report, built: Some(built) })
 }
@@ -68,11 +79,18 @@ fn lost_defaults(emitted: &Emitted, public_fields: &[(SmolStr, Span)]) -> Option
 
 /// Runs the checker.
 pub(crate) fn analyse(path: &Path, text: &str) -> Result<(Report, Option<Checked>)> {
+    analyse_among(path, text, &mut Modules::around(path))
+}
+
+pub(crate) fn analyse_among(
+    path: &Path,
+    text: &str,
+    modules: &mut Modules,
+) -> Result<(Report, Option<Checked>)> {
     let mut report = Report::default();
     let root = report.sources.add(display_path(path), text);
-    let mut modules = Modules::around(path);
-    let (checked, diagnostics) = udonc_sema::check(root, &mut report.sources, &mut modules);
-    if let Some(error) = modules.error {
+    let (checked, diagnostics) = udonc_sema::check(root, &mut report.sources, modules);
+    if let Some(error) = modules.error.take() {
         return Err(error);
     }
     report.diagnostics = diagnostics;
@@ -82,20 +100,21 @@ pub(crate) fn analyse(path: &Path, text: &str) -> Result<(Report, Option<Checked
 /// Finds every mistake in a source, and gives its IR if there is none.
 pub(crate) fn check(path: &Path, text: &str) -> Result<(Report, Option<Lowered>)> {
     let (mut report, checked) = analyse(path, text)?;
-    let lower = |checked: Checked| {
-        let fields = checked.behaviour().fields.iter().map(|&id| checked.field(id));
-        let public_fields =
-            fields.filter(|it| it.is_public).map(|it| (it.name.clone(), it.span)).collect();
-        let ir =
-            udonc_codegen::lower(&checked, &report.sources, udonc_codegen::Subject::Behaviour)?;
-        match crate::testing::use_outside_test(&ir, &report.sources) {
-            Some(error) => Err(vec![error]),
-            None => Ok(Lowered { ir, public_fields }),
-        }
-    };
-    let lowered = checked.map(lower).transpose();
-    let lowered = lowered.map_err(|errors| report.diagnostics.extend(errors)).ok().flatten();
+    let lowered = checked.and_then(|checked| lower(&checked, &mut report));
     Ok((report, lowered))
+}
+
+pub(crate) fn lower(checked: &Checked, report: &mut Report) -> Option<Lowered> {
+    let fields = checked.behaviour().fields.iter().map(|&id| checked.field(id));
+    let public_fields =
+        fields.filter(|it| it.is_public).map(|it| (it.name.clone(), it.span)).collect();
+    let ir = udonc_codegen::lower(checked, &report.sources, udonc_codegen::Subject::Behaviour)
+        .and_then(|ir| match crate::testing::use_outside_test(&ir, &report.sources) {
+            Some(error) => Err(vec![error]),
+            None => Ok(ir),
+        });
+    let ir = ir.map_err(|errors| report.diagnostics.extend(errors)).ok()?;
+    Some(Lowered { ir, public_fields })
 }
 
 pub(crate) fn generate(mut ir: Module, options: Options) -> std::result::Result<Built, EmitError> {

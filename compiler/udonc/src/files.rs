@@ -122,6 +122,8 @@ pub(crate) struct Modules {
     pub(crate) project_root: Option<PathBuf>,
     /// The first file that is there but cannot be read.
     pub(crate) error: Option<Error>,
+    /// Every path that was asked for, whether or not there is a file.
+    pub(crate) sought: Vec<String>,
 }
 
 impl Modules {
@@ -137,12 +139,16 @@ impl Modules {
             folder
         };
         let folder = root.parent().unwrap_or(Path::new("")).to_owned();
-        Modules { project_root: depth.map(|depth| (0..depth).fold(folder, up)), error: None }
+        Modules {
+            project_root: depth.map(|depth| (0..depth).fold(folder, up)),
+            ..Modules::default()
+        }
     }
 }
 
 impl udonc_sema::Files for Modules {
     fn read(&mut self, path: &str) -> Option<String> {
+        self.sought.push(path.to_owned());
         let path = Some(Path::new(path)).filter(|path| path.is_file())?;
         read_text(path).map_err(|error| self.error.get_or_insert(error)).ok()
     }

@@ -1,6 +1,8 @@
 //! Says why a behaviour halted, and on which line of its source.
 
+use udonc_codegen::DebugInfo;
 use udonc_ir::HaltReason;
+use udonc_syntax::SourceMap;
 use udonc_vm::{FaultKind, Halt};
 
 use crate::load::Loaded;
@@ -20,21 +22,30 @@ pub(crate) fn describe(halt: &Halt, stack: &[u32], loaded: &Loaded) -> String {
 pub(crate) fn cause(halt: &Halt, loaded: &Loaded) -> String {
     let Some((debug, _)) = &loaded.debug else { return halt.to_string() };
     match (debug.reason(halt.pc), halt.fault.kind()) {
-        (Some(HaltReason::Panic), _) => "it panicked".to_owned(),
-        (Some(HaltReason::DivisionOverflow), _) => "a division overflowed".to_owned(),
-        (Some(HaltReason::IndexOutOfBounds), _) | (_, FaultKind::IndexOutOfRange) => {
-            "an index is out of bounds".to_owned()
-        }
+        (Some(reason), _) => explain(reason).to_owned(),
+        (_, FaultKind::IndexOutOfRange) => explain(HaltReason::IndexOutOfBounds).to_owned(),
         (_, FaultKind::DivideByZero) => "it divided by zero".to_owned(),
         _ => halt.fault.to_string(),
     }
 }
 
-/// A line for each of the user's functions that was running, the innermost first.
+pub(crate) fn explain(reason: HaltReason) -> &'static str {
+    match reason {
+        HaltReason::Panic => "it panicked",
+        HaltReason::DivisionOverflow => "a division overflowed",
+        HaltReason::IndexOutOfBounds => "an index is out of bounds",
+    }
+}
+
 pub(crate) fn trace(halt: &Halt, stack: &[u32], loaded: &Loaded) -> String {
+    let Some((debug, sources)) = &loaded.debug else { return String::new() };
+    calls(halt.pc, stack, debug, sources)
+}
+
+/// A line for each of the user's functions that was running, the innermost first.
+pub(crate) fn calls(pc: u32, stack: &[u32], debug: &DebugInfo, sources: &SourceMap) -> String {
     let mut text = String::new();
-    let Some((debug, sources)) = &loaded.debug else { return text };
-    let mut frames = debug.frames(halt.pc, stack);
+    let mut frames = debug.frames(pc, stack);
     frames.retain(|frame| !sources[frame.span.file].is_library);
     frames.dedup();
     // What the compiler wraps around an entry has no place in the source.

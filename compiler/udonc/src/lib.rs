@@ -13,8 +13,11 @@ mod load;
 mod profile;
 mod render;
 mod run;
+mod stamp;
 mod testing;
 mod text;
+mod trace;
+mod unity;
 
 pub use api::DeclaredApi;
 pub use commands::main;

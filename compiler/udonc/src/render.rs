@@ -94,7 +94,7 @@ impl Report {
         text[start..end].lines().any(|line| line.len() > LONGEST_LINE)
     }
 
-    fn json(&self, diagnostic: &Diagnostic) -> Value {
+    pub(crate) fn json(&self, diagnostic: &Diagnostic) -> Value {
         let located = |span: Span, mut fields: Value| {
             let (start, end) =
                 (self.sources.line_column(span), self.sources.line_column(span.after()));

@@ -17,8 +17,10 @@ mod library;
 mod profile;
 mod simulator;
 mod test_functions;
+mod trace;
 mod uasm;
 mod udonsharp;
+mod unity;
 mod vm_vectors;
 mod wiring;
 
@@ -49,7 +51,9 @@ fn main() -> ExitCode {
         integers::trials,
         library::trials,
         test_functions::trials,
+        trace::trials,
         udonsharp::trials,
+        unity::trials,
         vm_vectors::trials,
         wiring::trials,
     ];

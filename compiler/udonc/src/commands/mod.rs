@@ -5,11 +5,14 @@ mod assembly;
 mod build;
 mod console;
 mod fmt;
+mod new;
 mod output;
 mod parallel;
 mod profile;
 mod run;
 mod test;
+mod trace;
+mod unity;
 
 use std::process::ExitCode;
 
@@ -28,6 +31,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Start a project, with a door and its test
+    New(new::New),
     /// Compile files or folders
     Build(build::Build),
     /// Report errors and warnings, and write nothing
@@ -46,6 +51,10 @@ enum Command {
     Disasm(assembly::Disasm),
     /// Search the host's API, or add to it
     Api(api::Api),
+    /// Install the package for the Unity editor
+    Unity(unity::Unity),
+    /// Find the source line of each halt in VRChat's or Unity's log
+    Trace(trace::Trace),
 }
 
 #[derive(Args, Clone, Copy)]
@@ -87,6 +96,7 @@ pub fn main() -> ExitCode {
 impl Command {
     fn execute(self) -> Result<Verdict> {
         match self {
+            Command::New(new) => new.execute(),
             Command::Build(build) => build.execute(),
             Command::Check(check) => check.execute(),
             Command::Run(run) => run.execute(),
@@ -96,6 +106,8 @@ impl Command {
             Command::Asm(asm) => asm.execute(),
             Command::Disasm(disasm) => disasm.execute(),
             Command::Api(api) => api.execute(),
+            Command::Unity(unity) => unity.execute(),
+            Command::Trace(trace) => trace.execute(),
         }
     }
 }
