@@ -111,7 +111,7 @@ fn format_strings_find_their_arguments() {
     let text = r#"fn f() { format!("\t{{{:.*} {扉:*^+#0w$x}{n}", 2, a, n = b) }"#;
     let (ast, _, sources) = parse_text(text, Bodies::Now);
     let ExprKind::Macro(call) = &ast[first_block(&ast).tail.unwrap()].kind else { panic!() };
-    let Macro::Format(FormatArgs { pieces, args }) = &**call else { panic!() };
+    let Macro::Format(FormatArgs { pieces, args, .. }) = &**call else { panic!() };
     let arg = |index: usize| sources.snippet(ast[args[index]].span);
     let count = |count| if let Some(Count::Arg(index)) = count { arg(index) } else { "" };
     let pieces = pieces.iter().map(|piece| match piece {

@@ -360,6 +360,8 @@ pub struct FormatArgs {
     /// In the order of evaluation: the written arguments, named or not, then one path for each
     /// variable that the string captures, with its span inside the string.
     pub args: Vec<ExprId>,
+    /// Each place after the first where the string names a captured variable, with its path.
+    pub recaptures: Vec<(ExprId, Span)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -39,6 +39,8 @@ pub struct Ast {
     pub items: Vec<ItemId>,
     /// Every comment, doc comments included, in source order.
     pub comments: Vec<Span>,
+    /// How many `}` the file lacks.
+    pub unclosed_braces: usize,
     pub(crate) text: Arc<str>,
     pub(crate) nodes: Nodes,
     pub(crate) deferred: Vec<DeferredBody>,

@@ -50,7 +50,9 @@ struct Scanner<'s> {
 impl<'s> Scanner<'s> {
     fn new(text: &'s str, extent: Span, open_string: Option<u32>) -> Self {
         let mut lexer = Token::lexer(&text[..extent.end as usize]);
-        lexer.bump(extent.start as usize);
+        // An editor may keep a byte order mark in its text.
+        let mark = if text.starts_with('\u{FEFF}') { '\u{FEFF}'.len_utf8() } else { 0 };
+        lexer.bump(mark.max(extent.start as usize));
         let lexed = Lexed::default();
         let (first_multiline_string, found_open_string) = (None, false);
         Scanner { lexer, extent, lexed, open_string, first_multiline_string, found_open_string }

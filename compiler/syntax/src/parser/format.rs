@@ -33,6 +33,7 @@ pub(super) fn format_args(
         slots: written.iter().map(Slot::from).collect(),
         written: written.len(),
         next_positional: 0,
+        recaptures: Vec::new(),
         state,
     };
     let pieces = reader.pieces()?;
@@ -41,7 +42,8 @@ pub(super) fn format_args(
         let error = error(span, "the format string never uses this argument");
         return Err(error.with_hint("add a `{}` for it").into());
     }
-    Ok(FormatArgs { pieces, args: reader.slots.iter().map(|slot| slot.value).collect() })
+    let args = reader.slots.iter().map(|slot| slot.value).collect();
+    Ok(FormatArgs { pieces, args, recaptures: reader.recaptures })
 }
 
 fn error(span: Span, message: impl Into<String>) -> Diagnostic {
@@ -68,6 +70,7 @@ struct Reader<'a, 's> {
     slots: Vec<Slot>,
     written: usize,
     next_positional: usize,
+    recaptures: Vec<(ExprId, Span)>,
     state: &'a mut State<'s>,
 }
 
@@ -229,7 +232,10 @@ impl Reader<'_, '_> {
             return self.numbered(word.text.parse().unwrap_or(usize::MAX), word.span);
         }
         let is_named = |slot: &Slot| slot.name.as_ref().is_some_and(|name| name.text == word.text);
-        let index = self.slots.iter().position(is_named).unwrap_or_else(|| {
+        let known = self.slots.iter().position(is_named);
+        let captured = known.filter(|&index| index >= self.written);
+        self.recaptures.extend(captured.map(|index| (self.slots[index].value, word.span)));
+        let index = known.unwrap_or_else(|| {
             let kind = ExprKind::Path(word.clone().into());
             let value = self.state.add_leaf(Expr { kind, span: word.span });
             self.slots.push(Slot { name: Some(word), value, is_used: true });

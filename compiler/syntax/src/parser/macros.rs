@@ -9,7 +9,9 @@ use super::format::{Argument, format_args};
 use super::pattern::pattern;
 use super::recovery::skip_tree;
 use super::state::State;
-use crate::ast::{ExprId, ExprKind, FormatArgs, FormatPiece, LogLevel, Macro, Name, PanicKind};
+use crate::ast::{
+    Expr, ExprId, ExprKind, FormatArgs, FormatPiece, LogLevel, Macro, Name, PanicKind,
+};
 use crate::lexer::Token;
 use crate::{Diagnostic, Span, codes};
 
@@ -22,8 +24,7 @@ pub(super) fn macro_call<'s>() -> impl Rule<'s, ExprKind> {
     });
     rule(move |input| {
         let name = input.parse(start.ignore_then(ident()).then_ignore(token(Token::Bang)))?;
-        let call = arguments(input, &name);
-        Ok(call.map_or(ExprKind::Missing, |call| ExprKind::Macro(Box::new(call))))
+        Ok(arguments(input, &name).unwrap_or(ExprKind::Missing))
     })
 }
 
@@ -39,11 +40,12 @@ enum Formatting {
     Send,
 }
 
-fn arguments(input: &mut Input<'_, '_>, name: &Name) -> Option<Macro> {
+fn arguments(input: &mut Input<'_, '_>, name: &Name) -> Option<ExprKind> {
     let open = input.peek()?;
+    let whole = |call| ExprKind::Macro(Box::new(call));
     let kind = match name.as_str() {
-        "vec" => return input.parse(array_elements(open)).ok().map(Macro::Vec),
-        "matches" => return input.parse(enclosed(open, matches_arguments())).ok(),
+        "vec" => return input.parse(array_elements(open)).ok().map(Macro::Vec).map(whole),
+        "matches" => return input.parse(enclosed(open, matches_arguments())).ok().map(whole),
         "println" => Formatting::Log(LogLevel::Info),
         "warn" => Formatting::Log(LogLevel::Warning),
         "eprintln" => Formatting::Log(LogLevel::Error),
@@ -68,11 +70,15 @@ fn arguments(input: &mut Input<'_, '_>, name: &Name) -> Option<Macro> {
     let args = input.parse(list(open, argument())).ok()?;
     let state = input.state();
     let has_hole = args.iter().any(|arg| matches!(state.expr(arg.value).kind, ExprKind::Missing));
-    if has_hole || state.diagnostics.len() > errors {
-        return None;
+    if !has_hole && state.diagnostics.len() == errors {
+        match assemble(kind, name, &args, name.span.to(state.here()), state) {
+            Ok(call) => return Some(whole(call)),
+            Err(error) => state.diagnostics.push(*error),
+        }
     }
-    let span = name.span.to(state.here());
-    assemble(kind, name, &args, span, state).map_err(|error| state.diagnostics.push(*error)).ok()
+    // As the call of a hole it keeps its arguments, in which an editor can still help.
+    let callee = state.add_leaf(Expr { kind: ExprKind::Missing, span: name.span });
+    Some(ExprKind::Call { callee, args: args.iter().map(|arg| arg.value).collect() })
 }
 
 fn matches_arguments<'s>() -> impl Rule<'s, Macro> {

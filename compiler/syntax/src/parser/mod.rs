@@ -25,7 +25,7 @@ use chumsky::Parser;
 use self::combinators::Rule;
 use self::state::State;
 use crate::ast::{Ast, ExprId, Nodes};
-use crate::lexer::{Lexed, lex};
+use crate::lexer::{Lexed, Token, lex};
 use crate::{Diagnostic, FileId, SourceFile, SourceMap, Span};
 
 /// When the bodies of functions are parsed.
@@ -50,6 +50,8 @@ pub fn parse_part(source: &SourceFile, extent: Span, bodies: Bodies) -> (Ast, Ve
     let (attrs, items) = run(item::file(), &lexed, &mut state);
     let State { nodes, deferred, diagnostics: found, .. } = state;
 
+    let brackets = lexed.tokens.iter().zip(&lexed.partners);
+    let unclosed_braces = brackets.filter(|it| matches!(it, (Token::OpenBrace, None))).count();
     let Lexed { comments, mut diagnostics, .. } = lexed;
     diagnostics.extend(found);
     // A second error on a line is nearly always an echo of the first.
@@ -58,7 +60,10 @@ pub fn parse_part(source: &SourceFile, extent: Span, bodies: Bodies) -> (Ast, Ve
     diagnostics.dedup_by_key(|error| line(error));
 
     let text = source.text.clone();
-    (Ast { file: extent.file, attrs, items, comments, text, nodes, deferred }, diagnostics)
+    (
+        Ast { file: extent.file, attrs, items, comments, unclosed_braces, text, nodes, deferred },
+        diagnostics,
+    )
 }
 
 /// Parses a block that was skipped, into arenas of its own.
