@@ -203,8 +203,20 @@ fn handler(db: &Db, id: FnId, written: &ast::Handler) -> Option<Entry> {
         } else {
             format!(" -> {}", printer.ty(&declared.result))
         };
-        let hint = format!("write `on {name}({}){result}`", params.join(", "));
-        db.report(Diagnostic::error("E0311", span, problem).with_hint(hint));
+        let header = format!("{name}({}){result}", params.join(", "));
+        let mut error =
+            Diagnostic::error("E0311", span, problem).with_hint(format!("write `on {header}`"));
+        let ast = db.ast(db[id].decl.module);
+        // The body may use the names that the parameters have been given.
+        let own_names = written.params.iter().map(|param| db.text(ast[param.pat].span));
+        let params = own_names.zip(&declared.params);
+        let params: Vec<_> =
+            params.map(|(name, param)| format!("{name}: {}", printer.ty(&param.ty))).collect();
+        if ast[ast.body(written.body)].span.start > name.span.end {
+            let replaced = name.span.after().to(ast[ast.body(written.body)].span.before());
+            error = error.with_fix(replaced, format!("({}){result} ", params.join(", ")));
+        }
+        db.report(error);
     }
     Some(entry(names(db, id), runner(db, id, None)))
 }

@@ -37,6 +37,11 @@ pub fn check(
     files: &mut dyn Files,
 ) -> (Option<Checked>, Vec<Diagnostic>) {
     let (db, syntax_errors) = Db::load(root, sources, files);
+    let (checked, diagnostics) = check_loaded(db, syntax_errors);
+    ((!diagnostics.iter().any(Diagnostic::is_error)).then_some(checked), diagnostics)
+}
+
+pub(crate) fn check_loaded(db: Db, syntax_errors: Vec<Diagnostic>) -> (Checked, Vec<Diagnostic>) {
     with_stack(|| {
         validate::validate(&db, false);
         let checked = Checked::new(db);
@@ -51,8 +56,7 @@ pub fn check(
         diagnostics.extend(checked.db.diagnostics.take());
         checked.drop_consequences(&mut diagnostics, &syntax_errors);
         diagnostics.extend(syntax_errors);
-        let diagnostics = in_order(diagnostics);
-        ((!diagnostics.iter().any(Diagnostic::is_error)).then_some(checked), diagnostics)
+        (checked, in_order(diagnostics))
     })
 }
 
@@ -80,7 +84,7 @@ pub struct Checked {
 type Instance = (FnId, Generics);
 
 impl Checked {
-    fn new(db: Db) -> Checked {
+    pub(crate) fn new(db: Db) -> Checked {
         let is_plain_constant = |&id: &FnId| {
             db.is_constant(id)
                 && db[id].origin == Origin::Written

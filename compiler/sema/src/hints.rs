@@ -61,6 +61,12 @@ const CSHARP_MEMBERS: &[(&str, &str)] = &[
     ("ToUpper", "to_uppercase"),
 ];
 
+/// What C# calls the types and members that are called `name` here.
+pub(crate) fn csharp_names(name: &str) -> impl Iterator<Item = &'static str> {
+    let pairs = CSHARP_TYPES.iter().chain(CSHARP_MEMBERS);
+    pairs.filter(move |(_, ours)| *ours == name).map(|&(theirs, _)| theirs)
+}
+
 /// The error for an unknown name that means something in Rust or C#.
 pub(crate) fn foreign_name(name: &Name) -> Option<Diagnostic> {
     if let Some((_, hint)) = LEFT_OUT.iter().find(|(names, _)| names.contains(&name.as_str())) {

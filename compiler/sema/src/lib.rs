@@ -9,6 +9,7 @@ mod checks;
 mod db;
 mod derive;
 mod display;
+pub mod editor;
 mod eval;
 mod fold;
 mod hints;

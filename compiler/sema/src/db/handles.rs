@@ -7,6 +7,7 @@ use udonc_syntax::ast::{self, ExprKind, ItemKind, PatKind};
 use udonc_syntax::{Diagnostic, Span};
 
 use super::*;
+use crate::editor::Site;
 use crate::hints;
 use crate::ty::TyKind;
 
@@ -263,11 +264,15 @@ impl Db {
             ([first] | [first, _], None)
                 if let PatKind::Binding { name, .. } = &ast[first.pat].kind =>
             {
+                self.offer(name, || Site::Fields(decl.module));
                 match self
                     .lookup_in(decl.module, name.as_str(), Namespace::Value)
                     .map(|binding| binding.res)
                 {
-                    Some(Res::Field(field)) => return Some(field),
+                    Some(Res::Field(field)) => {
+                        self.note(name.span, Res::Field(field));
+                        return Some(field);
+                    }
                     _ => {
                         let fields =
                             self.fields().filter(|&it| self[it].decl.module == decl.module);

@@ -45,7 +45,7 @@ impl Head {
     }
 
     /// The type that a [`Res::Primitive`] is.
-    pub(super) fn primitive(self) -> Ty {
+    pub(crate) fn primitive(self) -> Ty {
         Ty::new(match self {
             Head::Bool => TyKind::Bool,
             Head::Char => TyKind::Char,

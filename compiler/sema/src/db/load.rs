@@ -196,7 +196,10 @@ fn folder_of(path: &str) -> &str {
 }
 
 fn join(folder: &str, name: &str) -> String {
-    if folder.is_empty() { name.to_owned() } else { normalise(&format!("{folder}/{name}")) }
+    match folder {
+        "" => name.to_owned(),
+        _ => normalise(&format!("{}/{name}", folder.trim_end_matches('/'))),
+    }
 }
 
 /// Gives one spelling to each file, so that none is loaded twice.
@@ -209,5 +212,7 @@ fn normalise(path: &str) -> String {
             _ => parts.push(part),
         }
     }
-    format!("{}{}", if path.starts_with('/') { "/" } else { "" }, parts.join("/"))
+    // Two slashes start a network path on Windows.
+    let root = ["//", "/"].into_iter().find(|root| path.starts_with(root)).unwrap_or_default();
+    format!("{root}{}", parts.join("/"))
 }

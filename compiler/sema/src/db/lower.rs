@@ -4,6 +4,7 @@ use udonc_syntax::ast::{self, AssocBindingKind, Ast, ExprKind, ItemKind, TypeKin
 use udonc_syntax::{Diagnostic, Span};
 
 use super::*;
+use crate::editor::Referent;
 use crate::fold::MAX_TYPE_SIZE;
 use crate::hints;
 use crate::solve::Table;
@@ -135,6 +136,7 @@ impl<'a> Lower<'a> {
     pub(crate) fn param(&self, name: &ast::Name) -> Option<Ty> {
         let db = self.db;
         let names = &db.generics(self.scope.owner).names;
+        db.note_type_param(self.scope.owner, name);
         if let Some(index) = names.iter().rposition(|known| *known == name.text) {
             return Some(Ty::new(TyKind::Param(index as u32)));
         }
@@ -260,6 +262,7 @@ impl<'a> Lower<'a> {
 
     fn projection(&self, found: Option<(AssocTypeId, TraitRef)>, of: &Ty, name: &ast::Name) -> Ty {
         if let Some((id, trait_ref)) = found {
+            self.db.note(name.span, Referent::AssocType(id));
             return Ty::new(TyKind::Projection(id, trait_ref.args));
         }
         if of.has_error() || name.is_missing() {
@@ -332,6 +335,7 @@ impl<'a> Lower<'a> {
                     self.db.report(Diagnostic::error("E0111", binding.name.span, message));
                     continue;
                 };
+                self.db.note(binding.name.span, Referent::AssocType(id));
                 match &binding.kind {
                     AssocBindingKind::Equals(ty) => {
                         all.push(Predicate { trait_ref, binding: Some((id, self.ty(*ty))) });

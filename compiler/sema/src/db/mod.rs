@@ -13,6 +13,7 @@ mod host;
 mod host_library;
 mod impl_index;
 mod impls;
+mod listing;
 mod load;
 mod lower;
 mod memo;
@@ -35,10 +36,12 @@ pub(crate) use self::handles::{Handle, export_name};
 pub use self::handles::{is_behaviour, type_name};
 use self::impl_index::ImplIndex;
 pub(crate) use self::impls::{Head, Members};
+pub(crate) use self::listing::BOTH_NAMESPACES;
 pub(crate) use self::lower::Lower;
 pub(crate) use self::memo::{Memo, with_stack};
 pub(crate) use self::names::{Namespace, Res, Visibility};
 use crate::derive::Derive;
+use crate::editor::Notes;
 use crate::infer::CheckedBody;
 use crate::items::*;
 use crate::ty::Ty;
@@ -89,6 +92,8 @@ pub(crate) struct Db {
     /// What each path in the user's code names, for the lints.
     pub(crate) mentions: RefCell<Vec<(Res, Span)>>,
     pub(crate) diagnostics: RefCell<Vec<Diagnostic>>,
+    /// `None` unless an editor is asking.
+    pub(crate) notes: Option<Notes>,
 }
 
 /// What the tables hold.
@@ -371,6 +376,12 @@ impl Db {
 
     pub(crate) fn ast(&self, module: ModuleId) -> &Ast {
         &self[self[module].source].ast
+    }
+
+    /// What `span` covers, in a file that has been parsed.
+    pub(crate) fn text(&self, span: Span) -> &str {
+        let source = self.sources().map(|id| &self[id]).find(|it| it.ast.file == span.file);
+        source.and_then(|source| source.text.get(span.range())).unwrap_or_default()
     }
 
     pub(crate) fn item(&self, decl: &Decl) -> &ast::Item {

@@ -8,6 +8,7 @@ use udonc_syntax::ast::{self, Name};
 use udonc_syntax::{Diagnostic, Span};
 
 use super::*;
+use crate::editor::Site;
 use crate::hints;
 use crate::ty::{FloatTy, IntTy};
 
@@ -71,7 +72,7 @@ enum Lost {
     Private(usize),
 }
 
-const PRIMITIVES: [(&str, Head); 16] = [
+pub(super) const PRIMITIVES: [(&str, Head); 16] = [
     ("bool", Head::Bool),
     ("char", Head::Char),
     ("String", Head::String),
@@ -178,7 +179,7 @@ impl Db {
         })
     }
 
-    fn follow(&self, entry: &Entry, namespace: Namespace) -> Option<Res> {
+    pub(super) fn follow(&self, entry: &Entry, namespace: Namespace) -> Option<Res> {
         match entry.target {
             Target::Item(found, res) => (found == namespace).then_some(res),
             Target::Import(import) => {
@@ -254,7 +255,7 @@ impl Db {
             .all(|&ns| self.import_target(import, ns).is_none())
     }
 
-    fn import_target(&self, id: ImportId, namespace: Namespace) -> Option<Res> {
+    pub(super) fn import_target(&self, id: ImportId, namespace: Namespace) -> Option<Res> {
         let import = &self[id];
         let known = &import.targets[namespace as usize];
         let outer @ (imports, globs) = self.import_depth.get();
@@ -281,6 +282,7 @@ impl Db {
                 return Err(Lost::Missing(used - 1, None));
             }
             Some((file, used)) => {
+                self.note(names[used - 1].span, Res::Module(file));
                 self.descend(import.module, Res::Module(file), &names, used, namespace)?
             }
             None => self.walk(import.module, &names, namespace)?,
@@ -334,7 +336,9 @@ impl Db {
             ("crate", Namespace::Type) => self.ancestors(from).last().map(Res::Module),
             (name, _) => self.lookup(from, name, first_namespace),
         };
+        self.offer(names[0], || Site::Scope(from, first_namespace));
         let first = first.ok_or(Lost::Missing(0, None))?;
+        self.note(names[0].span, first);
         let found = self.descend(from, first, names, 1, namespace);
         // After `use std::f32;` the name is both the module and the type.
         match (&found, primitive(names[0].as_str())) {
@@ -357,6 +361,7 @@ impl Db {
     ) -> Result<(Res, usize), Lost> {
         for (index, name) in names.iter().enumerate().skip(start) {
             let namespace = if index + 1 == names.len() { last_namespace } else { Namespace::Type };
+            self.offer(name, || Site::Inside { from, outer: res });
             res = match res {
                 _ if name.is_missing() => Res::Error,
                 Res::Error => Res::Error,
@@ -375,6 +380,7 @@ impl Db {
                     None => return Ok((res, index)),
                 },
             };
+            self.note(name.span, res);
         }
         Ok((res, names.len()))
     }
@@ -498,8 +504,13 @@ impl Db {
             return self.wrong_kind(&format!("a {wanted}"), res, name);
         }
         let error = Diagnostic::error("E0101", name.span, format!("cannot find {wanted} `{name}`"));
-        if let Some(hint) = self.import_hint(from, name.as_str(), namespace) {
-            return error.with_hint(hint);
+        if let Some(path) = self.variant_path(from, name.as_str()) {
+            return error.with_hint(format!("write `{path}`")).with_fix(name.span, path);
+        }
+        if let Some(module) = self.module_with(from, name.as_str(), namespace) {
+            let import = format!("use {module}::{name};");
+            let fix = self.new_import(from, &import);
+            return Diagnostic { fix, ..error.with_hint(format!("add `{import}`")) };
         }
         for module in self.lexical_chain(from).chain(self.preludes.iter().copied()) {
             let names = self[module].names.borrow();
@@ -513,16 +524,17 @@ impl Db {
         hints::suggest(error, name, candidates)
     }
 
-    /// How to reach a name that exists, but is not in scope.
-    fn import_hint(&self, from: ModuleId, name: &str, namespace: Namespace) -> Option<String> {
+    /// The path of a variant called `name`, whose enum is in scope.
+    fn variant_path(&self, from: ModuleId, name: &str) -> Option<String> {
         let in_scope = |id: &AdtId| {
             self.lookup(from, &self[*id].decl.name, Namespace::Type) == Some(Res::Adt(*id))
         };
-        if let Some(id) =
-            self.adts().filter(|&id| self[id].variant_names.contains_key(name)).find(in_scope)
-        {
-            return Some(format!("write `{}::{name}`", self[id].decl.name));
-        }
+        let id = self.adts().filter(|&id| self[id].variant_names.contains_key(name)).find(in_scope);
+        Some(format!("{}::{name}", self[id?].decl.name))
+    }
+
+    /// The path of a module from which `name` can be imported.
+    fn module_with(&self, from: ModuleId, name: &str, namespace: Namespace) -> Option<String> {
         let has = |module| {
             let is_item = |entry: &Entry| {
                 self.can_see(from, entry.visibility)
@@ -531,7 +543,7 @@ impl Db {
             self.lookup_entries(module, name, namespace, is_item).is_some()
         };
         let tops = [("crate", self.root()), ("std", self.roots["std"])];
-        let path = tops.into_iter().find_map(|(top, module)| {
+        tops.into_iter().find_map(|(top, module)| {
             if has(module) {
                 return Some(top.to_owned());
             }
@@ -543,8 +555,7 @@ impl Db {
                     _ => None,
                 }
             })
-        })?;
-        Some(format!("add `use {path}::{name};`"))
+        })
     }
 
     pub(crate) fn wrong_kind(&self, wanted: &str, found: Res, name: &Name) -> Diagnostic {

@@ -29,6 +29,7 @@ impl Infer<'_> {
     ) -> Option<ExprId> {
         let field =
             self.db.remote_member(ty, |members| members.fields.get(name.as_str()).copied())?;
+        self.db.note(name.span, Res::Field(field));
         let kind = match self.tree.exprs[base].kind {
             ExprKind::This => ExprKind::Field(field),
             _ => ExprKind::RemoteField { base, field },

@@ -87,12 +87,11 @@ impl Infer<'_> {
         span: Span,
     ) -> ExprId {
         let callee = match found.overloads[..] {
-            [only] => only,
-            _ => match self.choose_overload(&found.overloads, &mut args, &segment.name) {
-                Some(chosen) => chosen,
-                None => return self.skip_call(args, span),
-            },
+            [only] => Some(only),
+            _ => self.choose_overload(&found.overloads, &mut args, &segment.name),
         };
+        self.note_function(&segment.name, &found, callee.unwrap_or(found.overloads[0]));
+        let Some(callee) = callee else { return self.skip_call(args, span) };
         let generics = self.instantiate(callee, found.parent_args, segment, segment.name.span);
         self.call_with(callee, generics, args, expect, span)
     }

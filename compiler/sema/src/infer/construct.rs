@@ -156,6 +156,7 @@ impl Infer<'_> {
             }
         }
         self.solver.require_bounds(Owner::Adt(id), &args, &Cause::new(path.span, Reason::Other));
+        self.offer_unnamed_members(id, variant, fields.iter().map(|field| &field.name));
         let mut members: Vec<(u32, ExprId)> = Vec::new();
         let mut given = vec![false; self.db.members(id, variant).len()];
         let mut is_sound = true;

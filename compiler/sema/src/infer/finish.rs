@@ -55,6 +55,7 @@ impl Infer<'_> {
         self.round_floats();
         self.close_ranges();
         self.report_unknown();
+        self.note_local_types();
         let mut is_sound = self.is_clean();
         let mut fill = |ty: &mut Ty| {
             *ty = self.solver.table.resolve(ty);

@@ -13,6 +13,9 @@ impl Infer<'_> {
     pub(super) fn format(&mut self, message: &FormatArgs, span: Span) -> ExprId {
         let mut args: Vec<_> =
             message.args.iter().map(|&arg| self.operand(arg, &Expect::Nothing)).collect();
+        for &(path, again) in &message.recaptures {
+            self.db.note_again(self.ast[path].span, again);
+        }
         // Every argument is evaluated before any is formatted. Only those that do something, or that
         // a later one could change, need keeping for that.
         let placeholders = message

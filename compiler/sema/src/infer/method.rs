@@ -33,7 +33,7 @@ pub(super) enum Lookup {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Wanted {
+pub(super) enum Wanted {
     Method,
     Anything,
 }
@@ -55,6 +55,7 @@ impl Infer<'_> {
     ) -> ExprId {
         let name = &segment.name;
         let (mut place, ty) = self.look_inside(receiver);
+        self.offer_members(&ty, name);
         let lookup = match self.find_through_reference(receiver, place, name) {
             _ if ty.is_error() || name.is_missing() => Lookup::Reported,
             Some(found) => {
@@ -134,7 +135,7 @@ impl Infer<'_> {
         self.find(ty, name, Wanted::Anything)
     }
 
-    fn find(&mut self, ty: &Ty, name: &Name, wanted: Wanted) -> Lookup {
+    pub(super) fn find(&mut self, ty: &Ty, name: &Name, wanted: Wanted) -> Lookup {
         let mut ty = ty.clone();
         if self.solver.table.is_number(&ty) && self.solver.table.var_kind(&ty).is_some() {
             // A trait's method, such as `max`, leaves the type of the number open.

@@ -10,6 +10,7 @@ mod coerce;
 mod constant_pattern;
 mod construct;
 mod control;
+mod editor;
 mod expr;
 mod finish;
 mod format;
@@ -192,6 +193,7 @@ impl<'a> Infer<'a> {
                 is_mutable: own.mutable && !own.by_ref,
             };
             let local = self.tree.locals.alloc(local);
+            self.note_local(own.span, local);
             self.declare(local);
             params.push(self.tree.pat(
                 PatKind::Bind { local, mode: BindMode::Value, sub: None },

@@ -38,7 +38,10 @@ impl Infer<'_> {
             Named::Field(field) => {
                 (ExprKind::Field(field), self.normalize(&db.field(field).ty, span))
             }
-            Named::This => return self.this(span),
+            Named::This => {
+                self.note_this(span);
+                return self.this(span);
+            }
             Named::HostValue(id, index) => (
                 ExprKind::Literal(Literal::Int(db.host_value(id, index))),
                 Ty::new(TyKind::Host(id)),
@@ -114,7 +117,7 @@ impl Infer<'_> {
         args
     }
 
-    fn find_local(&self, name: &str) -> Option<LocalId> {
+    pub(super) fn find_local(&self, name: &str) -> Option<LocalId> {
         let &(local, declared_in) = self.names.get(name)?.last()?;
         let mut inner_blocks =
             self.db.lexical_chain(self.scope.module).take_while(|&module| module != declared_in);
@@ -126,7 +129,9 @@ impl Infer<'_> {
     pub(super) fn resolve_value(&mut self, path: &ast::Path) -> Named {
         let (db, last) = (self.db, last_segment(path));
         let prefix = path.segments.len() - 1;
+        self.offer_locals(path);
         if let Some(local) = path.as_name().and_then(|name| self.find_local(name.as_str())) {
+            self.note_local(path.span, local);
             return Named::Local(local);
         }
         if let Some(qualifier) = &path.qualifier {
@@ -237,6 +242,7 @@ impl Infer<'_> {
         let (db, name) = (self.db, &segment.name);
         let found = db.elaborate([of.clone().into()]).into_iter().find_map(|bound| {
             let id = db.trait_members(bound.trait_ref.id).function(name.as_str())?;
+            db.note(name.span, Res::Fn(id));
             Some(Found { overloads: vec![id], parent_args: bound.trait_ref.args.to_vec() })
         });
         found.map(Named::Item).unwrap_or_else(|| {
@@ -259,18 +265,21 @@ impl Infer<'_> {
         let ty = self.lower().path(path, path.segments.len() - 1, true);
         let ty = self.normalize(&ty, path.span);
         let (ty, name) = (self.known(&ty), &last_segment(path).name);
+        self.offer_associated(&ty, name);
         match ty.kind() {
             TyKind::Error => return Named::Error,
             TyKind::Adt(id, args)
                 if let Some(Res::Variant(_, index)) =
                     self.db.enum_member(Res::Adt(*id), name.as_str()) =>
             {
+                self.db.note(name.span, Res::Variant(*id, index));
                 return Named::Variant(*id, index, args.clone());
             }
             TyKind::Host(id)
                 if let Some(Res::HostValue(_, index)) =
                     self.db.enum_member(Res::Host(*id), name.as_str()) =>
             {
+                self.db.note(name.span, Res::HostValue(*id, index));
                 return Named::HostValue(*id, index);
             }
             _ => {}
@@ -278,6 +287,7 @@ impl Infer<'_> {
         match self.find_associated(&ty, name) {
             Lookup::Found(found) => {
                 self.db.mention(self.scope.module, Res::Fn(found.overloads[0]), name.span);
+                self.note_function(name, &found, found.overloads[0]);
                 return Named::Item(found);
             }
             Lookup::Missing => self.report_no_function(&ty, name, false),

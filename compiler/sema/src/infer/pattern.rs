@@ -212,6 +212,8 @@ impl Infer<'_> {
             .locals
             .entry(name.text.clone())
             .or_insert_with(|| self.tree.locals.alloc(new));
+        self.note_local(name.span, local);
+        self.offer_variants(&ty, name);
         if bindings.current.contains(&local) && !name.is_missing() {
             self.db.report(Diagnostic::error(
                 "E0109",
@@ -369,6 +371,7 @@ impl Infer<'_> {
                 bindings,
             );
         };
+        self.offer_unnamed_members(id, variant, fields.iter().map(|field| &field.name));
         let mut members: Vec<(u32, PatId)> = Vec::new();
         for field in fields {
             let found = self.find_member(&own, variant, &field.name);

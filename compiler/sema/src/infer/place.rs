@@ -4,7 +4,8 @@ use udonc_syntax::ast::{self, ArrayElements, ExprKind as Written, StructRest};
 use udonc_syntax::{Diagnostic, Span};
 
 use super::{Expect, Infer};
-use crate::db::Head;
+use crate::db::{Head, Res};
+use crate::editor::Referent;
 use crate::hints;
 use crate::items::FnId;
 use crate::solve::{Cause, Reason, VarKind};
@@ -18,10 +19,12 @@ impl Infer<'_> {
     pub(super) fn member(&mut self, base: ast::ExprId, name: &ast::Name, span: Span) -> ExprId {
         let base = self.infer(base);
         let (base, ty) = self.look_inside(base);
+        self.offer_members(&ty, name);
         if let Some(field) = self.behaviour_field(base, &ty, name, span) {
             return field;
         }
         if let Some((owner, getter, setter)) = self.find_property(&ty, name.as_str()) {
+            self.db.note(name.span, Res::Fn(getter));
             let base = self.coerce(base, &owner);
             let ty = self.db.function(getter).result.clone();
             return self.tree.expr(ExprKind::Property { base, getter, setter }, ty, span);
@@ -66,7 +69,11 @@ impl Infer<'_> {
     ) -> Option<(u32, Ty)> {
         let TyKind::Adt(id, args) = ty.kind() else { return None };
         let members = self.db.members(*id, variant);
-        match members.iter().position(|member| member.name.text == name.text) {
+        let index = members.iter().position(|member| member.name.text == name.text);
+        if let Some(index) = index {
+            self.db.note(name.span, Referent::Member(*id, variant, index as u32));
+        }
+        match index {
             Some(index) if self.db.can_see_member(self.scope.module, *id, &members[index]) => {
                 let ty = self.db.member_types(*id)[variant as usize][index].substitute(args);
                 return Some((index as u32, self.normalize(&ty, name.span)));

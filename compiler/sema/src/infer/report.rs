@@ -106,7 +106,7 @@ impl Infer<'_> {
             .collect()
     }
 
-    fn function_names(&mut self, ty: &Ty) -> Vec<SmolStr> {
+    pub(super) fn function_names(&mut self, ty: &Ty) -> Vec<SmolStr> {
         let db = self.db;
         let own = self.inherent_functions(ty).into_iter().filter(|&id| self.can_see(id));
         let mut names: Vec<_> = own.map(|id| db[id].decl.name.clone()).collect();
@@ -120,7 +120,7 @@ impl Infer<'_> {
         names
     }
 
-    fn field_names(&self, ty: &Ty, variant: u32) -> Vec<SmolStr> {
+    pub(super) fn field_names(&self, ty: &Ty, variant: u32) -> Vec<SmolStr> {
         let db = self.db;
         if let TyKind::Adt(id, _) = *ty.kind() {
             let members = if db[id].variants.is_empty() { &[] } else { db.members(id, variant) };

@@ -19,7 +19,13 @@ use crate::ty::{Ty, TyKind};
 
 /// Checks every item and body of the library, or of the user's code.
 pub(crate) fn validate(db: &Db, in_library: bool) {
-    let is_wanted = |module: ModuleId| db.in_library(module) == in_library;
+    validate_modules(db, &|module| db.in_library(module) == in_library);
+    if !in_library {
+        attributes::validate(db);
+    }
+}
+
+pub(crate) fn validate_modules(db: &Db, is_wanted: &dyn Fn(ModuleId) -> bool) {
     db.imports().filter(|&id| is_wanted(db[id].module)).for_each(|id| db.validate_import(id));
     for module in db.modules().filter(|&id| is_wanted(id)) {
         db.validate_names(module);
@@ -39,9 +45,6 @@ pub(crate) fn validate(db: &Db, in_library: bool) {
     }
     db.fields().filter(|&id| is_wanted(db[id].decl.module)).for_each(|id| field(db, id));
     db.functions().filter(|&id| is_wanted(db[id].decl.module)).for_each(|id| function(db, id));
-    if !in_library {
-        attributes::validate(db);
-    }
 }
 
 fn report_duplicates<'n>(db: &Db, names: impl Iterator<Item = &'n ast::Name>) {
@@ -230,6 +233,7 @@ fn function(db: &Db, id: FnId) {
     }
     match (&function.kind, db.written_body(id)) {
         (FnKind::TraitItem | FnKind::Intrinsic(_), _) => {}
+        (_, Some(_)) if db.is_away_from_cursor(item.span) => {}
         (_, Some(_)) => {
             db.body(id);
             if has_endless_result(db, id) {

@@ -4,7 +4,7 @@ mod shape;
 mod usefulness;
 mod witness;
 
-use udonc_syntax::{Diagnostic, Span};
+use udonc_syntax::{Diagnostic, Fix, Span};
 
 use self::usefulness::{Coverage, TooComplex};
 use self::witness::Witness;
@@ -29,7 +29,7 @@ pub(super) fn check(checked: &Checked, body: &Body, report: &mut Report) {
             ExprKind::Closure(closure) => patterns.parameters(&closure.params),
             ExprKind::Block(block) => block.stmts.iter().for_each(|stmt| patterns.statement(stmt)),
             ExprKind::Match { subject, arms, source: MatchSource::Match } => {
-                patterns.arms(*subject, arms);
+                patterns.arms(expr.span, *subject, arms);
             }
             ExprKind::Match { arms, source: MatchSource::For, .. } => {
                 for arm in arms {
@@ -80,7 +80,7 @@ impl Patterns<'_, '_> {
         }
     }
 
-    fn arms(&mut self, subject: ExprId, arms: &[Arm]) {
+    fn arms(&mut self, whole: Span, subject: ExprId, arms: &[Arm]) {
         let subject = &self.body.exprs[subject];
         let rows: Vec<_> = arms.iter().map(|arm| (arm.pat, arm.guard.is_some())).collect();
         let catch_all = arms.iter().find(|arm| {
@@ -97,8 +97,26 @@ impl Patterns<'_, '_> {
             self.unreachable(arm.pat, &coverage, catch_all.map(|arm| arm.pat));
         }
         if !coverage.missing.is_empty() {
-            self.report.error(self.not_exhaustive(subject.span, arms, &coverage.missing));
+            let error = self.not_exhaustive(subject.span, arms, &coverage.missing);
+            self.report.error(Diagnostic { fix: self.new_arms(whole, &coverage.missing), ..error });
         }
+    }
+
+    /// Adds arms to a `match` whose last brace starts a line.
+    fn new_arms(&self, whole: Span, missing: &[Witness]) -> Option<Fix> {
+        let (arms, indent) = self.checked.db.text(whole).strip_suffix('}')?.rsplit_once('\n')?;
+        let arms = arms.trim_end();
+        if !indent.trim().is_empty() || arms.rsplit('\n').next()?.contains("//") {
+            return None;
+        }
+        let mut cases: Vec<_> = missing.iter().map(|it| it.display(self.checked)).collect();
+        if cases.len() > MAX_LISTED {
+            cases = vec!["_".into()];
+        }
+        let mut replacement = if arms.ends_with([',', '{']) { "" } else { "," }.to_owned();
+        replacement.extend(cases.iter().map(|case| format!("\n{indent}    {case} => todo!(),")));
+        let end = whole.start + arms.len() as u32;
+        Some(Fix { span: Span::new(whole.file, end, end), replacement })
     }
 
     fn not_exhaustive(&self, subject: Span, arms: &[Arm], missing: &[Witness]) -> Diagnostic {
