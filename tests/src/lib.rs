@@ -2,6 +2,7 @@
 
 pub mod catalog;
 pub mod cost;
+pub mod editor;
 pub mod generator;
 pub mod wiring;
 

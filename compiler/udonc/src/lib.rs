@@ -10,6 +10,7 @@ mod files;
 mod halt;
 mod literal;
 mod load;
+mod lsp;
 mod profile;
 mod render;
 mod run;

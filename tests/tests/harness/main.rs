@@ -14,6 +14,7 @@ mod generated;
 mod golden;
 mod integers;
 mod library;
+mod lsp;
 mod profile;
 mod simulator;
 mod test_functions;
@@ -50,6 +51,7 @@ fn main() -> ExitCode {
         uasm::trials,
         integers::trials,
         library::trials,
+        lsp::trials,
         test_functions::trials,
         trace::trials,
         udonsharp::trials,

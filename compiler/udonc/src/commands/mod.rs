@@ -5,6 +5,7 @@ mod assembly;
 mod build;
 mod console;
 mod fmt;
+mod lsp;
 mod new;
 mod output;
 mod parallel;
@@ -55,6 +56,8 @@ enum Command {
     Unity(unity::Unity),
     /// Find the source line of each halt in VRChat's or Unity's log
     Trace(trace::Trace),
+    /// Serve an editor, by the Language Server Protocol on standard input and output
+    Lsp(lsp::Lsp),
 }
 
 #[derive(Args, Clone, Copy)]
@@ -108,6 +111,7 @@ impl Command {
             Command::Api(api) => api.execute(),
             Command::Unity(unity) => unity.execute(),
             Command::Trace(trace) => trace.execute(),
+            Command::Lsp(lsp) => lsp.execute(),
         }
     }
 }
