@@ -81,6 +81,10 @@ impl Program<'_> {
         let (handlers, synced): (Vec<_>, Vec<_>) =
             watches.iter().partition(|it| matches!(it.reaction, Reaction::Handler(_)));
         self.prepare_serialization(&synced);
+        let catching_up = Ty::new(TyKind::Adt(self.checked.lang_adt("CatchingUp"), [].into()));
+        if watches.is_empty() && !self.states.contains_key(&catching_up) {
+            return Ok(Vec::new());
+        }
         let has_started = self.global("__started", &Rep::BOOL, Visibility::Private);
         let mut initialisers = Vec::new();
         if !handlers.is_empty() {
@@ -95,12 +99,8 @@ impl Program<'_> {
         }
         self.notice_outside_writes(watches);
 
-        let catching_up = Ty::new(TyKind::Adt(self.checked.lang_adt("CatchingUp"), [].into()));
-        let is_asked = self.states.contains_key(&catching_up);
-        if watches.is_empty() && !is_asked {
-            return Ok(initialisers);
-        }
         let mut flags: Vec<_> = watches.iter().map(|watch| watch.is_written).collect();
+        let is_asked = self.states.contains_key(&catching_up);
         if is_asked {
             flags.extend(self.states[&catching_up].iter().filter_map(Cell::global));
             self.track_catching_up()?;
