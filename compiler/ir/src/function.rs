@@ -178,6 +178,25 @@ impl Terminator {
         cases.iter_mut().map(|(_, target)| target).chain(others.into_iter().flatten())
     }
 
+    /// One of [`Terminator::targets`], in constant time however many cases there are.
+    pub(crate) fn target(&self, position: usize) -> &Target {
+        match self {
+            Terminator::Switch { cases, default, .. } => {
+                cases.get(position).map_or(default, |(_, target)| target)
+            }
+            _ => self.targets().nth(position).expect("the terminator has that target"),
+        }
+    }
+
+    pub(crate) fn target_mut(&mut self, position: usize) -> &mut Target {
+        match self {
+            Terminator::Switch { cases, default, .. } => {
+                cases.get_mut(position).map_or(default, |(_, target)| target)
+            }
+            _ => self.targets_mut().nth(position).expect("the terminator has that target"),
+        }
+    }
+
     /// The values that the terminator itself reads, without its targets' arguments.
     pub fn operands(&self) -> &[ValueId] {
         match self {

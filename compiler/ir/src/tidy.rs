@@ -1,25 +1,49 @@
 //! Removes what a function does not need, without changing how it computes the rest.
 
+use fixedbitset::FixedBitSet;
 use la_arena::{Arena, ArenaMap};
 
 use crate::analysis::reverse_postorder;
 use crate::edit::{Substitution, retain_by_flags};
-use crate::{BlockId, Function, Inst, Module, Target, ValueId};
+use crate::{BlockId, Function, Inst, Module, ValueId};
 
 /// Drops unreachable blocks, block parameters that are unused or always get one value, and dead
 /// instructions. Values keep their ids; blocks are renumbered in reverse postorder. The function's
 /// own parameters and every call stay.
 pub fn tidy(function: &mut Function, module: &Module) {
     renumber_blocks(function);
-    trivial_params(function).apply(function);
-    let live = live_values(function, module);
-    sweep(function, module, &live);
+    let incoming = Incoming::new(function);
+    trivial_params(function, &incoming).apply(function);
+    let live = live_values(function, module, &incoming);
+    sweep(function, module, &incoming, &live);
+}
+
+/// Drops the values that nothing mentions, so that tables by value stay small. The rest keep their
+/// order, but not their ids.
+pub(crate) fn compact_values(function: &mut Function) {
+    let mut mentioned = FixedBitSet::with_capacity(function.values.len());
+    for block in function.blocks.values() {
+        mentioned.extend(block.definitions().chain(block.uses()).map(index));
+    }
+    let mut new_ids = ArenaMap::with_capacity(function.values.len());
+    for (old, data) in std::mem::take(&mut function.values) {
+        if mentioned[index(old)] {
+            new_ids.insert(old, function.values.alloc(data));
+        }
+    }
+    for block in function.blocks.values_mut() {
+        block.for_each_value_mut(|value| *value = new_ids[*value]);
+    }
 }
 
 fn renumber_blocks(function: &mut Function) {
-    let mut blocks = Arena::with_capacity(function.blocks.len());
+    let order = reverse_postorder(function);
+    if order.iter().copied().eq(function.blocks.iter().map(|(id, _)| id)) {
+        return;
+    }
+    let mut blocks = Arena::with_capacity(order.len());
     let mut new_ids = ArenaMap::with_capacity(function.blocks.len());
-    for old in reverse_postorder(function) {
+    for old in order {
         new_ids.insert(old, blocks.alloc(std::mem::take(&mut function.blocks[old])));
     }
     for target in blocks.values_mut().flat_map(|block| block.terminator.targets_mut()) {
@@ -29,27 +53,53 @@ fn renumber_blocks(function: &mut Function) {
     function.blocks = blocks;
 }
 
-/// The edges into each block that has parameters.
-fn incoming(function: &Function) -> ArenaMap<BlockId, Vec<&Target>> {
-    let mut incoming: ArenaMap<_, Vec<_>> = ArenaMap::new();
-    for target in function.blocks.values().flat_map(|block| block.terminator.targets()) {
-        if !target.args.is_empty() {
-            incoming.entry(target.block).or_default().push(target);
+/// The edges that carry arguments, sorted by their targets.
+struct Incoming(Vec<Edge>);
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Edge {
+    target: BlockId,
+    source: BlockId,
+    /// Among the source's targets.
+    position: u32,
+}
+
+impl Incoming {
+    fn new(function: &Function) -> Incoming {
+        let mut edges = Vec::new();
+        for (source, block) in function.blocks.iter() {
+            let carrying = block.terminator.targets().zip(0..).filter(|it| !it.0.args.is_empty());
+            edges.extend(carrying.map(|(to, position)| Edge {
+                target: to.block,
+                source,
+                position,
+            }));
         }
+        edges.sort_unstable();
+        Incoming(edges)
     }
-    incoming
+
+    /// Each block that has parameters, other than the entry, with the edges into it.
+    fn blocks(&self) -> impl Iterator<Item = (BlockId, &[Edge])> {
+        self.0.chunk_by(|a, b| a.target == b.target).map(|edges| (edges[0].target, edges))
+    }
+}
+
+impl Edge {
+    fn argument(self, function: &Function, param: usize) -> ValueId {
+        function.blocks[self.source].terminator.target(self.position as usize).args[param]
+    }
 }
 
 /// After Aycock and Horspool. Blocks are in reverse postorder, so one round per loop depth will do.
-fn trivial_params(function: &Function) -> Substitution {
-    let incoming = incoming(function);
+fn trivial_params(function: &Function, incoming: &Incoming) -> Substitution {
     let mut substitution = Substitution::default();
     let mut changed = true;
     while std::mem::take(&mut changed) {
-        for (block, edges) in incoming.iter() {
+        for (block, edges) in incoming.blocks() {
             for (index, &param) in function.blocks[block].params.iter().enumerate() {
                 let mut args = (edges.iter())
-                    .map(|edge| substitution.resolve(edge.args[index]))
+                    .map(|edge| substitution.resolve(edge.argument(function, index)))
                     .filter(|&arg| arg != param);
                 if substitution.resolve(param) == param
                     && let Some(first) = args.next()
@@ -64,58 +114,71 @@ fn trivial_params(function: &Function) -> Substitution {
     substitution
 }
 
+/// What a value needs, if it is needed itself.
+#[derive(Clone, Copy)]
 enum Source<'a> {
     Inst(&'a Inst),
-    Param(&'a [&'a Target], usize),
+    /// A position in the list of joins, and one among that block's parameters.
+    Param(u32, u32),
 }
 
-fn live_values(function: &Function, module: &Module) -> ArenaMap<ValueId, ()> {
-    let incoming = incoming(function);
-    let mut sources = ArenaMap::with_capacity(function.values.len());
-    let mut pending = function.params().to_vec();
-    for (block, edges) in incoming.iter() {
-        for (index, &param) in function.blocks[block].params.iter().enumerate() {
-            sources.insert(param, Source::Param(edges, index));
+fn live_values(function: &Function, module: &Module, incoming: &Incoming) -> FixedBitSet {
+    let joins: Vec<_> = incoming.blocks().collect();
+    let mut sources = vec![None; function.values.len()];
+    for (&(block, _), join) in joins.iter().zip(0..) {
+        for (&param, position) in function.blocks[block].params.iter().zip(0..) {
+            sources[index(param)] = Some(Source::Param(join, position));
         }
     }
+    let mut pending = function.params().to_vec();
     for block in function.blocks.values() {
         pending.extend(block.terminator.operands());
         for inst in &block.insts {
             if module.is_removable(function, inst) {
-                sources.extend(inst.results.iter().map(|&result| (result, Source::Inst(inst))));
+                inst.results.iter().for_each(|&it| sources[index(it)] = Some(Source::Inst(inst)));
             } else {
                 pending.extend(&inst.args);
             }
         }
     }
-    let mut live = ArenaMap::with_capacity(function.values.len());
+    let mut live = FixedBitSet::with_capacity(function.values.len());
     while let Some(value) = pending.pop() {
-        live.insert(value, ());
-        match sources.remove(value) {
+        match sources[index(value)].filter(|_| !live[index(value)]) {
             Some(Source::Inst(inst)) => pending.extend(&inst.args),
-            Some(Source::Param(edges, index)) => {
-                pending.extend(edges.iter().map(|edge| edge.args[index]));
+            Some(Source::Param(join, position)) => {
+                let edges = joins[join as usize].1.iter();
+                pending.extend(edges.map(|edge| edge.argument(function, position as usize)));
             }
             None => {}
         }
+        live.insert(index(value));
     }
     live
 }
 
-fn sweep(function: &mut Function, module: &Module, live: &ArenaMap<ValueId, ()>) {
-    let is_live = |value: &ValueId| live.contains_idx(*value);
-    let kept: ArenaMap<BlockId, Vec<bool>> = (function.blocks.iter())
-        .map(|(id, block)| (id, block.params.iter().map(is_live).collect()))
-        .collect();
-    for (id, flags) in kept.iter() {
-        let mut block = std::mem::take(&mut function.blocks[id]);
-        retain_by_flags(&mut block.params, flags);
-        block.insts.retain(|inst| {
+fn sweep(function: &mut Function, module: &Module, incoming: &Incoming, live: &FixedBitSet) {
+    let is_live = |value: &ValueId| live[index(*value)];
+    for (block, edges) in incoming.blocks() {
+        let params = &mut function.blocks[block].params;
+        if params.iter().all(is_live) {
+            continue;
+        }
+        let kept: Vec<_> = params.iter().map(is_live).collect();
+        retain_by_flags(params, &kept);
+        for edge in edges {
+            let terminator = &mut function.blocks[edge.source].terminator;
+            retain_by_flags(&mut terminator.target_mut(edge.position as usize).args, &kept);
+        }
+    }
+    for id in function.block_ids() {
+        let mut insts = std::mem::take(&mut function.blocks[id].insts);
+        insts.retain(|inst| {
             inst.results.iter().any(is_live) || !module.is_removable(function, inst)
         });
-        for target in block.terminator.targets_mut() {
-            retain_by_flags(&mut target.args, &kept[target.block]);
-        }
-        function.blocks[id] = block;
+        function.blocks[id].insts = insts;
     }
+}
+
+fn index(value: ValueId) -> usize {
+    value.into_raw().into_u32() as usize
 }

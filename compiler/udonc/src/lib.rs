@@ -28,3 +28,7 @@ pub use load::Loaded;
 pub use render::Report;
 pub use run::{Outcome, Scenario, run};
 pub use testing::{Case, Failure, Seeds, Suite};
+
+/// A quarter of a build goes on the system's allocator. It is set here so that benchmarks have it too.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

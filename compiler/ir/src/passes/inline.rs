@@ -7,7 +7,7 @@ use la_arena::ArenaMap;
 use rustc_hash::FxHashMap;
 use udonc_program::Type;
 
-use super::Budget;
+use super::{Budget, HUGE};
 use crate::analysis::{block_size, cold_blocks, function_size};
 use crate::{
     Block, BlockId, CallGraph, Cfg, FuncId, Function, Inline, Inst, Location, LocationId, Loops,
@@ -18,6 +18,8 @@ use crate::{
 const LIMITS: [usize; 3] = [10, 50, 130];
 /// The same for a function's only call. It adds no code, but the body is optimised again.
 const SOLE_CALL_LIMITS: [usize; 3] = [150, 600, 1500];
+/// A caller of this size takes in no more such bodies, which are better optimised apart.
+const SOLE_CALLER_LIMIT: usize = HUGE / 2;
 const ALWAYS_LIMIT: usize = 1500;
 /// What a constant argument is expected to fold away.
 const CONSTANT_CREDIT: usize = 8;
@@ -27,6 +29,8 @@ pub(super) struct Inliner<'a> {
     /// How many calls and entries lead to each function.
     references: ArenaMap<FuncId, usize>,
     sizes: ArenaMap<FuncId, Size>,
+    /// Of the function being rebuilt.
+    caller_size: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -38,7 +42,7 @@ struct Size {
 impl<'a> Inliner<'a> {
     pub(super) fn new(module: &Module, graph: &'a CallGraph) -> Inliner<'a> {
         let references = graph.bottom_up().map(|id| (id, 0)).collect();
-        let mut inliner = Inliner { graph, references, sizes: ArenaMap::new() };
+        let mut inliner = Inliner { graph, references, sizes: ArenaMap::new(), caller_size: 0 };
         module.entries.iter().for_each(|entry| inliner.references[entry.function] += 1);
         graph.bottom_up().for_each(|id| inliner.count_calls(&module.functions[id], 1));
         inliner
@@ -56,6 +60,7 @@ impl<'a> Inliner<'a> {
         let (loops, cold) = (Loops::new(&cfg), cold_blocks(function, &cfg));
         let mut blocks = cfg.reverse_postorder().to_vec();
         blocks.sort_by_key(|&block| std::cmp::Reverse(loops.depth(block)));
+        self.caller_size = function_size(function);
         let mut changed = false;
         for block in blocks {
             let heat = (!cold.contains_idx(block)).then(|| heat + loops.depth(block));
@@ -70,6 +75,7 @@ impl<'a> Inliner<'a> {
                 if self.references[callee] > 0 {
                     self.count_calls(&module.functions[callee], 1);
                 }
+                self.caller_size += self.sizes[callee].whole;
                 changed = true;
                 Some(
                     module.edit(callee, |body, module| splice(function, module, block, inst, body)),
@@ -111,9 +117,10 @@ impl<'a> Inliner<'a> {
         let size = *self.sizes.entry(callee).or_insert_with(|| measure(body));
         let level = heat.unwrap_or(0).min(2) as usize;
         let growth = size.whole.saturating_sub(2 + call.args.len() + call.results.len());
+        let is_sole_call = self.references[callee] == 1 && self.caller_size < SOLE_CALLER_LIMIT;
         if growth == 0
             || body.inline == Inline::Always && size.whole <= ALWAYS_LIMIT
-            || self.references[callee] == 1 && size.whole <= SOLE_CALL_LIMITS[level]
+            || is_sole_call && size.whole <= SOLE_CALL_LIMITS[level]
         {
             return true;
         }

@@ -28,6 +28,7 @@ use la_arena::ArenaMap;
 
 use crate::analysis::{Heat, Summaries, function_size};
 use crate::evaluate::Evaluator;
+use crate::tidy::compact_values;
 use crate::{CallGraph, FuncId, Function, Module, tidy, verify, verify_function};
 use inline::Inliner;
 
@@ -37,6 +38,9 @@ const MAX_MODULE_ROUNDS: usize = 3;
 const MAX_BASE_CASES: usize = 4;
 /// How many levels of nested loops may be flattened or unrolled fully.
 const MAX_NESTING: usize = 4;
+/// The size from which a function gets only the passes that pay most: some 4,000 lines. Its tables
+/// no longer fit the processor's cache, so each pass over it takes longer for each instruction.
+const HUGE: usize = 10_000;
 
 /// Makes the module cheaper to run. No [`crate::Op::Ownership`] may be left in it.
 ///
@@ -169,7 +173,8 @@ impl Optimiser {
         module: &'a mut Module,
         id: FuncId,
     ) -> Pipeline<'a> {
-        Pipeline { heat: self.heat.of(id), optimiser: self, function, module, id }
+        let is_huge = function_size(function) >= HUGE;
+        Pipeline { heat: self.heat.of(id), is_huge, optimiser: self, function, module, id }
     }
 
     fn check(&self, module: &Module, pass: &str) {
@@ -188,6 +193,7 @@ struct Pipeline<'a> {
     module: &'a mut Module,
     id: FuncId,
     heat: u32,
+    is_huge: bool,
 }
 
 impl Pipeline<'_> {
@@ -195,7 +201,12 @@ impl Pipeline<'_> {
     fn settle(&mut self) {
         let (id, heat) = (self.id, self.heat);
         self.tidy("inlining");
+        self.join_blocks();
+        compact_values(self.function);
         self.simplify();
+        if self.is_huge {
+            return;
+        }
         self.then_simplify("tail calls", |f, _, _| tail_calls::run(f, id));
         for _ in 0..MAX_NESTING {
             let changed = self.has_loop()
@@ -215,11 +226,17 @@ impl Pipeline<'_> {
     /// The passes that would hide a function's shape from those of its callers.
     fn finish(&mut self) {
         let heat = self.heat;
+        compact_values(self.function);
         if self.pass("bounds checks", |f, m, _| bounds_checks::run(f, m))
             | self.pass("extremes", |f, m, _| extremes::run(f, m))
             | self.pass("switches", |f, _, _| switches::form(f))
         {
             self.simplify();
+        }
+        if self.is_huge {
+            self.hoist();
+            self.pass("rotating", |f, m, _| loops::rotate::run(f, m));
+            return self.sink();
         }
         if self.has_loop() {
             self.reshape_loops();
@@ -268,7 +285,7 @@ impl Pipeline<'_> {
     }
 
     fn simplify(&mut self) {
-        for round in 0..MAX_ROUNDS {
+        for round in 0..if self.is_huge { 1 } else { MAX_ROUNDS } {
             self.join_blocks();
             let simplified =
                 self.pass("simplifying", |f, m, o| simplify::run(f, m, &mut o.evaluator));

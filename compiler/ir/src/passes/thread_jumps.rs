@@ -23,15 +23,13 @@ pub(super) fn run(function: &mut Function, module: &Module) -> bool {
     let mut copy = |&(block, way): &(BlockId, usize)| {
         let copy = copier.copy(function, &[block])[0];
         let terminator = &mut function.blocks[copy].terminator;
-        let onward = terminator.targets().nth(way).expect("the way was found there").clone();
-        *terminator = Terminator::Jump(onward);
+        *terminator = Terminator::Jump(terminator.target(way).clone());
         copy
     };
     let copies: Vec<_> = threads.keys().map(&mut copy).collect();
     for (edges, copy) in threads.values().zip(copies) {
         for &(source, index) in edges {
-            let edge = function.blocks[source].terminator.targets_mut().nth(index);
-            edge.expect("the edge was found there").block = copy;
+            function.blocks[source].terminator.target_mut(index).block = copy;
         }
     }
     copier.finish(function);
@@ -55,10 +53,8 @@ fn find(function: &Function, module: &Module) -> Threads {
     let loops = Loops::new(&cfg);
     // Going past a header into its loop would give the loop a second way in.
     let keeps_loops = |block: BlockId, way: usize| {
-        let onward =
-            function.blocks[block].terminator.targets().nth(way).map(|target| target.block);
-        let stays =
-            loops.innermost(block).zip(onward).is_some_and(|(id, to)| loops.contains(id, to));
+        let onward = function.blocks[block].terminator.target(way).block;
+        let stays = loops.innermost(block).is_some_and(|id| loops.contains(id, onward));
         !(loops.is_header(block) && stays)
     };
     Walk::without_trends(&cfg).run(module, function, |facts, source| {
