@@ -10,6 +10,7 @@ mod docs;
 mod examples;
 mod externs;
 mod formats;
+mod formatter;
 mod generated;
 mod golden;
 mod integers;
@@ -44,6 +45,8 @@ fn main() -> ExitCode {
         examples::trials,
         externs::trials,
         formats::trials,
+        formatter::trials,
+        formatter::command::trials,
         generated::trials,
         golden::trials,
         profile::trials,

@@ -58,7 +58,7 @@ impl Formatter<'_> {
         let close = source.find(open + 1..end, Token::Pipe)?;
 
         let mut head = if open > start { "move |" } else { "|" }.to_owned();
-        let room = shape.skip(head.len())?.reserve("| {".len())?;
+        let room = shape.skip(head.len())?.reserve("| {}".len())?;
         let params = source.split(open + 1..close, Token::Comma).into_iter();
         let params = params.map(|param| self.phrase(param, Grammar::Binding, room));
         let params = params.collect::<Option<Vec<_>>>()?;

@@ -2,7 +2,7 @@
 
 use super::list::{FIELDS_WIDTH, LastComma, List};
 use super::phrase::Grammar;
-use super::shape::{Shape, is_one_line, width};
+use super::shape::{MAX_WIDTH, Shape, is_one_line, width};
 use super::tokens::Tokens;
 use super::{Formatter, Node};
 use crate::ast::{ArrayElements, ExprId, ExprKind, FieldInit, Macro, StructRest};
@@ -232,7 +232,10 @@ impl Formatter<'_> {
             "assert_eq" | "assert_ne" => Some(2),
             _ => None,
         };
-        let list = List::new(&head, open, elements);
+        let mut list = List::new(&head, open, elements);
+        if matches!(call, Macro::Matches { guard: Some(_), .. }) {
+            list.limit = MAX_WIDTH;
+        }
         self.list(&List { last_comma: LastComma::AsWritten, format_string, ..list }, inside)
     }
 

@@ -90,15 +90,12 @@ impl<'s> Formatter<'s> {
     fn item_header(&self, tokens: Tokens, is_empty: bool, shape: Shape) -> Option<String> {
         let source = self.source;
         let (start, clause) = self.split_where(tokens);
-        let whole = self.phrase(start.clone(), Grammar::Type, shape);
-        let text = match source.find(start.clone(), Token::For) {
-            Some(keyword) if !whole.as_deref().is_some_and(is_one_line) => {
-                let below = shape.nested();
-                self.phrase(start.start..keyword, Grammar::Type, shape)?
-                    + &below.newline()
-                    + &self.phrase(keyword..start.end, Grammar::Type, below)?
+        let text = match self.phrase(start.clone(), Grammar::Type, shape) {
+            Some(text) if is_one_line(&text) => text,
+            _ if source.token(start.start) == Token::Impl => {
+                self.long_impl(start.clone(), shape)?
             }
-            _ => whole?,
+            text => text?,
         };
         if is_empty
             && source.token(start.start) == Token::Impl
@@ -109,6 +106,26 @@ impl<'s> Formatter<'s> {
             return Some(format!("{text} where {only}"));
         }
         Some(text + &self.where_clause(clause, ",", shape)?)
+    }
+
+    /// `impl<…>`, the trait and `for Type` each go on a new line if they do not fit on the last.
+    fn long_impl(&self, tokens: Tokens, shape: Shape) -> Option<String> {
+        let source = self.source;
+        let has_generics = source.token(tokens.start + 1) == Token::Less;
+        let name = if has_generics { source.step(tokens.start + 1) } else { tokens.start + 1 };
+        let target = source.find(name..tokens.end, Token::For).unwrap_or(tokens.end);
+        let start = self.phrase(tokens.start..name, Grammar::Type, shape)?;
+        let mut parts = [name..target, target..tokens.end].into_iter().filter(|it| !it.is_empty());
+        parts.try_fold(start, |text, part| {
+            let beside = self.phrase(part.clone(), Grammar::Type, shape.after(&format!("{text} ")));
+            Some(match beside.filter(|it| is_one_line(it)) {
+                Some(beside) => format!("{text} {beside}"),
+                None => {
+                    let below = shape.nested();
+                    text + &below.newline() + &self.phrase(part, Grammar::Type, below)?
+                }
+            })
+        })
     }
 
     /// The tokens before `where`, and those after it.

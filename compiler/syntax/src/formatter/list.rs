@@ -1,5 +1,6 @@
 //! Lists in brackets: arguments, arrays, tuples, generics and the fields of a struct's value.
 
+use super::phrase::Grammar;
 use super::rows::{Rows, Spacing};
 use super::shape::{INDENT, Shape, first_line, is_one_line, line_count, width};
 use super::tokens::Tokens;
@@ -130,8 +131,10 @@ impl<'s> Formatter<'s> {
         let is_alone = list.elements.len() == 1;
         let id = match *last {
             Node::Expr(id) => id,
-            Node::Phrase(ref tokens, grammar) if is_alone && self.may_overflow(tokens, grammar) => {
-                return self.layout(last, beside);
+            Node::Phrase(ref tokens, grammar) => {
+                let is_slice = self.source.token(list.open) == Token::OpenBracket;
+                let may_overflow = is_alone && !is_slice && self.may_overflow(tokens, grammar);
+                return may_overflow.then(|| self.layout(last, beside))?;
             }
             _ => return None,
         };
@@ -164,7 +167,11 @@ impl<'s> Formatter<'s> {
 
     /// Puts short elements, or the arguments on each side of a format string, on common lines.
     fn share_lines(&self, list: &List<'_>, rows: Rows<'s>, limit: usize) -> Rows<'s> {
-        let is_simple = |node: &Node| matches!(*node, Node::Expr(id) if self.is_simple(id));
+        let is_simple = |node: &Node| match node {
+            Node::Expr(id) => self.is_simple(*id),
+            Node::Phrase(word, Grammar::Attribute) => word.len() == 1 && list.head != "derive",
+            _ => false,
+        };
         if !list.elements.iter().all(is_simple) {
             return rows;
         }
@@ -203,7 +210,14 @@ impl<'s> Formatter<'s> {
             _ if rows.is_empty() => format!("{head} {{}}"),
             Some(fields) => format!("{head} {{ {fields} }}"),
             None => {
+                // A final `..` does not count against the fields that would share a line.
+                let fields = rows.rows.split_last().filter(|(last, _)| last.text == "..");
+                let taken =
+                    fields.map(|(_, it)| it.iter().map(|it| width(&it.text) + 2).sum::<usize>());
+                let may_share = taken.is_some_and(|it| it <= room.saturating_sub(2).min(limit) + 2)
+                    && rows.rows.iter().all(|row| is_one_line(&row.text));
                 let rows = rows.with_commas(!ends_in_rest && !lacks_comma);
+                let rows = rows.filled(limit + ", ..".len(), |_| may_share);
                 format!("{head} {}", rows.between(["{", "}"], shape.indent, Spacing::Fields))
             }
         }

@@ -22,6 +22,8 @@ mod operators;
 mod phrase;
 mod rows;
 mod shape;
+#[cfg(test)]
+mod tests;
 mod tokens;
 
 use std::cell::RefCell;

@@ -2,7 +2,7 @@
 
 use super::list::{ARGUMENTS_WIDTH, FIELDS_WIDTH, LastComma, List};
 use super::rows::Spacing;
-use super::shape::{MAX_WIDTH, Shape, is_one_line, last_line_width, width};
+use super::shape::{MAX_WIDTH, Shape, is_one_line, width};
 use super::tokens::Tokens;
 use super::{Formatter, Node};
 use crate::lexer::Token;
@@ -139,16 +139,9 @@ impl Formatter<'_> {
             let space = if has_head && self.is_spaced(open) { " " } else { "" };
             return self.imports(&format!("{head}{space}"), open, parts, shape);
         } else if bracket == Token::OpenBrace {
-            let nested = shape.nested();
-            let fields =
-                parts.into_iter().map(|it| Some((it.clone(), self.phrase(it, grammar, nested)?)));
-            return Some(self.braced(
-                head,
-                open,
-                fields.collect::<Option<_>>()?,
-                FIELDS_WIDTH,
-                shape,
-            ));
+            let field = |it: Tokens| Some((it.clone(), self.field_pattern(it, shape.nested())?));
+            let fields = parts.into_iter().map(field).collect::<Option<_>>()?;
+            return Some(self.braced(head, open, fields, FIELDS_WIDTH, shape));
         }
 
         let follows_name =
@@ -171,12 +164,25 @@ impl Formatter<'_> {
         self.list(&List { limit, last_comma, ..List::new(head, open, elements) }, shape)
     }
 
+    /// A pattern of several lines goes below its field's name.
+    fn field_pattern(&self, tokens: Tokens, shape: Shape) -> Option<String> {
+        let beside = self.phrase(tokens.clone(), Grammar::Pattern, shape);
+        let is_named = self.source.token(tokens.start + 1) == Token::Colon;
+        if !is_named || beside.as_deref().is_some_and(is_one_line) {
+            return beside;
+        }
+        let (name, below) = (self.source.spelling(tokens.start), shape.nested());
+        let pattern = self.phrase(tokens.start + 2..tokens.end, Grammar::Pattern, below)?;
+        Some(format!("{name}:{}{pattern}", below.newline()))
+    }
+
     /// Whether a phrase that is alone in brackets may start beside them and run over several lines.
     pub(super) fn may_overflow(&self, tokens: &Tokens, grammar: Grammar) -> bool {
         let (first, last) = (self.source.token(tokens.start), self.source.token(tokens.end - 1));
+        let has = |token| self.source.find(tokens.clone(), token).is_some();
         match grammar {
             Grammar::Type => first == Token::OpenParen,
-            _ => last.is_closer() && self.source.find(tokens.clone(), Token::Pipe).is_none(),
+            _ => last.is_closer() && !has(Token::Pipe) && !has(Token::At),
         }
     }
 
@@ -200,8 +206,7 @@ impl Formatter<'_> {
         };
         let may_share = parts.iter().zip(&texts).all(is_short);
         texts.into_iter().reduce(|text, next| {
-            let end = last_line_width(&text) - if is_one_line(&text) { 0 } else { shape.indent };
-            let has_room = may_share && end + " | ".len() + width(&next) <= shape.width;
+            let has_room = may_share && " | ".len() + width(&next) <= shape.after(&text).width;
             format!("{text}{}| {next}", if has_room { " ".to_owned() } else { shape.newline() })
         })
     }
