@@ -1,0 +1,2 @@
+import "./grammar.test";
+import "./program.test";
