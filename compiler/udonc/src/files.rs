@@ -5,11 +5,12 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::text;
+use crate::{text, watch};
 
 const LARGEST_FILE: u64 = 256 << 20;
 
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+    watch::note(path);
     let mut bytes = Vec::new();
     let read =
         fs::File::open(path).and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes));
@@ -47,6 +48,12 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
         temporary.persist(path).map(drop).map_err(|failure| failure.error)
     };
     attempt().map_err(|error| Error::in_file(path, format!("cannot write the file: {error}")))
+}
+
+/// Whether there is a file, where a command's result depends on that.
+pub(crate) fn exists(path: &Path) -> bool {
+    watch::note(path);
+    path.is_file()
 }
 
 pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
@@ -131,7 +138,7 @@ impl Modules {
     pub(crate) fn around(root: &Path) -> Modules {
         let depth = fs::canonicalize(folder_of(root))
             .ok()
-            .and_then(|folder| folder.ancestors().position(|it| it.join("udonc.toml").is_file()));
+            .and_then(|folder| folder.ancestors().position(|it| exists(&it.join("udonc.toml"))));
         let up = |mut folder: PathBuf, _| {
             if folder.file_name().is_none() || !folder.pop() {
                 folder.push("..");
@@ -149,7 +156,7 @@ impl Modules {
 impl udonc_sema::Files for Modules {
     fn read(&mut self, path: &str) -> Option<String> {
         self.sought.push(path.to_owned());
-        let path = Some(Path::new(path)).filter(|path| path.is_file())?;
+        let path = Some(Path::new(path)).filter(|path| exists(path))?;
         read_text(path).map_err(|error| self.error.get_or_insert(error)).ok()
     }
 

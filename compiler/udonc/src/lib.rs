@@ -19,6 +19,7 @@ mod testing;
 mod text;
 mod trace;
 mod unity;
+mod watch;
 
 pub use api::DeclaredApi;
 pub use commands::main;

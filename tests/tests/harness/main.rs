@@ -18,12 +18,14 @@ mod library;
 mod lsp;
 mod profile;
 mod simulator;
+mod terminal;
 mod test_functions;
 mod trace;
 mod uasm;
 mod udonsharp;
 mod unity;
 mod vm_vectors;
+mod watch;
 mod wiring;
 
 use std::process::ExitCode;
@@ -55,11 +57,13 @@ fn main() -> ExitCode {
         integers::trials,
         library::trials,
         lsp::trials,
+        terminal::trials,
         test_functions::trials,
         trace::trials,
         udonsharp::trials,
         unity::trials,
         vm_vectors::trials,
+        watch::trials,
         wiring::trials,
     ];
     let trials = areas.into_iter().flat_map(|trials| trials()).collect();

@@ -154,8 +154,10 @@ impl Formatter<'_> {
             (Grammar::Type, Token::OpenParen) if !follows_name => ARGUMENTS_WIDTH,
             _ => MAX_WIDTH,
         };
-        // A comma is what tells `(a,)` from `(a)`, and `<T as Trait>` can have none.
-        let is_single = parts.len() == 1 && !follows_name && bracket != Token::OpenBracket;
+        // A comma is what tells `(a,)` from `(a)`. `<T as Trait>` and `pub(crate)` can have none.
+        let is_single = parts.len() == 1
+            && bracket != Token::OpenBracket
+            && (!follows_name || source.token(open - 1) == Token::Pub);
         let last_comma = match is_single || grammar == Grammar::Attribute && !is_derive {
             true => LastComma::AsWritten,
             false => LastComma::IfBroken,

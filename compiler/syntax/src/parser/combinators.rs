@@ -151,10 +151,15 @@ pub(super) fn ident<'s>() -> impl Rule<'s, Name> {
     as_name(token(Token::Ident))
 }
 
-/// A name after `.` or `::`, which may be a keyword if it is on the same line.
+/// A name after `.` or `::`, which may be a keyword if it is on the same line. One of the host's
+/// parameters or variants may be a keyword on a line of its own.
 pub(super) fn member_name<'s>() -> impl Rule<'s, Name> {
     as_name(token_if(|state| {
-        state.peek(0) == Token::Ident || state.peek(0).is_keyword() && !state.at_line_start()
+        let is_listed = || {
+            state.in_extern && matches!(state.peek(1), Token::Colon | Token::Comma | Token::Equals)
+        };
+        state.peek(0) == Token::Ident
+            || state.peek(0).is_keyword() && (!state.at_line_start() || is_listed())
     }))
 }
 

@@ -7,6 +7,7 @@ use clap::{Args, ValueEnum};
 use udonc_codegen::Target;
 
 use super::output::{Destination, Format};
+use super::watch::Watch;
 use super::{Optimisation, Verdict, console, parallel};
 use crate::compile::{Built, Options, check, compile};
 use crate::error::{Error, Result};
@@ -21,6 +22,8 @@ pub(super) struct Check {
     /// How to print errors and warnings
     #[arg(long, value_enum, value_name = "FORMAT", default_value = "human")]
     message_format: MessageFormat,
+    #[command(flatten)]
+    watch: Watch,
 }
 
 #[derive(Args)]
@@ -49,6 +52,10 @@ enum MessageFormat {
 
 impl Check {
     pub(super) fn execute(self) -> Result<Verdict> {
+        self.watch.run(&self.paths, || self.once())
+    }
+
+    fn once(&self) -> Result<Verdict> {
         let inputs = self.inputs()?;
         let reports =
             parallel::map(&inputs, |it| Ok(check(&it.path, &files::read_text(&it.path)?)?.0));
@@ -93,17 +100,21 @@ impl Check {
 impl Build {
     pub(super) fn execute(self) -> Result<Verdict> {
         let destination = Destination::new(self.out.as_deref(), self.emit)?;
+        self.check.watch.run(&self.check.paths, || self.once(&destination))
+    }
+
+    fn once(&self, destination: &Destination) -> Result<Verdict> {
         let inputs = self.check.inputs()?;
         let target = if destination.format == Format::Uasm { Target::Text } else { Target::Binary };
         let options = Options { target, ..self.optimisation.options() };
-        let results = parallel::map(&inputs, |input| build(input, options, &destination));
+        let results = parallel::map(&inputs, |input| build(input, options, destination));
 
         let has_output = |(_, result): &(_, &Result<(_, Option<_>)>)| {
             result.as_ref().is_ok_and(|it| it.1.is_some())
         };
         refuse_shared_outputs(
             inputs.iter().zip(&results).filter(has_output).map(|it| it.0),
-            &destination,
+            destination,
         )?;
         let write = |(input, result): (&Input, Result<Encoded>)| {
             let (report, bytes) = result?;

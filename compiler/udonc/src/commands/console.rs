@@ -2,6 +2,8 @@
 
 use std::io::{IsTerminal, Write};
 
+use anstyle::AnsiColor;
+
 use crate::render::Report;
 
 pub(super) fn out(text: impl AsRef<str>) {
@@ -18,8 +20,22 @@ pub(super) fn err(text: impl AsRef<str>) {
 
 /// The report as standard error should show it.
 pub(super) fn text_of(report: &Report) -> String {
-    let is_wanted = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    report.to_text(is_wanted && std::io::stderr().is_terminal())
+    report.to_text(shows_colour(std::io::stderr()))
+}
+
+/// `text` as standard output should show it.
+pub(super) fn painted(text: &str, colour: AnsiColor) -> String {
+    let style = colour.on_default();
+    if shows_colour(std::io::stdout()) { format!("{style}{text}{style:#}") } else { text.into() }
+}
+
+/// A Windows console prints escape codes as text until it is asked not to, and an old one refuses.
+fn shows_colour(stream: impl IsTerminal) -> bool {
+    stream.is_terminal()
+        && !anstyle_query::no_color()
+        && anstyle_query::term_supports_color()
+        && (anstyle_query::windows::enable_ansi_colors() != Some(false)
+            || anstyle_query::term_supports_ansi_color())
 }
 
 pub(super) fn report_panics_as_bugs() {

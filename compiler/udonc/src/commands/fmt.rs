@@ -4,6 +4,7 @@ use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use anstyle::AnsiColor;
 use clap::Args;
 use similar::TextDiff;
 use udonc_syntax::Bodies;
@@ -73,7 +74,8 @@ impl Fmt {
             }
             Ok(Outcome::Formatted { before, after }) => {
                 let (name, diff) = (display_path(path), TextDiff::from_lines(&before, &after));
-                console::out(diff.unified_diff().header(&name, &name).to_string());
+                let diff = diff.unified_diff().header(&name, &name).to_string();
+                console::out(diff.lines().map(|line| painted(line) + "\n").collect::<String>());
             }
             Ok(Outcome::SyntaxErrors(report)) => console::err(console::text_of(&report)),
             Err(error) => console::err(format!("{error}\n")),
@@ -95,6 +97,14 @@ fn format(path: &Path, bytes: &[u8]) -> Result<Outcome> {
     }
     let cause = "the file is left as it is, since formatting might change its meaning";
     Err(Error::in_file(path, cause).with_hint("this is a bug in udonc: please report the file"))
+}
+
+fn painted(diff_line: &str) -> String {
+    match diff_line.chars().next() {
+        Some('-') => console::painted(diff_line, AnsiColor::Red),
+        Some('+') => console::painted(diff_line, AnsiColor::Green),
+        _ => diff_line.to_owned(),
+    }
 }
 
 /// Replaces the file that a link points to, and keeps its permissions.

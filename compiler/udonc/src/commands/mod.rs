@@ -3,6 +3,7 @@
 mod api;
 mod assembly;
 mod build;
+mod completions;
 mod console;
 mod fmt;
 mod lsp;
@@ -14,6 +15,7 @@ mod run;
 mod test;
 mod trace;
 mod unity;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -58,6 +60,8 @@ enum Command {
     Trace(trace::Trace),
     /// Serve an editor, by the Language Server Protocol on standard input and output
     Lsp(lsp::Lsp),
+    /// Print a script that makes a shell complete these commands
+    Completions(completions::Completions),
 }
 
 #[derive(Args, Clone, Copy)]
@@ -112,6 +116,7 @@ impl Command {
             Command::Unity(unity) => unity.execute(),
             Command::Trace(trace) => trace.execute(),
             Command::Lsp(lsp) => lsp.execute(),
+            Command::Completions(completions) => completions.execute(),
         }
     }
 }

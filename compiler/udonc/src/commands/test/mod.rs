@@ -4,9 +4,11 @@ mod golden;
 
 use std::path::{Path, PathBuf};
 
+use anstyle::AnsiColor::{Green, Red, Yellow};
 use clap::Args;
 
 use self::golden::expectation;
+use super::watch::Watch;
 use super::{Optimisation, Verdict, console, parallel};
 use crate::error::Result;
 use crate::files::{self, Input, display_path};
@@ -27,8 +29,10 @@ pub(super) struct Test {
     #[arg(long, value_name = "COUNT", conflicts_with = "seed", value_parser = clap::value_parser!(u32).range(1..))]
     seeds: Option<u32>,
     /// Write what each program logs to its `.out`. A file that is named gets one if it has no tests
-    #[arg(long)]
+    #[arg(long, conflicts_with = "watch")]
     bless: bool,
+    #[command(flatten)]
+    watch: Watch,
     #[command(flatten)]
     optimisation: Optimisation,
 }
@@ -48,8 +52,10 @@ impl Test {
         if paths.is_empty() {
             paths.push(".".into());
         }
-        let findings = parallel::map(&files::inputs(&paths)?, |input| self.tests_of(input));
-        Ok(report(findings.into_iter().flatten().collect()))
+        self.watch.run(&paths, || {
+            let findings = parallel::map(&files::inputs(&paths)?, |input| self.tests_of(input));
+            Ok(report(findings.into_iter().flatten().collect()))
+        })
     }
 
     /// Each test of a file, by name.
@@ -62,7 +68,7 @@ impl Test {
                 Err(errors) => return vec![(name, Finding::Failed(errors))],
             }
         }
-        if expectation(path).is_file() || (input.is_named && findings.is_empty()) {
+        if files::exists(&expectation(path)) || (input.is_named && findings.is_empty()) {
             let finding =
                 if self.selects(&name) { self.golden(path) } else { Ok(Finding::FilteredOut) };
             findings.insert(
@@ -129,15 +135,16 @@ fn report(mut findings: Vec<(String, Finding)>) -> Verdict {
         let word = match finding {
             Finding::Failed(why) => {
                 failures.push(format!("\n---- {name} ----\n{why}"));
-                "FAILED"
+                console::painted("FAILED", Red)
             }
-            Finding::Blessed => "blessed",
-            _ => "ok",
+            Finding::Blessed => console::painted("blessed", Yellow),
+            _ => console::painted("ok", Green),
         };
         text += &format!("test {name} ... {word}\n");
     }
     let (passed, failed) = (count - failures.len(), failures.len());
-    let word = if failed == 0 { "ok" } else { "FAILED" };
+    let word =
+        if failed == 0 { console::painted("ok", Green) } else { console::painted("FAILED", Red) };
     let filtered =
         if all > count { format!("; {} filtered out", all - count) } else { String::new() };
     console::out(format!(
