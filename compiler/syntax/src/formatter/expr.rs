@@ -233,7 +233,9 @@ impl Formatter<'_> {
             _ => None,
         };
         let mut list = List::new(&head, open, elements);
-        if matches!(call, Macro::Matches { guard: Some(_), .. }) {
+        // rustfmt breaks a `matches!` early only if its pattern would pass for an expression.
+        let ranges = tokens.filter(|&index| source.token(index) == Token::DotDotEquals);
+        if matches!(call, Macro::Matches { guard, .. } if guard.is_some() || ranges.count() > 1) {
             list.limit = MAX_WIDTH;
         }
         self.list(&List { last_comma: LastComma::AsWritten, format_string, ..list }, inside)

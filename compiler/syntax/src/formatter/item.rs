@@ -23,7 +23,8 @@ impl<'s> Formatter<'s> {
             ItemKind::Function(it) => Some(self.function(tokens, &it.name, it.body, shape)),
             ItemKind::Handler(it) => Some(self.function(tokens, &it.name, Some(it.body), shape)),
             ItemKind::Use(_) => {
-                Some(self.phrase(before_semicolon, Grammar::Import, shape.reserve(1)?)? + ";")
+                // rustfmt keeps the last column free here.
+                Some(self.phrase(before_semicolon, Grammar::Import, shape.reserve(2)?)? + ";")
             }
             ItemKind::Const(_)
             | ItemKind::Field(_)
