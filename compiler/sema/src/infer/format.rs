@@ -76,6 +76,8 @@ impl Infer<'_> {
             _ if *spec == FormatSpec::default() => "to_text",
             FormatStyle::Display => "format_display",
             FormatStyle::Debug => "format_debug",
+            FormatStyle::DebugLowerHex => "format_debug_lower_hex",
+            FormatStyle::DebugUpperHex => "format_debug_upper_hex",
             FormatStyle::LowerHex => "format_lower_hex",
             FormatStyle::UpperHex => "format_upper_hex",
             FormatStyle::Binary => "format_binary",

@@ -410,6 +410,10 @@ pub enum FormatStyle {
     #[default]
     Display,
     Debug,
+    /// `x?`
+    DebugLowerHex,
+    /// `X?`
+    DebugUpperHex,
     LowerHex,
     UpperHex,
     Binary,

@@ -172,9 +172,11 @@ impl Reader<'_, '_> {
             "X" => return Ok(FormatStyle::UpperHex),
             "b" => return Ok(FormatStyle::Binary),
             "o" => return Ok(FormatStyle::Octal),
+            "x?" if !alternate => return Ok(FormatStyle::DebugLowerHex),
+            "X?" if !alternate => return Ok(FormatStyle::DebugUpperHex),
+            "x?" | "X?" => codes::left_out(span, "`{:#x?}`", "use `{:x?}`, which prints one line"),
             "?" => codes::left_out(span, "`{:#?}`", "use `{:?}`, which prints one line"),
             "e" | "E" => codes::left_out(span, "exponent formats", "use `{}` or `{:.3}`"),
-            "x?" | "X?" => codes::left_out(span, "`{:x?}`", "use `{:x}` on each number"),
             _ => error(span, format!("unknown format `{style}`")).with_hint(
                 "write `{:.2}` for two decimals, `{:03}` for three digits or `{:?}` for `Debug`",
             ),

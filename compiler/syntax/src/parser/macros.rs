@@ -52,9 +52,9 @@ fn arguments(input: &mut Input<'_, '_>, name: &Name) -> Option<ExprKind> {
         "format" => Formatting::Format,
         "write" => Formatting::Write { newline: false },
         "writeln" => Formatting::Write { newline: true },
-        "assert" => Formatting::Assert,
-        "assert_eq" => Formatting::AssertEq { equal: true },
-        "assert_ne" => Formatting::AssertEq { equal: false },
+        "assert" | "debug_assert" => Formatting::Assert,
+        "assert_eq" | "debug_assert_eq" => Formatting::AssertEq { equal: true },
+        "assert_ne" | "debug_assert_ne" => Formatting::AssertEq { equal: false },
         "panic" => Formatting::Panic(PanicKind::Panic),
         "unreachable" => Formatting::Panic(PanicKind::Unreachable),
         "todo" => Formatting::Panic(PanicKind::Todo),
@@ -151,9 +151,6 @@ fn unknown_macro(name: &Name) -> Diagnostic {
         "print" => "the log has whole lines only: build the line, then use `println!`",
         "eprint" => "the log has whole lines only: build the line, then use `eprintln!`",
         "dbg" => "use `println!(\"{:?}\", value)`",
-        "debug_assert" => "use `assert!`",
-        "debug_assert_eq" => "use `assert_eq!`",
-        "debug_assert_ne" => "use `assert_ne!`",
         "format_args" | "concat" | "stringify" => "use `format!`",
         _ => {
             "the macros are `println!`, `warn!`, `eprintln!`, `format!`, `write!`, `writeln!`, \
