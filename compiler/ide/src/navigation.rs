@@ -46,16 +46,16 @@ impl Snapshot {
         let Some(start) = self.occurrence_at(position) else { return Vec::new() };
         let mut locations = Vec::new();
         self.search(workspace, start, &mut |snapshot, _, found| {
-            let is_use = |it: &&Occurrence| {
-                snapshot.analysis.declaration(it.symbol).is_none_or(|declared| {
-                    declared.to(it.span) != declared || declared.file != it.span.file
-                })
-            };
-            let wanted = found.iter().filter(|it| with_declaration || is_use(it));
+            let wanted = found.iter().filter(|it| with_declaration || !snapshot.declares(it));
             locations.extend(wanted.map(|it| snapshot.location(it.span)));
         });
         locations.sort();
         locations
+    }
+
+    /// The declaration of `self` is longer than its name, so only the ends are compared.
+    fn declares(&self, Occurrence { span, symbol }: &Occurrence) -> bool {
+        self.analysis.declaration(*symbol).is_some_and(|it| it.after() == span.after())
     }
 
     pub(crate) fn identity(&self, symbol: Symbol) -> Option<Identity> {

@@ -31,7 +31,7 @@ pub struct Location {
     pub range: Range,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Edit {
     pub range: Range,
     pub text: String,

@@ -10,7 +10,7 @@ const UNKNOWN_NAME: &str = "E0101";
 /// The warnings about code that does nothing.
 const NEEDLESS: [&str; 5] = ["W0401", "W0406", "W0407", "W0409", "W0410"];
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Problem {
     pub location: Location,
     pub is_error: bool,
@@ -24,7 +24,7 @@ pub struct Problem {
     pub fixes: Vec<QuickFix>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct QuickFix {
     pub title: String,
     pub file: File,

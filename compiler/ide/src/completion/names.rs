@@ -49,8 +49,11 @@ impl List<'_> {
         let import =
             import.map(|fix| snapshot.lines(fix.span.file).edit(fix.span, &fix.replacement));
         let Some(symbol) = candidate.symbol else {
-            let kind =
-                if context == Context::Member { SymbolKind::Field } else { SymbolKind::Class };
+            let kind = match context {
+                Context::Member => SymbolKind::Field,
+                Context::Path => SymbolKind::Function,
+                _ => SymbolKind::Class,
+            };
             return Completion::of(name, kind);
         };
         let (signature, kind) =

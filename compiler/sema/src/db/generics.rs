@@ -193,7 +193,7 @@ impl Db {
     }
 
     /// The bounds that the items around `owner` write on the parameter `name`, or on `Self`.
-    pub(super) fn written_bounds(&self, owner: Owner, name: &str) -> Vec<&ast::Path> {
+    pub(crate) fn written_bounds(&self, owner: Owner, name: &str) -> Vec<&ast::Path> {
         let ast = self.ast(self.scope(owner).module);
         let mut bounds = Vec::new();
         for owner in self.owners(owner) {
@@ -213,7 +213,7 @@ impl Db {
     }
 
     /// The trait that a bound names, without a word if it names none.
-    pub(super) fn trait_named(&self, module: ModuleId, path: &ast::Path) -> Option<TraitId> {
+    pub(crate) fn trait_named(&self, module: ModuleId, path: &ast::Path) -> Option<TraitId> {
         match self.resolve_path(module, path, Namespace::Type)? {
             (Res::Trait(id), used) if used == path.segments.len() => Some(id),
             _ => None,

@@ -4,7 +4,7 @@ use udonc_syntax::ast::{self, AssocBindingKind, Ast, ExprKind, ItemKind, TypeKin
 use udonc_syntax::{Diagnostic, Span};
 
 use super::*;
-use crate::editor::Referent;
+use crate::editor::{Referent, Site};
 use crate::fold::MAX_TYPE_SIZE;
 use crate::hints;
 use crate::solve::Table;
@@ -177,6 +177,9 @@ impl<'a> Lower<'a> {
         } else if let Some(ty) = self.param(&segments[0].name) {
             match segments {
                 [param, assoc, rest @ ..] => {
+                    self.db.offer(&assoc.name, || {
+                        Site::AssocTypes(self.scope, param.name.text.clone())
+                    });
                     let found = self.assoc_of_param(&ty, &param.name, &assoc.name);
                     (self.projection(found, &ty, &assoc.name), rest)
                 }

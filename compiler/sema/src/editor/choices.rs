@@ -6,7 +6,7 @@ use udonc_syntax::ast::Meta;
 use udonc_syntax::{FileId, Fix};
 
 use super::{Analysis, Referent, Site, Symbol};
-use crate::db::{BOTH_NAMESPACES, Db, ModuleId, Namespace, Origin, Res};
+use crate::db::{BOTH_NAMESPACES, Db, ModuleId, Namespace, Origin, Owner, Res, Scope};
 use crate::hints;
 
 pub struct Choices {
@@ -32,7 +32,7 @@ pub enum Context {
 #[derive(Clone)]
 pub struct Candidate {
     pub name: SmolStr,
-    /// `None` for a tuple's member, and for a name that [`Analysis::host_symbol`] has to look up.
+    /// `None` for a tuple's member, for `Box::new`, and for a name that [`Analysis::host_symbol`] has to look up.
     pub symbol: Option<Symbol>,
     pub closeness: Closeness,
     /// The `use` that it needs.
@@ -67,6 +67,7 @@ impl Analysis {
             Site::Scope(from, Namespace::Type) => (Context::Type, self.in_scope(from, TYPES)),
             Site::Scope(from, _) => (Context::Expression, self.in_scope(from, BOTH_NAMESPACES)),
             Site::Inside { from, outer } => (Context::Path, db.inside(from, outer)),
+            Site::AssocTypes(scope, ref param) => (Context::Path, db.assoc_types_of(scope, param)),
             Site::Fields(module) => {
                 let fields = db.fields().filter(|&id| db[id].decl.module == module);
                 let field =
@@ -159,6 +160,21 @@ impl Db {
             }
             other => self.variants(other),
         }
+    }
+
+    fn assoc_types_of(&self, scope: Scope, param: &str) -> Vec<Candidate> {
+        let own = match self.owners(scope.owner).last().filter(|_| param == "Self") {
+            Some(Owner::Trait(id)) => Some(id),
+            Some(Owner::Impl(id)) => self.impl_trait(id),
+            _ => None,
+        };
+        let bounds = self.written_bounds(scope.owner, param).into_iter();
+        let named = bounds.filter_map(|bound| self.trait_named(scope.module, bound)).chain(own);
+        let traits = named.flat_map(|id| self.ancestor_traits(id).into_iter().chain([id]));
+        let candidate = |(name, &id): (&SmolStr, _)| {
+            Candidate::new(name.clone(), Referent::AssocType(id), Closeness::Own)
+        };
+        traits.flat_map(|id| &self.trait_members(id).types).map(candidate).collect()
     }
 
     /// The name of a host's member or of an event in Unity's and VRChat's manuals.

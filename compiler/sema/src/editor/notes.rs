@@ -8,7 +8,7 @@ use udonc_syntax::Span;
 use udonc_syntax::ast::{ItemKind, Name};
 
 use super::{Candidate, Context, Occurrence, Symbol};
-use crate::db::{Db, ModuleId, Namespace, Origin, Owner, Res};
+use crate::db::{Db, ModuleId, Namespace, Origin, Owner, Res, Scope};
 use crate::items::{AdtId, AssocTypeId, FnId, HostTypeId};
 use crate::ty::Ty;
 
@@ -46,6 +46,8 @@ pub(crate) enum Site {
         from: ModuleId,
         outer: Res,
     },
+    /// After this generic parameter, or `Self`, in a type.
+    AssocTypes(Scope, SmolStr),
     /// Among the fields of this behaviour.
     Fields(ModuleId),
     /// Among these, which took type inference to list.

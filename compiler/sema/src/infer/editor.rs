@@ -91,6 +91,12 @@ impl Infer<'_> {
         });
     }
 
+    /// `Box::new` is declared nowhere.
+    pub(super) fn offer_box_constructor(&self, name: &Name) {
+        let new = Candidate::bare("new".into(), Closeness::Own);
+        self.db.offer(name, || Site::Listed(Context::Path, vec![new]));
+    }
+
     /// Offers the members that a struct's literal or pattern has yet to name.
     pub(super) fn offer_unnamed_members<'n>(
         &self,

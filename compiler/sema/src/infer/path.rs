@@ -175,6 +175,10 @@ impl Infer<'_> {
                 );
                 self.trait_item(&crate::db::TraitRef { id, args }, last)
             }
+            _ if used == prefix && Some(res) == db.lang("Box") && db.is_at_cursor(&last.name) => {
+                self.offer_box_constructor(&last.name);
+                Named::Error
+            }
             _ if used == prefix && Some(res) == db.lang("Box") && last.name.text == "new" => {
                 Named::Item(Found {
                     overloads: vec![db.lang_fn("same_value")],

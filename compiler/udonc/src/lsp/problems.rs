@@ -32,6 +32,14 @@ pub(super) struct Problems {
 struct Finding {
     snapshot: Weak<Snapshot>,
     problems: Vec<Problem>,
+    /// These depend on who uses a file, so checking that file alone may not find them.
+    from_lowering: Vec<Problem>,
+}
+
+impl Finding {
+    fn new(snapshot: Weak<Snapshot>, problems: Vec<Problem>) -> Finding {
+        Finding { snapshot, problems, from_lowering: Vec::new() }
+    }
 }
 
 #[derive(PartialEq)]
@@ -79,7 +87,7 @@ impl Server {
         if self.surviving(|server| work(server, &file)).is_none() {
             let location = Location { file: file.clone(), range: Range::default() };
             let problems = vec![Problem::without_code(location, BUG.to_owned())];
-            self.problems.found.insert(file, Finding { snapshot: Weak::new(), problems });
+            self.problems.found.insert(file, Finding::new(Weak::new(), problems));
         }
         self.publish();
     }
@@ -89,7 +97,7 @@ impl Server {
         let latest = Rc::downgrade(&snapshot);
         if self.problems.found.get(file).is_none_or(|known| !known.snapshot.ptr_eq(&latest)) {
             let problems = snapshot.problems(&self.documents);
-            self.problems.found.insert(file.clone(), Finding { snapshot: latest, problems });
+            self.problems.found.insert(file.clone(), Finding::new(latest, problems));
             self.problems.unlowered.insert(file.clone());
         }
     }
@@ -101,27 +109,27 @@ impl Server {
         {
             let mut report = Report { sources: sources.clone(), ..Report::default() };
             compile::lower(checked, &mut report);
-            finding.problems.extend(report.diagnostics.iter().map(|error| snapshot.problem(error)));
+            finding.from_lowering =
+                report.diagnostics.iter().map(|it| snapshot.problem(it)).collect();
         }
     }
 
     fn publish(&mut self) {
         let Problems { found, shown, unchecked, .. } = &self.problems;
-        let mut all: IndexMap<File, Vec<Problem>> =
-            found.keys().chain(shown.keys()).map(|file| (file.clone(), Vec::new())).collect();
+        let mut all: IndexMap<File, IndexSet<Problem>> =
+            found.keys().chain(shown.keys()).map(|file| (file.clone(), IndexSet::new())).collect();
         for (checked, finding) in found {
-            for problem in &finding.problems {
-                let file = &problem.location.file;
-                let list = all.entry(file.clone()).or_default();
-                let is_closed = self.documents.get(file).is_none();
-                if file == checked || is_closed && problem.is_error && !list.contains(problem) {
-                    list.push(problem.clone());
-                }
+            let is_shown =
+                |Problem { location: Location { file, .. }, is_error, .. }: &&Problem| {
+                    file == checked || *is_error && self.documents.get(file).is_none()
+                };
+            for problem in finding.problems.iter().filter(is_shown).chain(&finding.from_lowering) {
+                all.entry(problem.location.file.clone()).or_default().insert(problem.clone());
             }
         }
         // What is known of these is of an earlier version.
         all.retain(|file, _| !unchecked.contains(file));
-        all.into_iter().for_each(|(file, problems)| self.show(file, problems));
+        all.into_iter().for_each(|(file, problems)| self.show(file, Vec::from_iter(problems)));
     }
 
     /// Every version of an open file gets an answer, even if that is the same as before.

@@ -105,6 +105,8 @@ fn paths_and_imports(editor: &mut Editor) {
     editor.offers_in_body("Vector3::‸", "new lerp");
     editor.offers_in_body("KeyCode::Sp‸", "Space -Escape");
     editor.offers_in_body("f32::‸", "MAX");
+    editor.offers_in_body("Box::‸", "new");
+    editor.offers("fn f<T: DoubleEndedIterator>(a: T::‸) {}", "Item -next");
     editor.offers_in_body("std::mem::‸", "swap take");
     editor.save("util.ud", "pub fn ease() {}\nfn hidden() {}\npub struct Curve;");
     editor.offers("use ‸", "util std crate -main -Vec");

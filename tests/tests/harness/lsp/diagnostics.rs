@@ -103,6 +103,11 @@ fn errors_of_lowering_follow(editor: &mut Editor) {
     let uri = editor.with("on start() { test::start(); }").uri("main.ud");
     assert_eq!(editor.client.diagnostics(&uri, has_some)[0]["code"], "E0602");
     assert_eq!(editor.with("on start() {}").codes(), [""; 0]);
+
+    // Only its use from a behaviour makes this one a mistake.
+    let util = editor.open("util.ud", "pub fn begin() { test::start(); }").uri("util.ud");
+    editor.with("use util::begin;\non start() { begin(); }");
+    assert_eq!(editor.client.diagnostics(&util, has_some)[0]["code"], "E0602");
 }
 
 fn quick_fixes_leave_no_problem(editor: &mut Editor) {
