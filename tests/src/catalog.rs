@@ -9,7 +9,8 @@ use serde_json::Value;
 use udonc_program::{Signature, Type, TypeKind};
 use udonc_world::{Api, Declaration, TypeFacts};
 
-const PATH: &str = "../../shared/data/api_c.json.xz";
+const PATH_VARIABLE: &str = "UDONC_CATALOG";
+const DEFAULT_PATH: &str = "../../shared/data/api_c.json.xz";
 
 pub struct Catalog {
     /// The whole file: `types` by mangled name, and `events` by entry point.
@@ -67,7 +68,7 @@ impl Api for &Catalog {
 }
 
 pub fn path() -> std::path::PathBuf {
-    crate::path(PATH)
+    env::var_os(PATH_VARIABLE).map_or_else(|| crate::path(DEFAULT_PATH), Into::into)
 }
 
 fn entry_types(entry: &Value) -> Vec<String> {
@@ -75,14 +76,14 @@ fn entry_types(entry: &Value) -> Vec<String> {
     parameters.filter_map(|parameter| parameter[1].as_str()).map(str::to_owned).collect()
 }
 
-/// A trial that needs the catalog. Without one it is skipped, unless `CI` is `true`: then it fails.
+/// A trial that needs the catalog. It is skipped if none is named, and none is in the usual place.
 pub fn trial(
     name: &str,
     check: impl FnOnce(&'static Catalog) -> Result<(), Failed> + Send + 'static,
 ) -> Trial {
     static CATALOG: LazyLock<Result<Catalog, String>> =
-        LazyLock::new(|| Catalog::load().map_err(|error| format!("cannot read {PATH}: {error}")));
-    let is_skipped = !path().exists() && !env::var("CI").is_ok_and(|ci| ci == "true");
+        LazyLock::new(|| Catalog::load().map_err(|error| format!("cannot read {}: {error}", path().display())));
+    let is_skipped = !path().exists() && env::var_os(PATH_VARIABLE).is_none();
     let name = if is_skipped { format!("{name} (skipped: no catalog)") } else { name.to_owned() };
     Trial::test(name, move || check(CATALOG.as_ref()?)).with_ignored_flag(is_skipped)
 }

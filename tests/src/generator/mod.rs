@@ -13,6 +13,7 @@ mod places;
 mod random;
 mod scalars;
 mod scope;
+mod shapes;
 mod shrink;
 mod statements;
 mod types;

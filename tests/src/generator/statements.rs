@@ -24,6 +24,7 @@ const WAYS: &[(usize, Way)] = &[
     (3, Generator::closure),
     (3, Generator::exit),
     (1, Generator::hazard),
+    (6, Generator::shape),
 ];
 
 impl Generator {
