@@ -22,6 +22,8 @@ pub struct Module {
     pub functions: Arena<Function>,
     pub globals: Arena<Global>,
     pub entries: Vec<Entry>,
+    /// The globals that other behaviours may assign.
+    pub assignable: Vec<GlobalId>,
     pub update_order: i32,
     pub sync: Vec<SyncMetadata>,
     pub network_events: Vec<NetworkEvent>,

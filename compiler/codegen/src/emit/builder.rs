@@ -26,6 +26,9 @@ pub(super) struct Builder {
     kinds: Vec<Kind>,
     globals: ArenaMap<GlobalId, SlotId>,
     shared: FxHashSet<SlotId>,
+    /// Other behaviours write these with `SetProgramVariable`, which makes them `object` slots.
+    pub(super) assignable: FxHashSet<SlotId>,
+    pub(super) results: FxHashSet<SlotId>,
     constants: FxHashMap<(Type, Value), SlotId>,
     addresses: FxHashMap<LabelId, SlotId>,
     scratch: FxHashMap<Kind, SlotId>,
@@ -62,6 +65,9 @@ impl Builder {
                 builder.assembly.exported_variables.push(slot);
             }
         }
+        let slot = |&global: &GlobalId| builder.globals.get(global).copied();
+        builder.assignable = module.assignable.iter().filter_map(slot).collect();
+        builder.results = module.entries.iter().flat_map(|it| &it.results).filter_map(slot).collect();
         builder
     }
 

@@ -41,9 +41,16 @@ impl Builder {
     /// Copies a value by the cheapest means that leaves the target's slot type as it is.
     pub(super) fn transfer(&mut self, from: SlotId, to: SlotId) {
         let (source, target) = (self.kind(from), self.kind(to));
-        if source == target {
+        let may_be_retyped = self.assignable.contains(&from)
+            || self.assignable.contains(&to) && !target.ty.copies_fast();
+        if self.results.contains(&to) {
+            // A caller has just made it an `object` slot, by writing its mark of no result there.
+            if !self.unbox_into(from, to) {
+                self.box_into(from, to);
+            }
+        } else if source == target && !may_be_retyped {
             self.copy(from, to);
-        } else if *target == Type::Object.into() && !self.is_shared(to) {
+        } else if *target == Type::Object.into() && source != target && !self.is_shared(to) {
             self.box_into(from, to);
         } else if !self.unbox_into(from, to) {
             self.copy(from, to);

@@ -68,6 +68,7 @@ impl Program<'_> {
                 let properties = vec![SyncProperty { name: "this".to_owned(), interpolation }];
                 self.module.sync.push(SyncMetadata { name: declared.name.to_string(), properties });
             }
+            self.module.assignable.extend((field.is_public && field.is_mutable).then_some(global));
             place.push(Cell::Global(global));
         }
         self.fields.insert(id, place);
