@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use udonc_program::{Signature, Type, TypeKind};
 use udonc_sema::{DeclaredType, HostApi, HostKind};
+use udonc_vm::array_externs;
 use udonc_world::{Api, Declaration, TypeFacts};
 
 use super::Declarations;
@@ -32,6 +33,10 @@ impl DeclaredApi {
         Type::from_mangled(mangled).or_else(declared).or_else(array)
     }
 
+    fn has_array(&self, element: &Type) -> bool {
+        self.api().types_for(&element.mangled()).iter().any(|it| it.summary.has_array)
+    }
+
     fn bases(&self, ty: &Type) -> Vec<Type> {
         self.type_facts(ty).map_or_else(|| ty.bases(), |facts| facts.bases)
     }
@@ -41,6 +46,11 @@ impl Api for DeclaredApi {
     /// Udon repeats a member under each class that inherits it, where we declare it once.
     fn declaration(&self, name: &str) -> Option<Declaration> {
         let signature = Signature::parse(name, |name| self.resolve(name))?;
+        if let Some(element) = signature.owner.element() {
+            let is_declared = self.has_array(element) && array_externs(element).get(name).is_some();
+            let is_instance = !name.contains(".__ctor__");
+            return is_declared.then_some(Declaration { signature, is_instance });
+        }
         let (api, key) = (self.api(), member_key(name));
         let lineage = std::iter::once(signature.owner.clone()).chain(self.bases(&signature.owner));
         let mut members =
