@@ -1,6 +1,7 @@
 //! The test harness and benchmarks of udonc.
 
 pub mod catalog;
+pub mod chart;
 pub mod cost;
 pub mod editor;
 pub mod generator;

@@ -45,6 +45,7 @@ fn main() -> ExitCode {
     };
 
     println!("| Source | CPU, ms | Elapsed, ms | Peak memory, MB |\n|---|--:|--:|--:|");
+    row("`examples/world.ud`", &path("../examples/world.ud"));
     for name in benchmarks() {
         row(&name, &path(format!("bench/{name}/{name}.ud")));
     }

@@ -1,12 +1,12 @@
 //! Programs cost no more than they did, and abstractions cost nothing. Cost is counted, not timed.
 //!
-//! `UDONC_BLESS=1` records the benchmarks' costs again, in `bench/NAME/cost.txt`.
+//! `UDONC_BLESS=1` records the benchmarks' costs again, in `bench/NAME/cost.txt` and the manual's chart.
 
 use std::{env, fs};
 
 use libtest_mimic::{Failed, Trial};
-use udonc_tests::cost::{Measure, benchmarks, of_source, ours};
-use udonc_tests::path;
+use udonc_tests::cost::{Measure, benchmarks, of_source, ours, udonsharp};
+use udonc_tests::{chart, path, same_text};
 
 pub(crate) fn trials() -> Vec<Trial> {
     let recorded =
@@ -24,7 +24,28 @@ pub(crate) fn trials() -> Vec<Trial> {
             Ok(())
         })
     });
-    benchmarks().into_iter().map(recorded).chain(promised).collect()
+    let chart = Trial::test("cost::chart", the_chart_is_current);
+    benchmarks().into_iter().map(recorded).chain(promised).chain([chart]).collect()
+}
+
+fn the_chart_is_current() -> Result<(), Failed> {
+    let is_blessing = env::var_os("UDONC_BLESS").is_some();
+    let bar = |name: String| {
+        // Other trials are rewriting the records meanwhile.
+        let cost = if is_blessing { ours(&name).cost } else { recorded_cost(&name)? };
+        let ratio = udonsharp(&name).cost as f64 / cost as f64;
+        Ok((name, ratio))
+    };
+    let drawn = chart::ratios(benchmarks().into_iter().map(bar).collect::<Result<_, Failed>>()?);
+    let file = path("../docs/cost.svg");
+    if is_blessing {
+        fs::write(&file, &drawn)?;
+    }
+    same_text(&drawn, &fs::read_to_string(file)?)
+}
+
+fn recorded_cost(name: &str) -> Result<u64, Failed> {
+    Ok(fs::read_to_string(path(format!("bench/{name}/cost.txt")))?.trim().parse()?)
 }
 
 fn has_not_risen(name: &str) -> Result<(), Failed> {
@@ -32,7 +53,7 @@ fn has_not_risen(name: &str) -> Result<(), Failed> {
     if env::var_os("UDONC_BLESS").is_some() {
         fs::write(&file, format!("{cost}\n"))?;
     }
-    let recorded: u64 = fs::read_to_string(&file)?.trim().parse()?;
+    let recorded = recorded_cost(name)?;
     if cost > recorded {
         return Err(
             format!("the cost rose from {recorded} to {cost}; UDONC_BLESS=1 accepts that").into()

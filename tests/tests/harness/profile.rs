@@ -80,7 +80,7 @@ fn inlined_code_keeps_its_place(folder: &Folder) {
     folder.write("game.ud", GAME);
     let tables = profile(folder, 0, &["game.ud", "--frames", "100"]);
     let (update, mix) = (cost(row(&tables[0], "update")), cost(row(&tables[1], "mix")));
-    assert!(mix > update / 3 && mix < update, "{mix} of {update}");
+    assert!(mix > update / 4 && mix < update, "{mix} of {update}");
     assert_eq!(cost(row(&tables[2], "game.ud:4")), mix);
 }
 

@@ -59,7 +59,9 @@ fn library_types() {
     let declarations = sources.flat_map(|source| source.split("#[host(\"").skip(1));
     let types: Vec<_> =
         declarations.filter_map(|rest| Type::from_odin_name(rest.split('"').next()?)).collect();
-    let unknown = types.iter().filter(|&ty| Type::from_mangled(&ty.mangled()).as_ref() != Some(ty));
+    // The test runner's own types never reach a build.
+    let in_builds = types.iter().filter(|ty| !ty.odin_name().ends_with(", udonc"));
+    let unknown = in_builds.filter(|&ty| Type::from_mangled(&ty.mangled()).as_ref() != Some(ty));
     assert!(!types.is_empty());
     assert_eq!(Vec::from_iter(unknown.map(Type::odin_name)), [""; 0], "add them to the table");
 }
