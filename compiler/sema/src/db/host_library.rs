@@ -6,7 +6,7 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use udonc_syntax::{Bodies, FileId, SourceFile, SourceMap, parse_part};
+use udonc_syntax::{FileId, SourceFile, SourceMap};
 
 use super::*;
 
@@ -121,7 +121,7 @@ impl Db {
             return module;
         }
         let file = &self.host.files[&part.extent.file];
-        let (ast, errors) = parse_part(file, part.extent, Bodies::OnDemand);
+        let (ast, errors) = parsed::parse(file, part.extent);
         self.diagnostics.borrow_mut().extend(errors);
         let source = Source { ast, text: file.text.clone(), path: String::new(), in_library: true };
         let module = self.add_module(self.add(source), Some(self.roots["host"]), false);

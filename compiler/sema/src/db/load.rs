@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use udonc_syntax::ast::{self, ItemKind};
-use udonc_syntax::{Bodies, Diagnostic, FileId, SourceMap, parse};
+use udonc_syntax::{Diagnostic, FileId, SourceMap, Span};
 
-use super::{Db, ImportId, ModuleId, Namespace, Res, Source, SourceId, Visibility};
+use super::{Db, ImportId, ModuleId, Namespace, Res, Source, SourceId, Visibility, parsed};
 use crate::Files;
 
 const BUILTIN: &str = include_str!("builtin.ud");
@@ -50,11 +50,11 @@ impl Db {
 
 impl Loader<'_> {
     fn parse(&mut self, file: FileId, path: String) -> SourceId {
-        let in_library = self.sources[file].is_library;
-        let bodies = if in_library { Bodies::OnDemand } else { Bodies::Now };
-        let (ast, diagnostics) = parse(self.sources, file, bodies);
+        let source = &self.sources[file];
+        let (text, in_library) = (Arc::clone(&source.text), source.is_library);
+        let (ast, diagnostics) = parsed::parse(source, Span::new(file, 0, text.len() as u32));
         self.syntax_errors.extend(diagnostics);
-        self.db.add(Source { ast, text: Arc::clone(&self.sources[file].text), path, in_library })
+        self.db.add(Source { ast, text, path, in_library })
     }
 
     fn load_library(&mut self) {
@@ -79,7 +79,7 @@ impl Loader<'_> {
             let parent = modules[parent];
             let source = self.parse(file, String::new());
             let module = self.db.add_module(source, Some(parent), false);
-            let span = udonc_syntax::Span::new(file, 0, 0);
+            let span = Span::new(file, 0, 0);
             let name = ast::Name { text: name.into(), span };
             self.db.define(parent, &name, Namespace::Type, Res::Module(module), Visibility::Public);
             self.db.collect_file(module);

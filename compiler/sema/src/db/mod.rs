@@ -18,6 +18,7 @@ mod load;
 mod lower;
 mod memo;
 mod names;
+mod parsed;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::ops::Index;
@@ -170,7 +171,7 @@ listings! {
 }
 
 pub(crate) struct Source {
-    pub(crate) ast: Ast,
+    pub(crate) ast: Arc<Ast>,
     pub(crate) text: Arc<str>,
     pub(crate) path: String,
     pub(crate) in_library: bool,

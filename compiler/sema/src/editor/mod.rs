@@ -107,7 +107,7 @@ impl Analysis {
 
     pub fn ast(&self, file: FileId) -> Option<&Ast> {
         let db = self.db();
-        db.sources().map(|id| &db[id].ast).find(|ast| ast.file == file)
+        db.sources().map(|id| &*db[id].ast).find(|ast| ast.file == file)
     }
 
     /// In source order. The shorthand in `Point { x }` is two: a value, and then a member.
