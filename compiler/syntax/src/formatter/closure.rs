@@ -67,7 +67,7 @@ impl Formatter<'_> {
             None => String::new(),
         };
         let fits = room.fits_on_one_line(&(params.join(", ") + &result));
-        let aligned = newline(shape.indent + head.len());
+        let aligned = newline(room.column());
         head += &params.join(&format!(",{}", if fits { " " } else { &aligned }));
         head += &format!("|{}{result}", if fits || result.is_empty() { " " } else { &aligned });
 

@@ -161,7 +161,8 @@ impl<'s> Formatter<'s> {
         match list.elements.iter().filter(is_closure).count() {
             1 if is_closure(&last) => self.last_closure(id, shape),
             _ if is_closure(&last) || self.has_broken_header(id, shape) => None,
-            _ => self.expr(id, shape),
+            // The parameters of a `&mut |a, b| …` are not broken to make it fit.
+            _ => self.expr(id, shape).filter(|text| !first_line(text).ends_with(',')),
         }
     }
 
