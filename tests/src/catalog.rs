@@ -81,8 +81,9 @@ pub fn trial(
     name: &str,
     check: impl FnOnce(&'static Catalog) -> Result<(), Failed> + Send + 'static,
 ) -> Trial {
-    static CATALOG: LazyLock<Result<Catalog, String>> =
-        LazyLock::new(|| Catalog::load().map_err(|error| format!("cannot read {}: {error}", path().display())));
+    static CATALOG: LazyLock<Result<Catalog, String>> = LazyLock::new(|| {
+        Catalog::load().map_err(|error| format!("cannot read {}: {error}", path().display()))
+    });
     let is_skipped = !path().exists() && env::var_os(PATH_VARIABLE).is_none();
     let name = if is_skipped { format!("{name} (skipped: no catalog)") } else { name.to_owned() };
     Trial::test(name, move || check(CATALOG.as_ref()?)).with_ignored_flag(is_skipped)

@@ -6,6 +6,7 @@ use udonc_syntax::FileId;
 
 use crate::position::{File, Location, Position, Range};
 use crate::snapshot::Snapshot;
+use crate::words::has_word;
 use crate::workspace::{Workspace, text_of};
 
 /// A symbol, in terms that every snapshot of the same text shares. A trait's item and those that
@@ -98,7 +99,7 @@ impl Snapshot {
         for other in workspace.files_around(path) {
             let has_name = || {
                 text_of(workspace, &other)
-                    .is_some_and(|text| names.iter().any(|name| text.contains(name)))
+                    .is_some_and(|text| names.iter().any(|name| has_word(&text, name)))
             };
             let file = File::Path(other.clone());
             if !seen.contains(&file)

@@ -42,6 +42,13 @@ pub(crate) fn is_word_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
+pub(crate) fn has_word(text: &str, word: &str) -> bool {
+    let stands_alone = |at: usize| {
+        !text[..at].ends_with(is_word_char) && !text[at + word.len()..].starts_with(is_word_char)
+    };
+    text.match_indices(word).any(|(at, _)| stands_alone(at))
+}
+
 /// Whether something can be declared with this name.
 pub(crate) fn is_name(text: &str) -> bool {
     let (ast, errors) = parse(&format!("fn {text}() {{}}"));

@@ -67,7 +67,8 @@ impl Builder {
         }
         let slot = |&global: &GlobalId| builder.globals.get(global).copied();
         builder.assignable = module.assignable.iter().filter_map(slot).collect();
-        builder.results = module.entries.iter().flat_map(|it| &it.results).filter_map(slot).collect();
+        builder.results =
+            module.entries.iter().flat_map(|it| &it.results).filter_map(slot).collect();
         builder
     }
 
