@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use udonc_program::{Type, Value};
-use udonc_sema::{Adt, Checked, FloatTy, IntTy, Ty, TyKind};
+use udonc_sema::{Adt, Checked, Ty, TyKind};
 
 use crate::captures::{Capture, captures};
 use crate::limits;
@@ -139,7 +139,7 @@ impl<'a> Layouts<'a> {
                 ..Layout::default()
             },
             TyKind::Closure(..) => self.closure(ty)?,
-            _ => slots(vec![Rep::plain(scalar_type(ty).expect("the type is concrete"))]),
+            _ => slots(vec![Rep::plain(ty.scalar_type().expect("the type is concrete"))]),
         })
     }
 
@@ -245,24 +245,4 @@ fn tags(adt: &Adt) -> Vec<Value> {
     let exact: Result<Vec<i32>, _> = discriminants.iter().map(|&it| i32::try_from(it)).collect();
     let tags = exact.unwrap_or_else(|_| discriminants.iter().map(rank).collect());
     tags.into_iter().map(Value::Int32).collect()
-}
-
-/// The .NET type of a number, `bool`, `char` or string.
-pub(crate) fn scalar_type(ty: &Ty) -> Option<Type> {
-    Some(match ty.kind() {
-        TyKind::Bool => Type::Boolean,
-        TyKind::Char => Type::Char,
-        TyKind::String => Type::String,
-        TyKind::Float(FloatTy::F32) => Type::Single,
-        TyKind::Float(FloatTy::F64) => Type::Double,
-        TyKind::Int(IntTy::I8) => Type::SByte,
-        TyKind::Int(IntTy::I16) => Type::Int16,
-        TyKind::Int(IntTy::I32 | IntTy::Isize | IntTy::Usize) => Type::Int32,
-        TyKind::Int(IntTy::I64) => Type::Int64,
-        TyKind::Int(IntTy::U8) => Type::Byte,
-        TyKind::Int(IntTy::U16) => Type::UInt16,
-        TyKind::Int(IntTy::U32) => Type::UInt32,
-        TyKind::Int(IntTy::U64) => Type::UInt64,
-        _ => return None,
-    })
 }

@@ -55,7 +55,7 @@ impl Module {
     }
 
     /// Whether the instruction may be dropped when its results are unused.
-    pub fn is_removable(&self, function: &Function, inst: &Inst) -> bool {
+    pub(crate) fn is_removable(&self, function: &Function, inst: &Inst) -> bool {
         let effects = self.effects(function, inst);
         effects.reach <= Reach::Reads && effects.failure != Failure::Possible
     }

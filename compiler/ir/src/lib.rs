@@ -33,4 +33,5 @@ pub use module::{
 pub use op::{BinaryOp, Bounds, Comparison, Op, Ownership};
 pub use passes::optimise;
 pub use tidy::tidy;
-pub use verify::{VerifyError, verify, verify_function};
+use verify::verify_function;
+pub use verify::{VerifyError, verify};

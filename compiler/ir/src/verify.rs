@@ -46,7 +46,7 @@ pub fn verify(module: &Module) -> Result<(), VerifyError> {
 }
 
 /// The functions that it calls must have their parameters and results.
-pub fn verify_function(module: &Module, function: &Function) -> Result<(), VerifyError> {
+pub(crate) fn verify_function(module: &Module, function: &Function) -> Result<(), VerifyError> {
     let cfg = Cfg::new(function);
     let mut verifier = Verifier { module, function, cfg: &cfg, defined_in: ArenaMap::new() };
     cfg.reverse_postorder().iter().try_for_each(|&block| {

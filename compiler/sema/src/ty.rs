@@ -7,6 +7,7 @@ use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use rustc_hash::FxHasher;
+use udonc_program::Type;
 
 use crate::items::{AdtId, AssocTypeId, FnId, HostTypeId, OpaqueId};
 use crate::typed::ExprId;
@@ -105,6 +106,26 @@ impl Ty {
 
     pub fn kind(&self) -> &TyKind {
         &self.0.kind
+    }
+
+    /// The .NET type of a number, `bool`, `char` or string.
+    pub fn scalar_type(&self) -> Option<Type> {
+        Some(match self.kind() {
+            TyKind::Bool => Type::Boolean,
+            TyKind::Char => Type::Char,
+            TyKind::String => Type::String,
+            TyKind::Float(FloatTy::F32) => Type::Single,
+            TyKind::Float(FloatTy::F64) => Type::Double,
+            TyKind::Int(IntTy::I8) => Type::SByte,
+            TyKind::Int(IntTy::I16) => Type::Int16,
+            TyKind::Int(IntTy::I32 | IntTy::Isize | IntTy::Usize) => Type::Int32,
+            TyKind::Int(IntTy::I64) => Type::Int64,
+            TyKind::Int(IntTy::U8) => Type::Byte,
+            TyKind::Int(IntTy::U16) => Type::UInt16,
+            TyKind::Int(IntTy::U32) => Type::UInt32,
+            TyKind::Int(IntTy::U64) => Type::UInt64,
+            _ => return None,
+        })
     }
 
     /// How many constructors it takes to write the type out.

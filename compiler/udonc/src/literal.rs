@@ -61,9 +61,9 @@ pub(crate) fn list(text: &str) -> Vec<&str> {
     items
 }
 
-/// The type as a `.ud` program spells it.
-pub(crate) fn type_name(ty: &Type) -> String {
-    let name = match ty {
+/// The language's own name for a .NET type.
+pub(crate) fn primitive(ty: &Type) -> Option<&'static str> {
+    Some(match ty {
         Type::Boolean => "bool",
         Type::Char => "char",
         Type::SByte => "i8",
@@ -76,10 +76,18 @@ pub(crate) fn type_name(ty: &Type) -> String {
         Type::UInt64 => "u64",
         Type::Single => "f32",
         Type::Double => "f64",
-        Type::Array(element) => return format!("[{}]", type_name(element)),
-        _ => return ty.full_name().rsplit(['.', '+']).next().unwrap_or_default().to_owned(),
-    };
-    name.to_owned()
+        Type::String => "String",
+        _ => return None,
+    })
+}
+
+/// The type as a `.ud` program spells it.
+pub(crate) fn type_name(ty: &Type) -> String {
+    match (primitive(ty), ty.element()) {
+        (Some(name), _) => name.to_owned(),
+        (_, Some(element)) => format!("[{}]", type_name(element)),
+        _ => ty.full_name().rsplit(['.', '+']).next().unwrap_or_default().to_owned(),
+    }
 }
 
 fn number(text: &str) -> String {

@@ -20,7 +20,7 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn has_errors(&self) -> bool {
+    pub(crate) fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(Diagnostic::is_error)
     }
 

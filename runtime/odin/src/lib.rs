@@ -14,7 +14,8 @@ mod write;
 
 pub use asset::{read_asset, write_asset};
 pub use error::{Error, Location};
-pub use gzip::{gunzip, gzip};
+use gzip::gunzip;
+pub use gzip::gzip;
 pub use load::{load, unwrap_stream};
 pub use read::read_odin;
 pub use write::write_odin;

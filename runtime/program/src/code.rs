@@ -31,7 +31,7 @@ impl Opcode {
         Opcode::Copy,
     ];
 
-    pub fn from_word(word: u32) -> Option<Opcode> {
+    pub(crate) fn from_word(word: u32) -> Option<Opcode> {
         Opcode::ALL.into_iter().find(|&opcode| opcode as u32 == word)
     }
 

@@ -62,7 +62,7 @@ impl World {
     }
 
     /// Raises a built-in event on every behaviour, in update order.
-    pub fn broadcast(&mut self, event: &str, parameters: &[(&str, Value)]) {
+    pub(crate) fn broadcast(&mut self, event: &str, parameters: &[(&str, Value)]) {
         for id in self.in_update_order(|behaviour| behaviour.event(event).is_some()) {
             self.raise(id, event, parameters);
         }
@@ -119,11 +119,6 @@ impl World {
     pub fn set_enabled(&mut self, id: BehaviourId, is_enabled: bool) {
         self.behaviours[id.0].is_enabled = is_enabled;
         self.refresh(id);
-    }
-
-    /// Whether the behaviour is enabled, and its object active in the hierarchy.
-    pub fn is_active_and_enabled(&self, id: BehaviourId) -> bool {
-        self.behaviours[id.0].is_active
     }
 
     /// Tells a started behaviour if it has become active or inactive.

@@ -93,12 +93,12 @@ impl World {
     }
 
     /// `DateTime.UtcNow`, in ticks. Every world begins at noon on 1 January 2025.
-    pub fn date_ticks(&self) -> i64 {
+    pub(crate) fn date_ticks(&self) -> i64 {
         FIRST_DATE.saturating_add(self.schedule.date_shift).saturating_add(self.ticks())
     }
 
     /// Sets the date, which goes on from there.
-    pub fn set_date_ticks(&mut self, ticks: i64) {
+    pub(crate) fn set_date_ticks(&mut self, ticks: i64) {
         self.schedule.date_shift = ticks.saturating_sub(FIRST_DATE + self.ticks());
     }
 

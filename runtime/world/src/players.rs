@@ -61,7 +61,7 @@ impl World {
     }
 
     /// Raises no event.
-    pub fn set_master(&mut self, id: PlayerId) {
+    pub(crate) fn set_master(&mut self, id: PlayerId) {
         self.players.master = id;
     }
 

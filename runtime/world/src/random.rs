@@ -26,7 +26,7 @@ impl Random {
     }
 
     /// Shuffles `len` items by calling `swap`.
-    pub fn shuffle(&mut self, len: usize, mut swap: impl FnMut(usize, usize)) {
+    pub(crate) fn shuffle(&mut self, len: usize, mut swap: impl FnMut(usize, usize)) {
         for last in (1..len).rev() {
             swap(last, self.below(last as u64 + 1) as usize);
         }

@@ -121,7 +121,7 @@ impl World {
     }
 
     /// Whether the behaviour exports this entry point.
-    pub fn has_event(&self, id: BehaviourId, event: &str) -> bool {
+    pub(crate) fn has_event(&self, id: BehaviourId, event: &str) -> bool {
         self.behaviours[id.0].event(event).is_some()
     }
 

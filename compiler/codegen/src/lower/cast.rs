@@ -8,7 +8,6 @@ use udonc_sema::{AdtId, IntTy, Ty, TyKind};
 use super::Lowerer;
 use super::value::Parts;
 use crate::builder::Flow;
-use crate::layout::scalar_type;
 use crate::rep::Rep;
 
 #[derive(Clone, Copy)]
@@ -38,7 +37,7 @@ impl Integer {
 
 impl Lowerer<'_, '_> {
     pub(super) fn cast(&mut self, value: Parts, from: &Ty, to: &Ty) -> Flow<ValueId> {
-        let target = scalar_type(to).expect("a cast gives a scalar");
+        let target = to.scalar_type().expect("a cast gives a scalar");
         let value = match from.kind() {
             TyKind::Adt(id, _) => self.discriminant_value(value[0].value(), *id, from)?,
             TyKind::Host(_) => self.host_enum_number(value[0].value()),

@@ -9,7 +9,6 @@ use super::Lowerer;
 use super::place::Access;
 use super::value::{Part, Parts, fixed, scatter, select, single};
 use crate::builder::Flow;
-use crate::layout::scalar_type;
 use crate::rep::Rep;
 
 impl Lowerer<'_, '_> {
@@ -27,7 +26,7 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn literal(&mut self, literal: &Literal, ty: &Ty) -> ValueId {
-        match (literal, scalar_type(ty)) {
+        match (literal, ty.scalar_type()) {
             (Literal::Bool(value), _) => self.ir.literal(*value),
             (Literal::Char(unit), _) => self.ir.literal(Value::Char(*unit)),
             (Literal::String(text), _) => self.ir.literal(Value::string(text.as_str())),

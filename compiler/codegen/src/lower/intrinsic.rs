@@ -11,7 +11,7 @@ use super::value::{Cell, Part, Parts, fixed, single};
 use crate::builder::Flow;
 use crate::coroutine;
 use crate::errors::Problem;
-use crate::layout::{Leaf, scalar_type};
+use crate::layout::Leaf;
 use crate::rep::Rep;
 
 /// An array method that is given indexes in range.
@@ -60,7 +60,7 @@ impl Lowerer<'_, '_> {
             "is_same" => flag(self, generics[0] == generics[1]),
             "cast" => single(self.cast(args.remove(0), &generics[0], &generics[1])?),
             "convert" => {
-                let to = scalar_type(&generics[1]).expect("it converts scalars");
+                let to = generics[1].scalar_type().expect("it converts scalars");
                 single(self.convert(args[0][0].value(), &to))
             }
             "discriminant" => single(self.discriminant(args.remove(0), &generics[0])?),

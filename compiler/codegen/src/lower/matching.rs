@@ -14,7 +14,6 @@ use super::pattern::Test;
 use super::value::{Cell, Parts};
 use crate::builder::Flow;
 use crate::errors::Problem;
-use crate::layout::scalar_type;
 
 const FEWEST_SWITCH_KEYS: usize = 3;
 
@@ -147,7 +146,7 @@ impl Lowerer<'_, '_> {
         let pat = &body.pats[id];
         match &pat.kind {
             PatKind::Literal(literal) => {
-                let ty = scalar_type(&self.instantiate(&pat.ty))?;
+                let ty = self.instantiate(&pat.ty).scalar_type()?;
                 let is_small = ty == Type::Int32 || ty.primitive_size()? < 4;
                 Some(vec![literal_key(literal).filter(|_| is_small)?])
             }

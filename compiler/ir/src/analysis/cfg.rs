@@ -51,10 +51,6 @@ impl Cfg {
         &self.order
     }
 
-    pub fn is_reachable(&self, block: BlockId) -> bool {
-        self.nodes.contains_idx(block)
-    }
-
     /// A reachable block's index in [`Cfg::reverse_postorder`], and in [`Cfg::graph`].
     pub fn position(&self, block: BlockId) -> usize {
         self.nodes[block].index()
@@ -70,7 +66,7 @@ impl Cfg {
     }
 
     /// The source of the only edge into `block`, if there is just one.
-    pub fn sole_predecessor(&self, block: BlockId) -> Option<BlockId> {
+    pub(crate) fn sole_predecessor(&self, block: BlockId) -> Option<BlockId> {
         let mut predecessors = self.predecessors(block);
         predecessors.next().filter(|_| predecessors.next().is_none())
     }
@@ -87,7 +83,7 @@ impl Cfg {
     }
 
     /// `None` for the entry.
-    pub fn immediate_dominator(&self, block: BlockId) -> Option<BlockId> {
+    pub(crate) fn immediate_dominator(&self, block: BlockId) -> Option<BlockId> {
         let position = self.position(block);
         (position != 0).then(|| self.order[self.tree().parent[position]])
     }
@@ -100,7 +96,7 @@ impl Cfg {
     }
 
     /// The dominator tree in preorder, with siblings in reverse postorder.
-    pub fn dominator_preorder(&self) -> Vec<BlockId> {
+    pub(crate) fn dominator_preorder(&self) -> Vec<BlockId> {
         let mut blocks = self.order.clone();
         for (&block, &number) in self.order.iter().zip(&self.tree().preorder) {
             blocks[number] = block;

@@ -102,27 +102,13 @@ impl Db {
     /// The .NET type that holds a `ty`, if one does.
     pub(crate) fn udon_type(&self, ty: &Ty) -> Option<Type> {
         Some(match ty.kind() {
-            TyKind::Bool => Type::Boolean,
-            TyKind::Char => Type::Char,
-            TyKind::String => Type::String,
-            TyKind::Float(FloatTy::F32) => Type::Single,
-            TyKind::Float(FloatTy::F64) => Type::Double,
-            TyKind::Int(int) => match int {
-                IntTy::I8 => Type::SByte,
-                IntTy::I16 => Type::Int16,
-                IntTy::I32 | IntTy::Isize | IntTy::Usize => Type::Int32,
-                IntTy::I64 => Type::Int64,
-                IntTy::U8 => Type::Byte,
-                IntTy::U16 => Type::UInt16,
-                IntTy::U32 => Type::UInt32,
-                IntTy::U64 => Type::UInt64,
-            },
             TyKind::Host(id) => self.host_type(*id).udon.clone(),
             TyKind::Array(element, _) | TyKind::Slice(element) => {
                 self.udon_type(element)?.array_of()
             }
             _ => {
-                let inner = &self.as_lang(ty, "Option")?[0];
+                let Some(option) = self.as_lang(ty, "Option") else { return ty.scalar_type() };
+                let inner = &option[0];
                 let is_nullable = matches!(inner.kind(), TyKind::String | TyKind::Array(..))
                     || self.host_kind(inner) == Some(HostKind::Class);
                 return self.udon_type(inner).filter(|_| is_nullable);

@@ -67,7 +67,8 @@ impl Importer<'_> {
         for CatalogType { ty, kind, .. } in new {
             let is_free = |name: &String| !taken.contains(name) && !self.api.has_name(name);
             let short = names::candidates(ty).into_iter().map(unreserved).find(is_free);
-            let name = short.filter(|_| names::primitive(ty).is_none()).unwrap_or(ty.mangled());
+            let name =
+                short.filter(|_| crate::literal::primitive(ty).is_none()).unwrap_or(ty.mangled());
             let name = names::unique(name, &mut taken);
             let (is_class, has_array) =
                 (*kind == TypeKind::Reference, self.is_own_array(&ty.array_of()));

@@ -114,7 +114,8 @@ impl Writer<'_> {
         };
         let (name, ty) = (snake_case(theirs), self.names.nullable(ty)?);
         let is_plain = getter.is_instance && getter.params.is_empty();
-        let has_fields = names::primitive(self.owner).is_none() && !is_any_array(self.owner);
+        let has_fields =
+            crate::literal::primitive(self.owner).is_none() && !is_any_array(self.owner);
         if !is_plain || !has_fields || !self.scope.properties.insert(name.clone()) {
             return None;
         }

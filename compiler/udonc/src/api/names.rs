@@ -5,6 +5,8 @@ use std::collections::{HashMap, HashSet};
 use udonc_program::Type;
 use udonc_sema::DeclaredType;
 
+use crate::literal::primitive;
+
 const KEYWORDS: &str = "abstract as async await become box break const continue crate do dyn else \
     enum extern false final fn for if impl in let loop macro match mod move mut override priv pub \
     ref return self Self static struct super this trait true try type typeof unsafe unsized use \
@@ -45,26 +47,6 @@ pub(super) fn unique(name: String, taken: &mut HashSet<String>) -> String {
     let numbered = (2..).map(|number| format!("{name}_{number}"));
     let mut candidates = std::iter::once(name.clone()).chain(numbered);
     candidates.find(|it| taken.insert(it.clone())).expect("the numbers do not end")
-}
-
-/// The language's own name for a .NET type.
-pub(super) fn primitive(ty: &Type) -> Option<&'static str> {
-    Some(match ty {
-        Type::Boolean => "bool",
-        Type::Char => "char",
-        Type::SByte => "i8",
-        Type::Byte => "u8",
-        Type::Int16 => "i16",
-        Type::UInt16 => "u16",
-        Type::Int32 => "i32",
-        Type::UInt32 => "u32",
-        Type::Int64 => "i64",
-        Type::UInt64 => "u64",
-        Type::Single => "f32",
-        Type::Double => "f64",
-        Type::String => "String",
-        _ => return None,
-    })
 }
 
 /// The names that a type might be given, the shortest first.

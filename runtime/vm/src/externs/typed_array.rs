@@ -3,25 +3,15 @@
 use udonc_program::{Array, Elements, Type, Value};
 
 use super::array;
+use super::primitive::PRIMITIVES;
 use crate::Externs;
 use crate::ancestry::is_instance;
 use crate::binding::{Frame, Role, Shape};
 use crate::fault::{Fault, FaultKind, Result};
 use crate::heap::is_same;
 
-const PLAIN_ELEMENTS: [Type; 23] = [
-    Type::Boolean,
-    Type::Char,
-    Type::SByte,
-    Type::Byte,
-    Type::Int16,
-    Type::UInt16,
-    Type::Int32,
-    Type::UInt32,
-    Type::Int64,
-    Type::UInt64,
-    Type::Single,
-    Type::Double,
+/// Besides the primitives.
+const PLAIN_ELEMENTS: [Type; 11] = [
     Type::Decimal,
     Type::Guid,
     Type::String,
@@ -50,7 +40,11 @@ const NAMED_ELEMENTS: [(&str, &str); 8] = [
 
 pub(super) fn add(externs: &mut Externs) {
     let named = NAMED_ELEMENTS.map(|(path, assembly)| Type::named(path, assembly));
-    PLAIN_ELEMENTS.into_iter().chain(named).for_each(|element| add_array(externs, element));
+    PRIMITIVES
+        .into_iter()
+        .chain(PLAIN_ELEMENTS)
+        .chain(named)
+        .for_each(|element| add_array(externs, element));
 }
 
 /// The members that Udon gives an array of `element`, if it has that array type at all.

@@ -201,11 +201,6 @@ impl World {
         Ok(())
     }
 
-    /// What programs have stored in a static property such as `RenderSettings.fog`.
-    pub fn static_property(&self, name: &str) -> Option<&Value> {
-        self.fallback.statics.get(&(name.to_owned(), Vec::new()))
-    }
-
     pub(crate) fn supplied(
         &self,
         member: &str,

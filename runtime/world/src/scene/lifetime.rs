@@ -83,7 +83,7 @@ impl World {
     }
 
     /// `DestroyImmediate`. As in Unity, a Transform cannot be destroyed by itself.
-    pub fn destroy(&mut self, entity: impl Into<Entity>) {
+    pub(crate) fn destroy(&mut self, entity: impl Into<Entity>) {
         if let Some(handle) = Ref::of(&self.value(entity)) {
             self.destroy_handle(&handle);
         }

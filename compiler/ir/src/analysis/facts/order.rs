@@ -73,7 +73,7 @@ impl Comparison {
     }
 
     /// The same test with its operands exchanged.
-    pub fn swapped(self) -> Comparison {
+    pub(crate) fn swapped(self) -> Comparison {
         match self {
             Comparison::Eq | Comparison::Ne => self,
             Comparison::Lt => Comparison::Gt,
