@@ -22,6 +22,9 @@ pub trait Files {
     /// The text at `path`, which is a known file's folder followed by names, `/` and `.ud`.
     fn read(&mut self, path: &str) -> Option<String>;
 
+    /// Hears that a `mod` item has made the file at `path` a part of another.
+    fn note_submodule(&mut self, _path: &str) {}
+
     /// The folder that `crate::` names, if it is not the root file's own.
     fn project_root(&self) -> Option<String> {
         None

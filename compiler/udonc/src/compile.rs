@@ -94,6 +94,7 @@ pub(crate) fn analyse_among(
         return Err(error);
     }
     report.diagnostics = diagnostics;
+    report.submodules = std::mem::take(&mut modules.submodules);
     Ok((report, checked))
 }
 

@@ -131,6 +131,7 @@ pub(crate) struct Modules {
     pub(crate) error: Option<Error>,
     /// Every path that was asked for, whether or not there is a file.
     pub(crate) sought: Vec<String>,
+    pub(crate) submodules: Vec<PathBuf>,
 }
 
 impl Modules {
@@ -158,6 +159,10 @@ impl udonc_sema::Files for Modules {
         self.sought.push(path.to_owned());
         let path = Some(Path::new(path)).filter(|path| exists(path))?;
         read_text(path).map_err(|error| self.error.get_or_insert(error)).ok()
+    }
+
+    fn note_submodule(&mut self, path: &str) {
+        self.submodules.extend(fs::canonicalize(path));
     }
 
     fn project_root(&self) -> Option<String> {

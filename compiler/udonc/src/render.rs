@@ -1,6 +1,7 @@
 //! Diagnostics for people, and for editors.
 
 use std::ops::Range;
+use std::path::PathBuf;
 
 use ariadne::{Color, Config, IndexType, ReportKind};
 use serde_json::{Value, json};
@@ -17,6 +18,8 @@ const LONGEST_LINE: usize = 500;
 pub struct Report {
     pub sources: SourceMap,
     pub diagnostics: Vec<Diagnostic>,
+    /// The files that `mod` items have brought in, by their canonical paths.
+    pub(crate) submodules: Vec<PathBuf>,
 }
 
 impl Report {

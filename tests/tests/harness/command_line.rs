@@ -38,6 +38,7 @@ folder_trials![
     wrong_usage_is_status_two,
     two_inputs_cannot_share_an_output,
     a_folder_builds_its_behaviours_only,
+    a_submodule_is_checked_within_its_parent,
     events_and_fields_are_typed,
     only_the_log_is_on_standard_output,
     json_has_the_place_and_the_fix,
@@ -172,6 +173,17 @@ fn a_folder_builds_its_behaviours_only(folder: &Folder) {
     folder.udonc(0, &["build", "src"]);
     assert_eq!(folder.read("build/util.asset"), None);
     assert_eq!(folder.udonc(0, &["run", "build/door.asset"]).out, "42\n");
+}
+
+fn a_submodule_is_checked_within_its_parent(folder: &Folder) {
+    folder.write(
+        "game.ud",
+        "mod rules;\nconst MAX: i32 = 3;\non start() { println!(\"{}\", rules::max()); }",
+    );
+    folder.write("rules.ud", "pub fn max() -> i32 { super::MAX }");
+    assert_eq!(folder.udonc(0, &["build", "."]).err, "");
+    folder.write("rules.ud", "pub fn max() -> i32 { super::MIN }");
+    folder.udonc(1, &["check", "."]).says(&["rules.ud:1:", "MIN"]);
 }
 
 fn events_and_fields_are_typed(folder: &Folder) {

@@ -145,6 +145,9 @@ impl Loader<'_> {
                 join(folder_of(path), &format!("{name}/mod.ud")),
             ];
             let module = candidates.into_iter().find_map(|path| self.open(path, parent));
+            if let Some(module) = module.filter(|&module| module != self.db.root()) {
+                self.files.note_submodule(&self.db[self.db[module].source].path);
+            }
             if module.is_none() && !name.is_missing() {
                 let message = format!("cannot find the file of module `{name}`");
                 let error = Diagnostic::error("E0102", name.span, message);

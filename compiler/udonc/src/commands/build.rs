@@ -40,6 +40,9 @@ pub(super) struct Build {
     optimisation: Optimisation,
 }
 
+/// How the codes of errors about names begin.
+const NAME_ERRORS: &str = "E01";
+
 /// What the compiler said of a source, and its output if it has one.
 type Encoded = (Report, Option<Vec<u8>>);
 
@@ -59,7 +62,7 @@ impl Check {
         let inputs = self.inputs()?;
         let reports =
             parallel::map(&inputs, |it| Ok(check(&it.path, &files::read_text(&it.path)?)?.0));
-        Ok(self.show(reports))
+        Ok(self.show(&inputs, reports))
     }
 
     fn inputs(&self) -> Result<Vec<Input>> {
@@ -71,12 +74,13 @@ impl Check {
     }
 
     /// A mistake in a file that several others use is shown once.
-    fn show(&self, reports: Vec<Result<Report>>) -> Verdict {
+    fn show(&self, inputs: &[Input], mut reports: Vec<Result<Report>>) -> Verdict {
+        leave_submodules_to_their_parents(inputs, &mut reports);
         let is_success =
             reports.iter().all(|it| it.as_ref().is_ok_and(|report| !report.has_errors()));
         let mut seen = HashSet::new();
         for mut report in reports {
-            if let Ok(Report { sources, diagnostics }) = &mut report {
+            if let Ok(Report { sources, diagnostics, .. }) = &mut report {
                 diagnostics.retain(|it| {
                     seen.insert((sources.location(it.primary.span), it.message.clone()))
                 });
@@ -123,7 +127,28 @@ impl Build {
                 .try_for_each(|bytes| files::write(&destination.path_for(&input.path), bytes))?;
             Ok(report)
         };
-        Ok(self.check.show(inputs.iter().zip(results).map(write).collect()))
+        Ok(self.check.show(&inputs, inputs.iter().zip(results).map(write).collect()))
+    }
+}
+
+/// A file that a `mod` brings in may use its parent's names, which it cannot find alone.
+fn leave_submodules_to_their_parents(inputs: &[Input], reports: &mut [Result<Report>]) {
+    // Files that bring each other in are all checked, since none is the parent.
+    let brought: HashSet<_> =
+        reports.iter().flatten().flat_map(|it| it.submodules.clone()).collect();
+    let is_among = |paths: &HashSet<PathBuf>, input: &Input| {
+        input.path.canonicalize().is_ok_and(|path| paths.contains(&path))
+    };
+    let parents = inputs.iter().zip(&*reports).filter(|(input, _)| !is_among(&brought, input));
+    let covered: HashSet<_> =
+        parents.flat_map(|(_, report)| report).flat_map(|it| it.submodules.clone()).collect();
+    for (input, report) in inputs.iter().zip(reports) {
+        if let Ok(report) = report
+            && report.diagnostics.iter().any(|it| it.code.starts_with(NAME_ERRORS))
+            && is_among(&covered, input)
+        {
+            report.diagnostics.clear();
+        }
     }
 }
 

@@ -81,7 +81,7 @@ impl Programs {
         subject: Subject,
     ) -> Result<Loaded, String> {
         let ir = udonc_codegen::lower(checked, sources, subject).map_err(|diagnostics| {
-            Report { sources: sources.clone(), diagnostics }.to_text(false)
+            Report { sources: sources.clone(), diagnostics, ..Report::default() }.to_text(false)
         })?;
         let built = generate(ir, self.options).map_err(|error| Error::in_file(path, error));
         built.and_then(|built| Loaded::from_built(path, built, sources)).map_err(printed)
