@@ -7,7 +7,7 @@
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use udonc_program::{Type, Value};
+use udonc_program::Value;
 use udonc_sema::{Adt, Checked, Ty, TyKind};
 
 use crate::captures::{Capture, captures};

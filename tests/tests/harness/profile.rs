@@ -1,9 +1,8 @@
 //! `udonc profile`, whose parts must add up to the cost that `udonc run` reports.
 
 use libtest_mimic::Trial;
-use tempfile::TempDir;
 
-use crate::command_line::Folder;
+use crate::command_line::{Folder, folder_trials};
 
 const GAME: &str = "pub let n = 12;
 let mut total = 0;
@@ -18,23 +17,15 @@ on update() {
 pub fn report() { println!(\"{}\", total / n); }
 ";
 
-pub(crate) fn trials() -> Vec<Trial> {
-    let tests: [(&str, fn(&Folder)); 6] = [
-        ("the_parts_add_up", the_parts_add_up),
-        ("inlined_code_keeps_its_place", inlined_code_keeps_its_place),
-        ("a_nested_event_has_its_own_row", a_nested_event_has_its_own_row),
-        ("a_halt_is_profiled_and_fails", a_halt_is_profiled_and_fails),
-        ("an_asset_has_only_events", an_asset_has_only_events),
-        ("the_flame_graph_escapes_names", the_flame_graph_escapes_names),
-    ];
-    let trials = tests.map(|(name, test)| {
-        Trial::test(format!("profile::{name}"), move || {
-            test(&Folder(TempDir::new()?));
-            Ok(())
-        })
-    });
-    trials.into()
-}
+folder_trials![
+    "profile",
+    the_parts_add_up,
+    inlined_code_keeps_its_place,
+    a_nested_event_has_its_own_row,
+    a_halt_is_profiled_and_fails,
+    an_asset_has_only_events,
+    the_flame_graph_escapes_names,
+];
 
 /// The rows of each table, as words.
 type Tables = Vec<Vec<Vec<String>>>;

@@ -134,7 +134,7 @@ impl Lowerer<'_, '_> {
         let array = self.ir.value(Op::ArrayNew, &[len], rep);
         for (item, index) in items.into_iter().zip(0..) {
             let Some(item) = item else { continue };
-            let index = self.ir.literal(index as i32);
+            let index = self.ir.literal(index);
             self.ir.set(array, index, item, Bounds::Known);
         }
         array

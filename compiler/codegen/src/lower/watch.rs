@@ -149,7 +149,10 @@ impl Program<'_> {
             }
             for export in exports {
                 let raise = self.procedure(&field.name, |lowerer| match is_handler {
-                    true => Ok(lowerer.ir.set_flag(watch.is_written, true)),
+                    true => {
+                        lowerer.ir.set_flag(watch.is_written, true);
+                        Ok(())
+                    }
                     // The old value is gone, so there is nothing to compare with.
                     false => lowerer.request_serialization(),
                 });
@@ -277,7 +280,10 @@ impl Lowerer<'_, '_> {
         let (no, yes) = (self.ir.literal(false), self.ir.literal(true));
         let is_changed = self.ir.variable_with(no);
         for watch in watches {
-            self.if_changed(watch, |this| Ok(this.ir.write(is_changed, yes)))?;
+            self.if_changed(watch, |this| {
+                this.ir.write(is_changed, yes);
+                Ok(())
+            })?;
         }
         let is_changed = self.ir.read(is_changed);
         self.only_if(is_changed, Self::request_serialization)

@@ -64,7 +64,7 @@ impl<'a> Copier<'a> {
                 Rep::Array(element) => self.copy_elements(ir, module, copy, element),
                 _ => {
                     for (field, position) in contents.iter().zip(0..) {
-                        let position = ir.literal(position as i32);
+                        let position = ir.literal(position);
                         self.copy_element(ir, module, copy, position, field);
                     }
                 }

@@ -125,10 +125,11 @@ impl<'a> Checker<'a> {
                         }
                         continue;
                     }
-                    &Event::Call { call, callee } if matches!(loan.place.root, Root::Field(_)) => {
-                        if self.is_live(holder.place.root, at) {
-                            self.errors.extend(call_conflict(flow, loan, &holder, call, callee));
-                        }
+                    &Event::Call { call, callee }
+                        if matches!(loan.place.root, Root::Field(_))
+                            && self.is_live(holder.place.root, at) =>
+                    {
+                        self.errors.extend(call_conflict(flow, loan, &holder, call, callee));
                     }
                     Event::Transfer(transfer) => {
                         pending.extend(holder.after(transfer).map(|next| (at, next)));

@@ -19,11 +19,11 @@ pub(super) fn check(flow: &Flow, report: &mut Report) {
         }
         match access.place.root {
             _ if access.place.is_indirect() => {}
-            Root::Field(id) if !flow.checked.field(id).is_mutable => {
-                if !reported_fields.contains(&id) {
-                    reported_fields.push(id);
-                    report.error(immutable_field(flow, id, access));
-                }
+            Root::Field(id)
+                if !flow.checked.field(id).is_mutable && !reported_fields.contains(&id) =>
+            {
+                reported_fields.push(id);
+                report.error(immutable_field(flow, id, access));
             }
             Root::Constant(_) => changed_constant(flow, access, report),
             _ => {}

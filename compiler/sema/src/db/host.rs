@@ -7,7 +7,7 @@ use udonc_syntax::ast::{self, ExprKind, ItemKind};
 
 use super::*;
 use crate::hints;
-use crate::ty::{FloatTy, IntTy, TyKind};
+use crate::ty::TyKind;
 
 impl Db {
     pub(crate) fn host_type(&self, id: HostTypeId) -> &Rc<HostType> {

@@ -29,7 +29,7 @@ pub(super) struct Handles {
 
 impl Handles {
     /// A value of the test's, as `client` has it.
-    pub(super) fn to_client(&self, value: &Value, client: &World) -> Result<Value, Fault> {
+    pub(super) fn for_client(&self, value: &Value, client: &World) -> Result<Value, Fault> {
         let translate = |value: &Value, entity| {
             match self.by_identity.get(&value.identity()) {
             None => Some(client.value(entity)).filter(|it| !it.is_null()).ok_or_else(|| {
@@ -48,7 +48,7 @@ impl Handles {
     }
 
     /// A value of `client`'s, as the test has it. `copies` gets the arrays in it.
-    pub(super) fn to_test(
+    pub(super) fn for_test(
         &mut self,
         value: &Value,
         client: &World,

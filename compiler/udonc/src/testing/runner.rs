@@ -127,7 +127,7 @@ impl Runner {
     pub(super) fn admit(&mut self, name: &str) -> Result<Value, Fault> {
         let mut world = new_world(&self.instance, &self.programs);
         for (callee, inputs) in &self.scene {
-            let inputs = inputs.iter().map(|it| self.handles.to_client(it, &world));
+            let inputs = inputs.iter().map(|it| self.handles.for_client(it, &world));
             let inputs = inputs.collect::<Result<Vec<_>, _>>()?;
             client::invoke(&mut world, callee, &inputs)?;
         }
@@ -210,21 +210,21 @@ impl Runner {
         let world = self.instance.client_mut(player).expect("the current player is present");
         let given = inputs
             .iter()
-            .map(|it| self.handles.to_client(it, world))
+            .map(|it| self.handles.for_client(it, world))
             .collect::<Result<Vec<_>, _>>()?;
         let outputs = client::invoke(world, callee, &given)?;
         for (input, given) in inputs.iter().zip(&given).filter(|_| !callee.starts_with(RECEIVER)) {
             // The extern may have filled it.
             if let Value::Array(input) = input
                 && let Value::Array(filled) =
-                    self.handles.to_test(given, world, &self.blueprint, &mut Copies::default())
+                    self.handles.for_test(given, world, &self.blueprint, &mut Copies::default())
             {
                 *input.elements_mut() = filled.elements().clone();
             }
         }
         Ok(outputs
             .iter()
-            .map(|it| self.handles.to_test(it, world, &self.blueprint, copies))
+            .map(|it| self.handles.for_test(it, world, &self.blueprint, copies))
             .collect())
     }
 
