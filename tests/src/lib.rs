@@ -4,7 +4,9 @@ pub mod catalog;
 pub mod chart;
 pub mod cost;
 pub mod editor;
+pub mod fuzz;
 pub mod generator;
+mod random;
 pub mod wiring;
 
 use std::fs;

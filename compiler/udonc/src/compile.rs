@@ -46,7 +46,7 @@ impl Default for Options {
 
 /// Compiles `text`, reading the files that it uses from beside `path`.
 pub fn compile(path: &Path, text: &str, options: Options) -> Result<Compilation> {
-    let (report, lowered) = check(path, text)?;
+    let (report, lowered) = lower_text(path, text)?;
     finish(path, report, lowered, options)
 }
 
@@ -98,8 +98,13 @@ pub(crate) fn analyse_among(
     Ok((report, checked))
 }
 
-/// Finds every mistake in a source, and gives its IR if there is none.
-pub(crate) fn check(path: &Path, text: &str) -> Result<(Report, Option<Lowered>)> {
+/// Finds every mistake in a source.
+pub fn check(path: &Path, text: &str) -> Result<Report> {
+    Ok(lower_text(path, text)?.0)
+}
+
+/// The IR of a source, unless it has a mistake.
+fn lower_text(path: &Path, text: &str) -> Result<(Report, Option<Lowered>)> {
     let (mut report, checked) = analyse(path, text)?;
     let lowered = checked.and_then(|checked| lower(&checked, &mut report));
     Ok((report, lowered))

@@ -23,7 +23,7 @@ mod watch;
 
 pub use api::DeclaredApi;
 pub use commands::main;
-pub use compile::{Built, Compilation, Options, compile, with_large_stack};
+pub use compile::{Built, Compilation, Options, check, compile, with_large_stack};
 pub use error::Error;
 pub use load::Loaded;
 pub use render::Report;

@@ -2,9 +2,9 @@
 
 use super::markup::{dual, optional, shrinkable};
 use super::places::Indices;
-use super::random::Random;
 use super::scope::{Exits, Generator, Right, Storage, Variable};
 use super::types::{Family, Type, list};
+use crate::random::Random;
 
 /// The most statements that one call site may cause to run, roughly.
 const MAX_CALL_COST: usize = 600;

@@ -10,7 +10,6 @@ mod functions;
 mod markup;
 mod oracle;
 mod places;
-mod random;
 mod scalars;
 mod scope;
 mod shapes;
@@ -24,8 +23,9 @@ use std::ops::Range;
 pub use self::compare::{Fault, FaultKind};
 use self::markup::{Language, render};
 pub use self::oracle::Oracle;
-use self::random::Random;
+
 use self::types::Family;
+use crate::random::Random;
 
 /// How many consecutive seeds share their types, and a run of `rustc`.
 const FAMILY_SIZE: u64 = 20;

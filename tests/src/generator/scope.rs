@@ -4,8 +4,8 @@ use std::mem;
 
 use super::functions::Function;
 use super::markup::dual;
-use super::random::Random;
 use super::types::Type;
+use crate::random::Random;
 
 /// What may be done with a variable for now.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

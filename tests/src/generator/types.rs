@@ -4,7 +4,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use super::markup::optional;
-use super::random::Random;
+use crate::random::Random;
 
 pub(super) const INTEGERS: [&str; 8] = ["i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64"];
 pub(super) const I32: Type = Type::Int("i32");

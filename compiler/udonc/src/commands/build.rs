@@ -61,7 +61,7 @@ impl Check {
     fn once(&self) -> Result<Verdict> {
         let inputs = self.inputs()?;
         let reports =
-            parallel::map(&inputs, |it| Ok(check(&it.path, &files::read_text(&it.path)?)?.0));
+            parallel::map(&inputs, |it| check(&it.path, &files::read_text(&it.path)?));
         Ok(self.show(&inputs, reports))
     }
 

@@ -1,0 +1,53 @@
+//! The files that are mutated.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use udonc_asm::{Syntax, disassemble, print};
+
+/// A larger file slows each run more than it adds to it.
+const LARGEST_TEXT: usize = 12_000;
+const LARGEST_STREAM: usize = 60_000;
+
+pub(super) fn sources() -> Vec<String> {
+    let folders = ["behaviours", "diagnostics", "conformance/reject", "test_functions"];
+    [programs(), texts(&folders, "ud"), texts(&["../examples", "../stdlib/std"], "ud")].concat()
+}
+
+/// Sources that compile alone, and log what they compute.
+pub(super) fn programs() -> Vec<String> {
+    let folders = ["programs", "conformance/core", "conformance/full", "conformance/panic"];
+    texts(&folders, "ud")
+}
+
+pub(super) fn assembly() -> Vec<String> {
+    let printed = streams().into_iter().filter_map(|stream| {
+        print(&disassemble(&udonc_odin::read_odin(&stream).ok()?).ok()?, Syntax::Dialect).ok()
+    });
+    let printed = printed.filter(|text| text.len() <= LARGEST_TEXT);
+    texts(&["vectors"], "uasm").into_iter().chain(printed).collect()
+}
+
+pub(super) fn streams() -> Vec<Vec<u8>> {
+    let mut streams = contents(&["vectors", "bench"], "odin");
+    streams.retain(|stream| stream.len() <= LARGEST_STREAM);
+    streams
+}
+
+fn texts(folders: &[&str], extension: &str) -> Vec<String> {
+    let texts = contents(folders, extension).into_iter().flat_map(String::from_utf8);
+    texts.filter(|text| (1..=LARGEST_TEXT).contains(&text.len())).collect()
+}
+
+fn contents(folders: &[&str], extension: &str) -> Vec<Vec<u8>> {
+    let files = folders.iter().flat_map(|folder| files_under(&crate::path(folder)));
+    let files = files.filter(|file| file.extension().is_some_and(|found| found == extension));
+    files.map(|file| fs::read(file).expect("a readable file")).collect()
+}
+
+fn files_under(path: &Path) -> Vec<PathBuf> {
+    let Ok(entries) = fs::read_dir(path) else { return vec![path.to_owned()] };
+    let mut paths: Vec<_> = entries.map(|entry| entry.expect("a readable folder").path()).collect();
+    paths.sort();
+    paths.iter().flat_map(|path| files_under(path)).collect()
+}
