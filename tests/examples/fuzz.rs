@@ -28,7 +28,7 @@ struct Arguments {
     /// The first seed
     #[arg(long, default_value_t = 0)]
     seed: u64,
-    /// Where to keep an input for each kind of fault
+    /// Where to keep a few inputs for each kind of fault
     #[arg(long, value_name = "FOLDER", default_value = "target/faults")]
     keep: PathBuf,
     /// Run this input alone
@@ -147,7 +147,7 @@ impl Campaign<'_> {
         let gist: String = message.chars().filter(|it| it.is_alphabetic()).take(40).collect();
         let count = self.faults.entry(format!("{place} {gist}")).or_default();
         *count += 1;
-        if *count <= 2 {
+        if *count <= 3 {
             let file = self.keep.join(format!("{}-{}", self.target.name(), self.seed));
             fs::create_dir_all(self.keep)?;
             fs::write(&file, self.target.input(&Corpus::default(), self.seed))?;

@@ -127,7 +127,7 @@ impl Problem {
             Problem::EvaluationTooLong(name) => {
                 error("E0514", &format!("computing `{name}` takes too much time or memory"))
                     .with_hint(format!(
-                        "compile-time code may run {} steps; look for an endless loop, or fill it in `on start`",
+                        "compile-time code has {} steps and 64 MiB; look for an endless loop, or fill it in `on start`",
                         limits::EVALUATION_STEPS
                     ))
             }

@@ -35,11 +35,14 @@ pub(crate) fn constants(
     constants: &[Constant],
     sources: &SourceMap,
 ) -> Result<(), Box<Diagnostic>> {
+    let mut steps = limits::EVALUATION_STEPS;
     for constant in constants {
         let function = &module.functions[constant.function];
-        let values = interpreter(module).call(constant.function, Vec::new()).map_err(|stop| {
+        let mut interpreter = Interpreter::new(module).with_steps(steps);
+        let values = interpreter.call(constant.function, Vec::new()).map_err(|stop| {
             problem(stop, &function.name, constant.span, module, sources).at(constant.span)
         })?;
+        steps = interpreter.steps_left();
         module.functions[constant.function] = returning(function, values);
     }
     Ok(())
@@ -55,13 +58,14 @@ pub(crate) fn fields(
 ) -> Result<Vec<FuncId>, Box<Diagnostic>> {
     let mut known: ArenaMap<GlobalId, Value> = ArenaMap::new();
     let mut deferred: Vec<&Initialiser> = Vec::new();
+    let mut steps = limits::EVALUATION_STEPS;
     for initialiser in initialisers {
         let Initialiser { field, span, is_public, globals, .. } = initialiser;
         let usage = &usages[initialiser.value];
         let is_user = |user: &&&Initialiser| globals.iter().any(|&it| usages[user.value].uses(it));
         let outcome = match [initialiser].iter().find(is_user) {
             Some(_) => return Err(Problem::ConstantCycle(field.clone()).at(*span).into()),
-            None => (!usage.writes_any()).then(|| run(module, initialiser, &known)),
+            None => (!usage.writes_any()).then(|| run(module, initialiser, &known, &mut steps)),
         };
         match outcome {
             Some(Ok(values)) if *is_public || is_storable(&values) => {
@@ -108,22 +112,21 @@ fn is_storable(values: &[Value]) -> bool {
     level.is_empty()
 }
 
-fn interpreter(module: &Module) -> Interpreter<'_> {
-    Interpreter::new(module).with_steps(limits::EVALUATION_STEPS)
-}
-
 fn run(
     module: &Module,
     initialiser: &Initialiser,
     known: &ArenaMap<GlobalId, Value>,
+    steps: &mut u64,
 ) -> Result<Vec<Value>, Stop> {
-    let mut interpreter = interpreter(module);
+    let mut interpreter = Interpreter::new(module).with_steps(*steps);
     let own = initialiser.globals.iter().map(|&global| (global, &module.globals[global].initial));
     known
         .iter()
         .chain(own)
         .for_each(|(global, value)| interpreter.set_global(global, value.clone()));
-    interpreter.call(initialiser.store, Vec::new())?;
+    let outcome = interpreter.call(initialiser.store, Vec::new());
+    *steps = interpreter.steps_left();
+    outcome?;
     let stored = |&global| interpreter.global(global).expect("it was set above").clone();
     Ok(initialiser.globals.iter().map(stored).collect())
 }

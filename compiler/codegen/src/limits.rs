@@ -9,11 +9,14 @@ pub(crate) const TYPE_SLOTS: usize = 10_000;
 /// Instances of one generic function that are waiting on each other.
 pub(crate) const GENERIC_DEPTH: usize = 64;
 
-/// IR values in the whole program, before it is optimised.
-pub(crate) const PROGRAM_SIZE: usize = 3_000_000;
+/// Expressions and IR values in the whole program, before it is optimised.
+pub(crate) const PROGRAM_SIZE: usize = 2_000_000;
 
-/// Instructions run for one constant or field initialiser.
-pub(crate) const EVALUATION_STEPS: u64 = 50_000_000;
+/// What a function adds to that besides its body, in proportion to the memory that it takes.
+pub(crate) const FUNCTION_SIZE: usize = 30;
+
+/// Instructions run for all constants together, and again for all field initialisers.
+pub(crate) const EVALUATION_STEPS: u64 = 25_000_000;
 
 /// Arrays inside each other in a field's first value. A deeper one is built at run time.
 pub(crate) const STORED_DEPTH: usize = 32;

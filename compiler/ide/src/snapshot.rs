@@ -8,7 +8,7 @@ use udonc_sema::{Checked, Files, IMPORTED_API};
 use udonc_syntax::{FileId, SourceMap, Span};
 
 use crate::position::{File, Lines, Location, Position, Range};
-use crate::workspace::{Contents, Workspace, root_of};
+use crate::workspace::{Contents, Workspace, names_in, root_of};
 
 pub struct Snapshot {
     pub(crate) analysis: Analysis,
@@ -20,6 +20,8 @@ pub struct Snapshot {
     origin: Option<Origin>,
     /// Each path that was tried, with what was there.
     pub(crate) inputs: Vec<(String, Option<Contents>)>,
+    /// Each folder that was looked in, with the names in it.
+    listings: Vec<(String, Vec<String>)>,
 }
 
 #[derive(PartialEq)]
@@ -39,6 +41,7 @@ struct Reader<'w> {
     workspace: &'w dyn Workspace,
     project: Option<String>,
     inputs: Vec<(String, Option<Contents>)>,
+    listings: Vec<(String, Vec<String>)>,
 }
 
 impl Reader<'_> {
@@ -52,6 +55,12 @@ impl Reader<'_> {
 impl Files for Reader<'_> {
     fn read(&mut self, path: &str) -> Option<String> {
         self.text(path).map(|text| text.to_string())
+    }
+
+    fn list(&mut self, folder: &str) -> Vec<String> {
+        let names = names_in(self.workspace, folder);
+        self.listings.push((folder.to_owned(), names.clone()));
+        names
     }
 
     fn project_root(&self) -> Option<String> {
@@ -95,7 +104,7 @@ impl Snapshot {
         subject: &File,
         focus: Focus,
     ) -> Option<Snapshot> {
-        let mut reader = Reader { workspace, project, inputs: Vec::new() };
+        let mut reader = Reader { workspace, project, inputs: Vec::new(), listings: Vec::new() };
         let mut sources = SourceMap::new();
         let root = match root {
             Some(path) => sources.add(path, reader.text(path)?),
@@ -111,12 +120,14 @@ impl Snapshot {
         });
         let files: Vec<_> = files.collect();
         let subject = FileId(files.iter().position(|(file, _)| file == subject)? as u32);
-        Some(Snapshot { analysis, subject, files, origin: None, inputs: reader.inputs })
+        let Reader { inputs, listings, .. } = reader;
+        Some(Snapshot { analysis, subject, files, origin: None, inputs, listings })
     }
 
     /// Whether a new snapshot would be the same.
     pub fn is_current(&self, workspace: &dyn Workspace) -> bool {
         self.inputs.iter().all(|(path, contents)| workspace.read(path) == *contents)
+            && self.listings.iter().all(|(folder, names)| names_in(workspace, folder) == *names)
             && Origin::of(workspace, self.file(self.subject)) == self.origin
     }
 

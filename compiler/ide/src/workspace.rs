@@ -24,6 +24,9 @@ pub trait Workspace {
     /// The `.ud` files directly in the folder.
     fn files_in(&self, folder: &str) -> Vec<String>;
 
+    /// The folders directly in the folder.
+    fn folders_in(&self, folder: &str) -> Vec<String>;
+
     /// The `.ud` files that may use the one at `path`.
     fn files_around(&self, path: &str) -> Vec<String>;
 }
@@ -51,6 +54,10 @@ impl Workspace for Edited<'_> {
         self.base.files_in(folder)
     }
 
+    fn folders_in(&self, folder: &str) -> Vec<String> {
+        self.base.folders_in(folder)
+    }
+
     fn files_around(&self, path: &str) -> Vec<String> {
         self.base.files_around(path)
     }
@@ -63,6 +70,12 @@ pub fn folder_of(path: &str) -> &str {
 
 fn stem(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path).trim_end_matches(".ud")
+}
+
+/// The names of a folder's `.ud` files and folders.
+pub(crate) fn names_in(workspace: &dyn Workspace, folder: &str) -> Vec<String> {
+    let paths = [workspace.files_in(folder), workspace.folders_in(folder)].concat();
+    paths.iter().filter_map(|path| path.rsplit('/').next()).map(str::to_owned).collect()
 }
 
 pub(crate) fn text_of(workspace: &dyn Workspace, path: &str) -> Option<Arc<str>> {

@@ -66,6 +66,10 @@ impl<'a> Interpreter<'a> {
         Interpreter { steps, ..self }
     }
 
+    pub fn steps_left(&self) -> u64 {
+        self.steps
+    }
+
     /// Lets calls read and write a global. An array is shared with the caller, not copied.
     pub fn set_global(&mut self, global: GlobalId, value: Value) {
         self.globals.insert(global, value);

@@ -12,8 +12,9 @@ use udonc_syntax::{Diagnostic, Span};
 pub(crate) use self::exports::names;
 use self::exports::{event_names, has_result, start_event};
 pub(crate) use self::network::interpolation;
-use crate::db::{Db, Handle, ImplId, ModuleId, Origin, Owner, type_name};
+use crate::db::{Db, Handle, ImplId, ModuleId, Origin, Owner};
 use crate::derive::Derive;
+use crate::file_names::type_name;
 use crate::hints;
 use crate::items::{AdtId, Behaviour, ChangeHandler, Entry, FnId, HostTypeId, Remote};
 use crate::solve::Solver;
@@ -49,7 +50,7 @@ fn describe(db: &Db, file: ModuleId) -> Behaviour {
         .filter(|&id| db[id].decl.module == file && db.is_of_behaviour(&db[id].decl))
         .collect();
     for field in fields.iter().map(|&id| db.field(id)).filter(|field| field.is_public) {
-        if !is_inspectable(db, &field.ty, &mut Vec::new()) {
+        if db.check_size(&field.ty, field.span) && !is_inspectable(db, &field.ty, &mut Vec::new()) {
             report_unheld(db, "a `pub let`", &field.ty, field.span);
         }
     }

@@ -25,6 +25,12 @@ pub trait Files {
     /// Hears that a `mod` item has made the file at `path` a part of another.
     fn note_submodule(&mut self, _path: &str) {}
 
+    /// The names of the files and folders in `folder`, where the empty one is the current folder.
+    /// With them `use door_toggle` also finds `Door Toggle.ud`.
+    fn list(&mut self, _folder: &str) -> Vec<String> {
+        Vec::new()
+    }
+
     /// The folder that `crate::` names, if it is not the root file's own.
     fn project_root(&self) -> Option<String> {
         None

@@ -1,8 +1,11 @@
 //! Wording that many errors share: near misses, and what to write for a name from elsewhere.
 
+use std::borrow::Cow;
+
 use smol_str::SmolStr;
 use udonc_syntax::ast::Name;
 use udonc_syntax::{Diagnostic, Span};
+use unicode_normalization::UnicodeNormalization;
 
 /// Rust that is left out, and what to write instead.
 const LEFT_OUT: &[(&[&str], &str)] = &[
@@ -112,6 +115,12 @@ pub(crate) fn suggest(
     candidates: impl IntoIterator<Item = SmolStr>,
 ) -> Diagnostic {
     match nearest(name.as_str(), candidates) {
+        Some(near)
+            if near.is_ascii() && name.as_str().contains(|it| ('！'..='～').contains(&it)) =>
+        {
+            let hint = format!("this has full-width characters: did you mean `{near}`?");
+            error.with_hint(hint).with_fix(name.span, near)
+        }
         Some(near) => error.with_hint(format!("did you mean `{near}`?")).with_fix(name.span, near),
         None => error,
     }
@@ -122,7 +131,10 @@ pub(crate) fn nearest(
     candidates: impl IntoIterator<Item = SmolStr>,
 ) -> Option<SmolStr> {
     // Ignoring case and underscores makes Unity's `SetActive` an exact match for `set_active`.
-    let fold = |name: &str| name.replace('_', "").to_lowercase();
+    let fold = |name: &str| {
+        let name = if name.is_ascii() { name.into() } else { Cow::Owned(name.nfkc().collect()) };
+        name.replace('_', "").to_lowercase()
+    };
     let folded = fold(name);
     let limit = folded.chars().count() / 3;
     let distance = |candidate: &str| {

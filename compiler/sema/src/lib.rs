@@ -11,6 +11,7 @@ mod derive;
 mod display;
 pub mod editor;
 mod eval;
+mod file_names;
 mod fold;
 mod hints;
 mod host_api;
@@ -23,7 +24,8 @@ pub mod typed;
 mod validate;
 
 pub use checked::{Checked, Files, IMPORTED_API, check};
-pub use db::{is_behaviour, type_name};
+pub use db::is_behaviour;
+pub use file_names::type_name;
 pub use host_api::{DeclaredEvent, DeclaredMember, DeclaredType, HostApi, MemberRole};
 pub use items::*;
 pub use ty::*;

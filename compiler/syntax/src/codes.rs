@@ -12,6 +12,7 @@ const LEFT_OUT: &str = "E0007";
 const CSHARP: &str = "E0008";
 pub(crate) const TOO_DEEP: &str = "E0009";
 pub(crate) const BAD_MACRO: &str = "E0010";
+pub(crate) const TOO_LARGE: &str = "E0011";
 
 /// Rust that `.ud` leaves out.
 pub(crate) fn left_out(span: Span, feature: &str, instead: &str) -> Diagnostic {

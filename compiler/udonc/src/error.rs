@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::Path;
 
+use crate::excerpt;
+
 #[derive(Clone, Debug)]
 pub struct Error {
     pub(crate) message: String,
@@ -44,8 +46,8 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "error: {}", self.message)?;
-        self.hint.iter().try_for_each(|hint| write!(f, "\n  help: {hint}"))
+        write!(f, "error: {}", excerpt::lines(&self.message).trim_end())?;
+        self.hint.iter().try_for_each(|hint| write!(f, "\n  help: {}", excerpt::line(hint)))
     }
 }
 

@@ -3,6 +3,9 @@
 use std::fs;
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use tempfile::NamedTempFile;
 
 use crate::error::{Error, Result};
 use crate::{text, watch};
@@ -45,7 +48,7 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
         let mut temporary = builder.tempfile_in(folder_of(path))?;
         temporary.write_all(bytes)?;
-        temporary.persist(path).map(drop).map_err(|failure| failure.error)
+        replace(temporary, path)
     };
     attempt().map_err(|error| Error::in_file(path, format!("cannot write the file: {error}")))
 }
@@ -54,6 +57,32 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 pub(crate) fn exists(path: &Path) -> bool {
     watch::note(path);
     path.is_file()
+}
+
+/// Windows refuses while another program has the file open, as Unity and virus scanners briefly do.
+fn replace(mut temporary: NamedTempFile, path: &Path) -> io::Result<()> {
+    const SHARING_VIOLATION: i32 = 32;
+    let is_in_use = |error: &io::Error| {
+        error.kind() == ErrorKind::PermissionDenied
+            || error.raw_os_error() == Some(SHARING_VIOLATION)
+    };
+    for _ in 0..20 {
+        match temporary.persist(path) {
+            Ok(_) => return Ok(()),
+            Err(failure) if cfg!(windows) && is_in_use(&failure.error) => temporary = failure.file,
+            Err(failure) => return Err(failure.error),
+        }
+        std::thread::sleep(Duration::from_millis(100));
+    }
+    Err(io::Error::other("it is read-only, or another program has it open"))
+}
+
+/// The names in a folder, in order. The empty path is the current folder.
+pub(crate) fn names_in(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
+    let mut names: Vec<_> = entries.map(|it| it.file_name().to_string_lossy().into()).collect();
+    names.sort();
+    names
 }
 
 pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
@@ -111,10 +140,7 @@ fn folder_of(path: &Path) -> &Path {
 fn unreadable(path: &Path, error: &io::Error) -> Error {
     match error.kind() {
         ErrorKind::NotFound => {
-            let neighbours = fs::read_dir(folder_of(path)).into_iter().flatten().flatten();
-            let mut names: Vec<_> =
-                neighbours.map(|it| it.file_name().to_string_lossy().into_owned()).collect();
-            names.sort();
+            let names = names_in(folder_of(path));
             let wanted = path.file_name().unwrap_or_default().to_string_lossy();
             Error::in_file(path, "no such file or folder").suggesting(&wanted, &names)
         }
@@ -163,6 +189,10 @@ impl udonc_sema::Files for Modules {
 
     fn note_submodule(&mut self, path: &str) {
         self.submodules.extend(fs::canonicalize(path));
+    }
+
+    fn list(&mut self, folder: &str) -> Vec<String> {
+        names_in(Path::new(folder))
     }
 
     fn project_root(&self) -> Option<String> {

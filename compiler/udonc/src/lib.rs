@@ -6,6 +6,7 @@ mod api;
 mod commands;
 mod compile;
 mod error;
+mod excerpt;
 mod files;
 mod halt;
 mod literal;

@@ -74,8 +74,8 @@ pub(crate) fn read_program(path: &Path) -> Result<Program> {
 pub(crate) fn assemble(path: &Path, is_strict: bool) -> Result<(Report, Option<Program>)> {
     let (text, mut report) = (files::read_text(path)?, Report::default());
     let syntax = if is_strict { Syntax::Strict } else { Syntax::Dialect };
+    let file = report.sources.add(display_path(path), text.as_str());
     let program = udonc_asm::assemble_text(&text, syntax).map_err(|errors| {
-        let file = report.sources.add(display_path(path), text.as_str());
         report.diagnostics.extend(errors.into_iter().map(|error| {
             let span = Span::new(file, error.span.start as u32, error.span.end as u32);
             Diagnostic { hint: error.hint, ..Diagnostic::error("E0601", span, error.message) }

@@ -7,8 +7,13 @@ use ariadne::{Color, Config, IndexType, ReportKind};
 use serde_json::{Value, json};
 use udonc_syntax::{Diagnostic, SourceMap, Span};
 
+use crate::excerpt;
+
 /// More than this, of errors or of warnings, only scrolls the first one away.
 const MOST_SHOWN: usize = 30;
+
+/// The same for JSON, which an editor lists.
+const MOST_LISTED: usize = 1000;
 
 /// A longer line is not quoted.
 const LONGEST_LINE: usize = 500;
@@ -42,21 +47,25 @@ impl Report {
 
     /// One JSON object a line.
     pub(crate) fn to_json(&self) -> String {
-        self.diagnostics.iter().map(|diagnostic| format!("{}\n", self.json(diagnostic))).collect()
+        let mut counts = [0; 2];
+        let listed = self.diagnostics.iter().filter(|diagnostic| {
+            let count = &mut counts[usize::from(diagnostic.is_error())];
+            *count += 1;
+            *count <= MOST_LISTED
+        });
+        listed.map(|diagnostic| format!("{}\n", self.json(diagnostic))).collect()
     }
 
     fn render(&self, diagnostic: &Diagnostic, colour: bool) -> String {
         let tint = if diagnostic.is_error() { Color::Red } else { Color::Yellow };
         let title = format!("{}[{}]", severity(diagnostic), diagnostic.code);
         let labels = || [&diagnostic.primary].into_iter().chain(&diagnostic.secondary);
+        let message = excerpt::line(&diagnostic.message);
+        let hint = diagnostic.hint.as_deref().map(excerpt::line);
         if labels().any(|label| self.is_on_long_line(label.span)) {
-            let place = self.sources.location(diagnostic.primary.span);
-            let hint = diagnostic
-                .hint
-                .as_ref()
-                .map(|hint| format!("  help: {hint}\n"))
-                .unwrap_or_default();
-            return format!("{title}: {}\n  at {place}\n{hint}", diagnostic.message);
+            let place = excerpt::line(&self.sources.location(diagnostic.primary.span));
+            let hint = hint.map(|hint| format!("  help: {hint}\n")).unwrap_or_default();
+            return format!("{title}: {message}\n  at {place}\n{hint}");
         }
         let config = Config::default().with_color(colour).with_index_type(IndexType::Byte);
         let mut report = ariadne::Report::build(
@@ -64,18 +73,20 @@ impl Report {
             self.place(diagnostic.primary.span),
         )
         .with_config(config)
-        .with_message(&diagnostic.message);
+        .with_message(message);
         for (label, tint) in labels().zip([tint].into_iter().chain(std::iter::repeat(Color::Blue)))
         {
             // ariadne underlines only a label that has a message.
-            let message = if label.message.is_empty() { "here" } else { &label.message };
+            let message =
+                excerpt::line(if label.message.is_empty() { "here" } else { &label.message });
             report.add_label(
                 ariadne::Label::new(self.place(label.span)).with_message(message).with_color(tint),
             );
         }
-        report.with_helps(&diagnostic.hint);
+        report.with_helps(hint);
         let files = labels().map(|label| &self.sources[label.span.file]);
-        let cache = ariadne::sources(files.map(|file| (file.path.clone(), quotable(&file.text))));
+        let cache =
+            ariadne::sources(files.map(|file| (excerpt::line(&file.path), quotable(&file.text))));
         let mut bytes = Vec::new();
         report.finish().write(cache, &mut bytes).expect("writing to memory cannot fail");
         let text = String::from_utf8_lossy(&bytes);
@@ -87,7 +98,10 @@ impl Report {
     fn place(&self, span: Span) -> (String, Range<usize>) {
         let file = &self.sources[span.file];
         let start = file.text.floor_char_boundary(span.start as usize);
-        (file.path.clone(), start..file.text.floor_char_boundary(span.end as usize).max(start))
+        (
+            excerpt::line(&file.path),
+            start..file.text.floor_char_boundary(span.end as usize).max(start),
+        )
     }
 
     fn is_on_long_line(&self, span: Span) -> bool {
@@ -132,7 +146,7 @@ fn severity(diagnostic: &Diagnostic) -> &'static str {
 fn quotable(text: &str) -> String {
     let stand_in = |character: char| match character {
         '\n' | '\t' => character,
-        '\u{2028}' | '\u{2029}' => char::REPLACEMENT_CHARACTER,
+        '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
         _ if character.is_ascii_control() => ' ',
         _ if character.is_control() => '·',
         _ => character,

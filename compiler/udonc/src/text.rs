@@ -8,7 +8,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String, String> {
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((guess(bytes), 0));
     let bytes = &bytes[mark..];
     if let Some(text) = encoding.decode_without_bom_handling_and_without_replacement(bytes) {
-        return Ok(text.replace("\r\n", "\n"));
+        return Ok(text.replace(if text.contains('\n') { "\r\n" } else { "\r" }, "\n"));
     }
     let (lossy, _) = encoding.decode_without_bom_handling(bytes);
     let before = lossy.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
@@ -40,9 +40,12 @@ pub(crate) fn encode_like(original: &[u8], text: &str) -> Vec<u8> {
     bytes
 }
 
-/// Source text starts with ASCII, so a zero byte there shows UTF-16 without a mark.
+/// Without a mark, UTF-16 shows by the zero byte of a line end, or of ASCII at the start.
 fn guess(bytes: &[u8]) -> &'static Encoding {
+    let has = |unit| bytes.as_chunks().0.contains(unit);
     match bytes {
+        _ if has(b"\n\0") => UTF_16LE,
+        _ if has(b"\0\n") => UTF_16BE,
         [1..=0x7f, 0, ..] => UTF_16LE,
         [0, 1..=0x7f, ..] => UTF_16BE,
         _ => UTF_8,
@@ -61,6 +64,20 @@ mod tests {
         {
             assert_eq!(decode(&bytes).unwrap(), "a\n扉");
         }
+    }
+
+    #[test]
+    fn utf16_without_a_mark_may_start_in_any_script() {
+        for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+            let bytes = Vec::from_iter("一扉\n".encode_utf16().flat_map(unit));
+            assert_eq!(decode(&bytes).unwrap(), "一扉\n");
+        }
+    }
+
+    #[test]
+    fn a_carriage_return_alone_ends_a_line_if_nothing_else_does() {
+        assert_eq!(decode(b"// a\rb\r").unwrap(), "// a\nb\n");
+        assert_eq!(decode(b"a\rb\n").unwrap(), "a\rb\n");
     }
 
     #[test]

@@ -10,7 +10,7 @@ use crate::error::{Error, Location, Result};
 pub(crate) const MAGIC: [u8; 2] = [0x1F, 0x8B];
 
 /// Far above any real program, whose streams are around 1 MB at most.
-const MAX_INFLATED_MIB: u64 = 128;
+pub(crate) const MAX_INFLATED_MIB: u64 = 128;
 
 /// Compresses with a header that tells nothing of the time or the machine.
 pub fn gzip(bytes: &[u8]) -> Vec<u8> {

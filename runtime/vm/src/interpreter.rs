@@ -25,6 +25,9 @@ const UNALIGNED_HALT: u32 = u32::MAX;
 /// The instructions between two checks of the limits.
 const CHECK_INTERVAL: u64 = 1024;
 
+/// How many instructions would run in the time that it takes to reach the host.
+const HOST_CALL_TIME: u64 = 16;
+
 /// The world around a VM.
 pub trait Host: Sized + 'static {
     /// The externs that the host serves, beyond [`pure_externs`].
@@ -60,11 +63,14 @@ pub fn run<H: Host>(host: &mut H, address: u32) -> Result<(), Halt> {
 pub fn run_traced<H: Host>(host: &mut H, address: u32, tracer: Option<Tracer>) -> Result<(), Halt> {
     let deadline = host.vm().clock().saturating_add(host.vm().budget);
     let mut pc = address;
-    while let Some(step) = host.vm().execute(pc, deadline, tracer)? {
+    loop {
+        let next = host.vm().execute(pc, deadline, tracer);
+        host.vm().clock();
+        let Some(step) = next? else { return Ok(()) };
+        limits::spend_instructions(HOST_CALL_TIME);
         call_host(host, &step).map_err(|fault| Halt { fault, pc: step.address })?;
         pc = step.address + Opcode::Extern.size();
     }
-    Ok(())
 }
 
 fn call_host<H: Host>(host: &mut H, step: &Step) -> Result<()> {
@@ -135,6 +141,8 @@ pub struct Vm {
     heap: Heap,
     stack: Vec<u32>,
     budget: u64,
+    /// The instructions that the thread's clock has been told of.
+    clocked: u64,
     /// Without the cost that the heap counts.
     stats: Stats,
 }
@@ -160,6 +168,7 @@ impl Vm {
                 .map_err(|fault| FaultKind::Load.because(fault.message()))?,
             stack: Vec::new(),
             budget: DEFAULT_BUDGET,
+            clocked: 0,
             stats: Stats::default(),
         })
     }
@@ -186,8 +195,11 @@ impl Vm {
         self.budget = instructions;
     }
 
-    fn clock(&self) -> u64 {
-        self.stats.instructions + limits::spent()
+    /// Brings the thread's clock up to date, and reads it.
+    fn clock(&mut self) -> u64 {
+        limits::spend_instructions(self.stats.instructions - self.clocked);
+        self.clocked = self.stats.instructions;
+        limits::spent()
     }
 
     /// Runs until the program halts or comes to a step that calls an extern of the host.
@@ -229,7 +241,7 @@ impl Vm {
     }
 
     #[inline(never)]
-    fn check_limits(&self, deadline: u64) -> Result<()> {
+    fn check_limits(&mut self, deadline: u64) -> Result<()> {
         if self.clock() > deadline {
             let message = format!("the event ran for more than {} instructions", self.budget);
             return Err(FaultKind::TimeLimit.because(message));

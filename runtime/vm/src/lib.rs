@@ -31,5 +31,5 @@ pub use externs::{
 pub use fault::{Fault, FaultKind, Halt};
 pub use heap::Heap;
 pub use interpreter::{Host, LateExtern, Stats, Vm, run, run_traced};
-pub use limits::{DEFAULT_BUDGET, reserve, spend};
+pub use limits::{DEFAULT_BUDGET, reserve, spend, spend_instructions, spent};
 pub use text::{composite::composite, integer_of, to_text};

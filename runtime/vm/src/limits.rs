@@ -34,7 +34,13 @@ pub fn spend(elements: usize) {
     ELEMENTS.set(ELEMENTS.get() + elements as u64);
 }
 
-/// All that this thread has spent, in instructions.
-pub(crate) fn spent() -> u64 {
+/// The same for work that takes as long as so many instructions.
+pub fn spend_instructions(instructions: u64) {
+    ELEMENTS.set(ELEMENTS.get() + instructions * ELEMENTS_PER_INSTRUCTION);
+}
+
+/// All that this thread has spent, in instructions. Every VM adds to it, so that a budget covers the
+/// events that run inside another, as a clock would.
+pub fn spent() -> u64 {
     ELEMENTS.get() / ELEMENTS_PER_INSTRUCTION
 }

@@ -6,6 +6,7 @@
 use udonc_program::{Slot, Type, Value};
 use udonc_vm::{FaultKind, Halt};
 
+use crate::log::Allowance;
 use crate::{BehaviourId, World};
 
 /// The depth, counted across behaviours, at which an event fails.
@@ -87,6 +88,9 @@ impl World {
         let behaviour = &self.behaviours[id.0];
         if behaviour.halt.is_some() || behaviour.handle.is_destroyed.get() {
             return;
+        }
+        if self.running.is_empty() {
+            self.log_allowance = Allowance::default();
         }
         self.running.push(id);
         let outcome = if self.running.len() < MAX_NESTING {

@@ -11,6 +11,7 @@ use crate::downloads::Downloads;
 use crate::fallback::Fallback;
 use crate::frames::Schedule;
 use crate::handle::{Ref, class};
+use crate::log::Allowance;
 use crate::net::Link;
 use crate::players::Players;
 use crate::scene::Scene;
@@ -30,6 +31,7 @@ pub struct World {
     pub(crate) link: Link,
     pub(crate) first_halted: Option<BehaviourId>,
     pub(crate) log: Vec<LogEntry>,
+    pub(crate) log_allowance: Allowance,
     pub(crate) budget: u64,
     pub(crate) observer: Option<Rc<RefCell<dyn Observer>>>,
 }
@@ -80,6 +82,7 @@ impl World {
             link: Link::default(),
             first_halted: None,
             log: Vec::new(),
+            log_allowance: Allowance::default(),
             budget: config.budget,
             observer: None,
         };

@@ -23,6 +23,8 @@ pub enum Target {
     Lexer,
     /// Sources with scrambled tokens, through the parser, the checker and the lowering
     Checker,
+    /// Sources with other spaces, comments and tokens, through the formatter
+    Formatter,
     /// Valid programs with a few tokens changed, run at -O0 and optimised
     Mutants,
     /// Damaged assembly text
@@ -71,6 +73,7 @@ impl Target {
         match self {
             Target::Lexer => bytes::damage_text(random, &corpus.sources).into(),
             Target::Checker => tokens::scramble(random, &corpus.sources).into(),
+            Target::Formatter => tokens::respace(random, &corpus.sources).into(),
             Target::Mutants => tokens::vary(random, &corpus.programs).into(),
             Target::Assembler if random.percent(30) => {
                 bytes::damage_text(random, &corpus.assembly).into()
@@ -88,6 +91,7 @@ impl Target {
         let is_accepted = match self {
             Target::Lexer => sources::parse(&text()),
             Target::Checker => sources::check(&text()),
+            Target::Formatter => sources::format(&text()),
             Target::Mutants => sources::compare_levels(&text()),
             Target::Assembler => formats::assemble(&text()),
             Target::Readers => formats::read(input),

@@ -24,6 +24,16 @@ pub(super) fn check(text: &str) -> bool {
     udonc::check(Path::new(PATH), text).is_ok_and(|report| show(&report))
 }
 
+/// The formatter itself checks that the meaning stays, and gives nothing if it does not.
+pub(super) fn format(text: &str) -> bool {
+    let Some(formatted) = udonc_syntax::format(text) else {
+        assert!(!parse(text), "a source without mistakes is not formatted");
+        return false;
+    };
+    assert!(udonc_syntax::format(&formatted) == Some(formatted), "formatting again changes it");
+    true
+}
+
 /// The optimiser changes neither the log nor whether the program halts.
 pub(super) fn compare_levels(text: &str) -> bool {
     let Some(plain) = compile(text, false) else { return false };
@@ -48,7 +58,7 @@ fn show(report: &Report) -> bool {
         }
     }
     let text = report.to_text(false);
-    assert!(!text.contains(|it: char| it.is_control() && it != '\n'), "a control code in {text:?}");
+    assert!(!text.contains(|it: char| it.is_control() && it != '\n'), "a control code is printed");
     !report.has_errors()
 }
 

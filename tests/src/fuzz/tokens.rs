@@ -36,6 +36,9 @@ const PHRASES: &[&str] = &[
     "#[test]", "#[derive(Clone, PartialEq, Debug, Default)]", "<T>", "where", "'a", "crate::",
 ];
 
+const SPACES: &[&str] =
+    &[" ", "\t", "\n", "\n\n\n", " // a\n", "\n// b\n", " /* c */ ", " /* d\n */ ", "\n/// e\n"];
+
 /// Changes that usually leave a program valid, and alter what it computes.
 pub(super) fn vary(random: &mut Random, texts: &[String]) -> String {
     let mut tokens = split(random.choose::<String>(texts));
@@ -44,6 +47,24 @@ pub(super) fn vary(random: &mut Random, texts: &[String]) -> String {
         wanted -= usize::from(vary_once(random, &mut tokens).is_some());
         if wanted == 0 {
             break;
+        }
+    }
+    tokens.concat()
+}
+
+/// One item of a text, which may be scrambled, with other space and comments between its tokens.
+pub(super) fn respace(random: &mut Random, texts: &[String]) -> String {
+    let text = if random.percent(30) { scramble(random, texts) } else { random.pick(texts) };
+    let items: Vec<_> = text.split_inclusive("\n}\n").collect();
+    let mut tokens = split(random.try_pick(&items).unwrap_or_default());
+    for _ in 0..random.between(1, 12) {
+        let at = random.below(tokens.len() + 1);
+        match tokens.get(at) {
+            Some(&"\n") if random.percent(50) => tokens[at] = " ",
+            Some(token) if is_name(token) && random.percent(30) => {
+                tokens[at] = random.pick(&["a_name_that_is_long_enough_to_break_its_line", "扉"]);
+            }
+            _ => tokens.insert(at, random.pick(SPACES)),
         }
     }
     tokens.concat()

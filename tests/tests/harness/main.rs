@@ -11,12 +11,15 @@ mod examples;
 mod externs;
 mod formats;
 mod formatter;
+mod fuzz;
 mod generated;
 mod golden;
 mod integers;
 mod library;
+mod limits;
 mod lsp;
 mod profile;
+mod saved_files;
 mod simulator;
 mod terminal;
 mod test_functions;
@@ -49,9 +52,12 @@ fn main() -> ExitCode {
         formats::trials,
         formatter::trials,
         formatter::command::trials,
+        fuzz::trials,
         generated::trials,
         golden::trials,
+        limits::trials,
         profile::trials,
+        saved_files::trials,
         simulator::trials,
         uasm::trials,
         integers::trials,

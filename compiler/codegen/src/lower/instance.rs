@@ -253,7 +253,7 @@ impl Lowerer<'_, '_> {
         }
         let mut function = self.ir.function;
         function.results = reps.iter().map(Rep::ty).collect();
-        self.program.size += function.values.len();
+        self.program.size += function.values.len() + limits::FUNCTION_SIZE;
         if self.program.errors.is_empty() {
             tidy(&mut function, &self.program.module);
         }

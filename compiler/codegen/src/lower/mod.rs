@@ -130,7 +130,7 @@ struct Program<'a> {
     loans: Vec<Loan>,
     /// The user's code that led to what is being lowered.
     blame: Span,
-    /// The number of values in finished functions.
+    /// What counts towards [`limits::PROGRAM_SIZE`], but for the values of unfinished functions.
     size: usize,
     errors: Vec<Diagnostic>,
 }
@@ -249,18 +249,22 @@ impl<'p, 'a> Lowerer<'p, 'a> {
         }
     }
 
+    /// Counts work towards the program's size. After any error, nothing more is lowered.
+    fn grow(&mut self, operations: usize) -> Flow {
+        self.program.size += operations;
+        if self.program.size + self.ir.function.values.len() > limits::PROGRAM_SIZE {
+            self.fail(Problem::ProgramTooLarge);
+        }
+        if self.program.errors.is_empty() { Ok(()) } else { Err(Diverged) }
+    }
+
     /// Lowers an expression, attributing the instructions and errors to it.
     fn at<T>(
         &mut self,
         id: ExprId,
         lower: impl FnOnce(&mut Self, &ExprKind) -> Flow<T>,
     ) -> Flow<T> {
-        if self.program.size + self.ir.function.values.len() > limits::PROGRAM_SIZE {
-            self.fail(Problem::ProgramTooLarge);
-        }
-        if !self.program.errors.is_empty() {
-            return Err(Diverged);
-        }
+        self.grow(1)?;
         let frame = self.frames.last().expect("an expression is in a body");
         let (body, outer) = (frame.body.clone(), (self.ir.location, self.program.blame));
         let expr = &body.exprs[id];

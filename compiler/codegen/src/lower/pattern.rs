@@ -121,9 +121,21 @@ impl Lowerer<'_, '_> {
         if !test.is_declared {
             self.declare_bindings(id)?;
         }
+        self.grow(alternatives.len() / 64)?;
+        // A switch comes here once for each of its keys, so the other keys get no block.
+        let body = self.frame().body.clone();
+        let is_other_key = |&it: &PatId| match (&body.pats[it].kind, test.key) {
+            (PatKind::Literal(literal), Some(key)) => {
+                super::matching::literal_key(literal).is_some_and(|own| own != key)
+            }
+            _ => false,
+        };
+        let (last, rest) = alternatives.split_last().expect("an or-pattern has alternatives");
+        let tried: Vec<_> = rest.iter().filter(|it| !is_other_key(it)).chain([last]).collect();
+        self.grow(tried.len())?;
         let matched = self.ir.block();
-        for (index, &alternative) in alternatives.iter().enumerate() {
-            let next = (index + 1 < alternatives.len()).then(|| self.ir.block());
+        for (index, &&alternative) in tried.iter().enumerate() {
+            let next = (index + 1 < tried.len()).then(|| self.ir.block());
             let test = Test { failed: next.or(test.failed), is_declared: true, ..test };
             if self.test(alternative, place, test).is_ok() {
                 self.ir.jump(matched);

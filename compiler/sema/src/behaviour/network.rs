@@ -56,7 +56,10 @@ pub(super) fn sync_mode(db: &Db, file: ModuleId) -> SyncMode {
 pub(super) fn check_fields(db: &Db, fields: &[FieldId], mode: SyncMode) {
     let mut bytes = 0;
     for field in fields.iter().map(|&id| db.field(id)) {
-        let Some(interpolation) = field.sync else { continue };
+        let Some(interpolation) = field.sync.filter(|_| db.check_size(&field.ty, field.span))
+        else {
+            continue;
+        };
         let fail = |code, problem: String, hint: &str| {
             db.report(Diagnostic::error(code, field.span, problem).with_hint(hint));
         };

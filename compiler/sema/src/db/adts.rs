@@ -2,6 +2,7 @@
 
 use indexmap::IndexSet;
 use udonc_syntax::ast::{self, ItemKind, TypeKind};
+use udonc_syntax::{Diagnostic, Span};
 
 use super::generics::argument_types;
 use super::*;
@@ -151,6 +152,27 @@ impl Db {
         parts
     }
 
+    /// Reports a type whose members are too many to visit one by one, as when each of forty structs
+    /// holds two of the last.
+    pub(crate) fn check_size(&self, ty: &Ty, span: Span) -> bool {
+        let mut pending = vec![ty.clone()];
+        for _ in 0..MAX_MEMBERS {
+            let Some(ty) = pending.pop() else { return true };
+            match ty.kind() {
+                TyKind::Array(element, _) | TyKind::Slice(element) => pending.push(element.clone()),
+                TyKind::Tuple(items) => pending.extend(items.iter().cloned()),
+                TyKind::Adt(id, args) if !self.adt(*id).is_recursive => {
+                    let members = self.member_types(*id).iter().flatten();
+                    pending.extend(members.map(|member| member.substitute(args)));
+                }
+                _ => {}
+            }
+        }
+        let error = Diagnostic::error("E0217", span, "this type is too large");
+        self.report(error.with_hint("keep the bulk of it in an array or a `Vec`"));
+        false
+    }
+
     fn add_inline_parts(&self, owner: Owner, ty: ast::TypeId, depth: u32, parts: &mut InlineParts) {
         let module = self.scope(owner).module;
         let inner = match &self.ast(module)[ty].kind {
@@ -192,6 +214,9 @@ impl Db {
 /// How many generic types and aliases deep the search for an infinite type goes. One that it misses
 /// still compiles, as every recursive type is boxed.
 const MAX_INLINE_DEPTH: u32 = 4;
+
+/// Above what any value that fits its heap slots has.
+const MAX_MEMBERS: usize = 100_000;
 
 /// What a type holds directly.
 #[derive(Default)]

@@ -8,6 +8,7 @@ use udonc_syntax::{Diagnostic, Span};
 
 use super::*;
 use crate::editor::Site;
+use crate::file_names::type_name;
 use crate::hints;
 use crate::ty::TyKind;
 
@@ -60,7 +61,7 @@ impl Db {
     /// Whether the item stands at the top level of a behaviour's file.
     pub(crate) fn is_of_behaviour(&self, decl: &Decl) -> bool {
         self.behaviour_of(decl.module).is_some_and(|id| self[id].decl.module == decl.module)
-            && self.ast(decl.module).items.contains(&decl.item)
+            && self.ast(decl.module).items.binary_search(&decl.item).is_ok()
     }
 
     /// Whether it is a `pub fn` or a handler that VRChat or other behaviours can call.
@@ -291,14 +292,6 @@ impl Db {
 /// The symbol that `#[export_name]` gives, or else `name`.
 pub(crate) fn export_name(attrs: &ast::Attrs, name: &str) -> SmolStr {
     attrs.get("export_name").and_then(ast::Meta::string).unwrap_or(name).into()
-}
-
-/// The type of the behaviour in the file at `path`.
-pub fn type_name(path: &str) -> String {
-    let name = path.rsplit('/').next().unwrap_or(path);
-    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-    let is_shouted = !stem.chars().any(char::is_lowercase);
-    hints::pascal_case(&if is_shouted { stem.to_lowercase() } else { stem.to_owned() })
 }
 
 /// Whether a file has fields or handlers, or uses `this`. A plain Rust program may have a variable

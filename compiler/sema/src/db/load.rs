@@ -2,18 +2,26 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use udonc_syntax::ast::{self, ItemKind};
 use udonc_syntax::{Diagnostic, FileId, SourceMap, Span};
 
 use super::{Db, ImportId, ModuleId, Namespace, Res, Source, SourceId, Visibility, parsed};
 use crate::Files;
+use crate::file_names::{
+    self, EXTENSION, file_name, folder_of, join, normalise, without_extension,
+};
 
 const BUILTIN: &str = include_str!("builtin.ud");
+
+/// A path in a `use` is not followed through more.
+const MOST_FOLDERS: usize = 32;
 
 struct Loader<'a> {
     db: Db,
     sources: &'a mut SourceMap,
     files: &'a mut dyn Files,
+    listings: FxHashMap<String, Vec<String>>,
     syntax_errors: Vec<Diagnostic>,
 }
 
@@ -24,11 +32,17 @@ impl Db {
         sources: &mut SourceMap,
         files: &mut dyn Files,
     ) -> (Db, Vec<Diagnostic>) {
-        let path = normalise(&sources[root].path);
+        let path = as_stored(normalise(&sources[root].path), files);
         let project = files.project_root();
         let project_root = project.clone().unwrap_or_else(|| folder_of(&path).to_owned());
         let db = Db { project_root, ..Db::default() };
-        let mut loader = Loader { db, sources, files, syntax_errors: Vec::new() };
+        let mut loader = Loader {
+            db,
+            sources,
+            files,
+            listings: FxHashMap::default(),
+            syntax_errors: Vec::new(),
+        };
         loader.load_library();
         if let Some(project) = project {
             loader.load_imported_api(join(&project, crate::IMPORTED_API));
@@ -44,7 +58,13 @@ impl Db {
 
     /// The file `name` of the project's root, if something has loaded it.
     pub(super) fn project_file(&self, name: &str) -> Option<ModuleId> {
-        self.files.get(&join(&self.project_root, &format!("{name}.ud"))).copied()
+        let plain = join(&self.project_root, &format!("{name}{EXTENSION}"));
+        let is_meant = |path: &str| {
+            folder_of(path) == folder_of(&plain)
+                && file_names::stands_for(name, without_extension(file_name(path)))
+        };
+        let alike = || self.files.iter().find(|(path, _)| is_meant(path)).map(|(_, file)| file);
+        self.files.get(&plain).or_else(alike).copied()
     }
 }
 
@@ -67,7 +87,7 @@ impl Loader<'_> {
         for (name, module) in [("std", std), ("core", std), ("alloc", std), ("host", host)] {
             self.db.roots.insert(name.into(), module);
         }
-        let mut modules = rustc_hash::FxHashMap::from_iter([("std", std)]);
+        let mut modules = FxHashMap::from_iter([("std", std)]);
         self.db.preludes.push(builtin);
         for &(path, text) in udonc_stdlib::MODULES {
             let (parent, name) = path.rsplit_once("::").expect("a library module has a parent");
@@ -106,7 +126,14 @@ impl Loader<'_> {
         module
     }
 
-    fn open(&mut self, path: String, parent: ModuleId) -> Option<ModuleId> {
+    fn find(&mut self, folder: &str, name: &str, extension: &str) -> Option<String> {
+        let entries = self.listings.entry(folder.to_owned());
+        let entries = entries.or_insert_with(|| self.files.list(folder));
+        Some(join(folder, &file_names::find(entries, name, extension)?))
+    }
+
+    fn open(&mut self, folder: &str, name: &str, parent: ModuleId) -> Option<ModuleId> {
+        let path = self.find(folder, name, EXTENSION)?;
         if let Some(&module) = self.db.files.get(&path) {
             return Some(module);
         }
@@ -137,20 +164,21 @@ impl Loader<'_> {
             let item = &self.db.ast(parent)[item];
             let ItemKind::Module(ast::Module { name, items: None }) = &item.kind else { continue };
             let (name, visibility) = (name.clone(), self.db.visibility(parent, item.visibility));
-            let path = &self.db[self.db[parent].source].path;
-            let beside = join(folder_of(path), &format!("{name}.ud"));
-            let candidates = [
-                format!("{}/{name}.ud", path.trim_end_matches(".ud")),
-                beside.clone(),
-                join(folder_of(path), &format!("{name}/mod.ud")),
-            ];
-            let module = candidates.into_iter().find_map(|path| self.open(path, parent));
+            let path = self.db[self.db[parent].source].path.clone();
+            let (folder, text) = (folder_of(&path), name.as_str());
+            let module = (self.open(without_extension(&path), text, parent))
+                .or_else(|| self.open(folder, text, parent))
+                .or_else(|| {
+                    let own_folder = self.find(folder, text, "")?;
+                    self.open(&own_folder, "mod", parent)
+                });
             if let Some(module) = module.filter(|&module| module != self.db.root()) {
                 self.files.note_submodule(&self.db[self.db[module].source].path);
             }
             if module.is_none() && !name.is_missing() {
                 let message = format!("cannot find the file of module `{name}`");
                 let error = Diagnostic::error("E0102", name.span, message);
+                let beside = join(folder, &format!("{name}{EXTENSION}"));
                 self.db.report(error.with_hint(format!("create `{beside}`")));
             }
             let res = module.map_or(Res::Error, Res::Module);
@@ -184,38 +212,21 @@ impl Loader<'_> {
         if db.declares(module, first) || (keywords == 0 && db.roots.contains_key(first)) {
             return None;
         }
-        for (index, name) in path.iter().enumerate().skip(keywords) {
-            folder = join(&folder, name.as_str());
-            if let Some(file) = self.open(format!("{folder}.ud"), root) {
+        for (index, name) in path.iter().enumerate().skip(keywords).take(MOST_FOLDERS) {
+            if let Some(file) = self.open(&folder, name.as_str(), root) {
                 return Some((file, index + 1));
             }
+            folder = self.find(&folder, name.as_str(), "")?;
         }
         None
     }
 }
 
-fn folder_of(path: &str) -> &str {
-    path.rfind('/').map_or("", |slash| &path[..slash.max(1)])
-}
-
-fn join(folder: &str, name: &str) -> String {
-    match folder {
-        "" => name.to_owned(),
-        _ => normalise(&format!("{}/{name}", folder.trim_end_matches('/'))),
-    }
-}
-
-/// Gives one spelling to each file, so that none is loaded twice.
-fn normalise(path: &str) -> String {
-    let mut parts = Vec::new();
-    for part in path.split(['/', '\\']) {
-        match part {
-            "" | "." => {}
-            ".." if parts.last().is_some_and(|&last| last != "..") => _ = parts.pop(),
-            _ => parts.push(part),
-        }
-    }
-    // Two slashes start a network path on Windows.
-    let root = ["//", "/"].into_iter().find(|root| path.starts_with(root)).unwrap_or_default();
-    format!("{root}{}", parts.join("/"))
+/// On Windows, the user may have typed a file's name in another case.
+fn as_stored(path: String, files: &mut dyn Files) -> String {
+    let (folder, typed) = (folder_of(&path), file_name(&path));
+    let entries = files.list(folder);
+    let stored = entries.iter().find(|entry| entry.to_lowercase() == typed.to_lowercase());
+    let stored = stored.filter(|_| entries.iter().all(|entry| entry != typed));
+    stored.map(|name| join(folder, name)).unwrap_or(path)
 }

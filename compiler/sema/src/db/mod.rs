@@ -33,8 +33,8 @@ use udonc_syntax::ast::{self, Ast, ItemKind};
 use udonc_syntax::{Diagnostic, Span};
 
 pub(crate) use self::generics::{GenericParams, Predicate, TraitRef};
+pub use self::handles::is_behaviour;
 pub(crate) use self::handles::{Handle, export_name};
-pub use self::handles::{is_behaviour, type_name};
 use self::impl_index::ImplIndex;
 pub(crate) use self::impls::{Head, Members};
 pub(crate) use self::listing::BOTH_NAMESPACES;

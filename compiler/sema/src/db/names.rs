@@ -15,6 +15,9 @@ use crate::ty::{FloatTy, IntTy};
 /// How many globs deep the path of a glob may be looked for. Unbounded, the search is factorial.
 const MAX_GLOB_DEPTH: u32 = 3;
 
+/// After this many diagnostics no hint is looked for, since each takes a search of every name.
+const MOST_EXPLAINED: usize = 100;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Namespace {
     Type,
@@ -415,7 +418,11 @@ impl Db {
         import.is_busy.set(false);
         let lost = match attempts {
             [Some(lost @ Lost::Private(_)), _] | [_, Some(lost)] => lost,
-            _ => Lost::Missing(0, None),
+            _ => {
+                let name = import.path.last().expect("an import has a path");
+                let message = format!("`{name}` is imported there too, but defined nowhere");
+                return self.report(Diagnostic::error("E0102", name.span, message));
+            }
         };
         let names: Vec<_> = import.path.iter().collect();
         let mut error = self.explain(import.module, &names, Namespace::Type, &lost, Vec::new());
@@ -504,6 +511,9 @@ impl Db {
             return self.wrong_kind(&format!("a {wanted}"), res, name);
         }
         let error = Diagnostic::error("E0101", name.span, format!("cannot find {wanted} `{name}`"));
+        if self.diagnostics.borrow().len() > MOST_EXPLAINED {
+            return error;
+        }
         if let Some(path) = self.variant_path(from, name.as_str()) {
             return error.with_hint(format!("write `{path}`")).with_fix(name.span, path);
         }
@@ -521,7 +531,13 @@ impl Db {
             candidates.extend(self.host.names().cloned());
             candidates.extend(PRIMITIVES.iter().map(|(name, _)| SmolStr::new_static(name)));
         }
-        hints::suggest(error, name, candidates)
+        let own = self.behaviour_of(from).map(|id| &self[id].decl.name);
+        match own.filter(|own| namespace == Namespace::Type && own.starts_with('_')) {
+            Some(own) if own.contains(name.as_str().trim_matches(char::is_numeric)) => error
+                .with_hint(format!("this file's behaviour is `{own}`"))
+                .with_fix(name.span, own.clone()),
+            _ => hints::suggest(error, name, candidates),
+        }
     }
 
     /// The path of a variant called `name`, whose enum is in scope.

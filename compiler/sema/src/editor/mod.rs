@@ -141,5 +141,5 @@ impl Analysis {
 
 /// The type that the file at `path` has if it is a behaviour.
 pub fn behaviour_name(path: &str) -> String {
-    crate::db::type_name(path)
+    crate::type_name(path)
 }

@@ -10,6 +10,9 @@ use logos::Logos;
 pub(crate) use self::token::Token;
 use crate::{Diagnostic, Span, codes};
 
+/// Each one takes a search to the end of the file.
+const MOST_OPEN_STRINGS: usize = 20;
+
 /// The tokens of a file, as parallel arrays.
 #[derive(Default)]
 pub(crate) struct Lexed {
@@ -19,7 +22,7 @@ pub(crate) struct Lexed {
     pub(crate) partners: Vec<Option<u32>>,
     pub(crate) comments: Vec<Span>,
     pub(crate) diagnostics: Vec<Diagnostic>,
-    /// Whether an open comment swallowed the end of the file.
+    /// Whether a mistake swallowed the end of the file.
     pub(crate) is_cut_short: bool,
 }
 
@@ -29,7 +32,7 @@ pub(crate) fn lex(text: &str, extent: Span) -> Lexed {
     // A missing quote turns every later string inside out, and only the last is found open. The
     // one to blame is the first that runs over the end of a line.
     let mut lexed = match first.first_multiline_string {
-        Some(start) if first.found_open_string => Scanner::new(text, extent, Some(start)).run(),
+        Some(start) if first.open_strings > 0 => Scanner::new(text, extent, Some(start)).run(),
         _ => first,
     }
     .lexed;
@@ -44,27 +47,40 @@ struct Scanner<'s> {
     /// Where a string starts that is known to lack its closing quote.
     open_string: Option<u32>,
     first_multiline_string: Option<u32>,
-    found_open_string: bool,
+    open_strings: usize,
+    /// Where the current line ends, if that has been looked for. A line may be the whole file.
+    line_end: usize,
 }
 
 impl<'s> Scanner<'s> {
     fn new(text: &'s str, extent: Span, open_string: Option<u32>) -> Self {
         let mut lexer = Token::lexer(&text[..extent.end as usize]);
         // An editor may keep a byte order mark in its text.
-        let mark = if text.starts_with('\u{FEFF}') { '\u{FEFF}'.len_utf8() } else { 0 };
+        let mark = if lexer.source().starts_with('\u{FEFF}') { '\u{FEFF}'.len_utf8() } else { 0 };
         lexer.bump(mark.max(extent.start as usize));
-        let lexed = Lexed::default();
-        let (first_multiline_string, found_open_string) = (None, false);
-        Scanner { lexer, extent, lexed, open_string, first_multiline_string, found_open_string }
+        let (lexed, first_multiline_string, open_strings, line_end) = Default::default();
+        Scanner {
+            lexer,
+            extent,
+            lexed,
+            open_string,
+            first_multiline_string,
+            open_strings,
+            line_end,
+        }
     }
 
     fn run(mut self) -> Self {
         while let Some(next) = self.lexer.next() {
             let token = match next {
-                Ok(Token::LineComment) => self.comment(self.rest_of_line().len()),
+                Ok(Token::LineComment) => {
+                    self.skip_line();
+                    self.comment(0)
+                }
                 Ok(Token::BlockComment) => self.block_comment(),
                 Ok(Token::Str) => Some(self.string()),
                 Ok(Token::Char) => Some(self.char_or_lifetime()),
+                Ok(Token::Ident) if !self.lexer.slice().is_ascii() => self.foreign_word(),
                 Ok(token) => Some(token),
                 Err(()) => self.stray_character(),
             };
@@ -81,8 +97,17 @@ impl<'s> Scanner<'s> {
         Span::new(self.extent.file, range.start as u32, range.end as u32)
     }
 
-    fn rest_of_line(&self) -> &'s str {
-        self.lexer.remainder().lines().next().unwrap_or_default()
+    fn rest_of_line(&mut self) -> &'s str {
+        let (position, rest) = (self.lexer.span().end, self.lexer.remainder());
+        if self.line_end <= position {
+            self.line_end = position + rest.lines().next().unwrap_or_default().len();
+        }
+        &rest[..self.line_end - position]
+    }
+
+    fn skip_line(&mut self) {
+        let length = self.rest_of_line().len();
+        self.lexer.bump(length);
     }
 
     fn comment(&mut self, length: usize) -> Option<Token> {
@@ -126,9 +151,14 @@ impl<'s> Scanner<'s> {
             quoted_length(rest, b'"')
         };
         let Some(length) = length.filter(|_| self.open_string != Some(start)) else {
-            self.found_open_string = true;
+            self.open_strings += 1;
             self.unterminated("string", &closer());
-            self.lexer.bump(self.rest_of_line().len());
+            if self.open_strings < MOST_OPEN_STRINGS {
+                self.skip_line();
+            } else {
+                self.lexer.bump(rest.len());
+                self.lexed.is_cut_short = true;
+            }
             return Token::BadLiteral;
         };
         if let Some((line, _)) = rest[..length].split_once('\n')
@@ -150,11 +180,29 @@ impl<'s> Scanner<'s> {
         }
         let Some(length) = quoted_length(self.rest_of_line(), b'\'') else {
             self.unterminated("character", "'");
-            self.lexer.bump(self.rest_of_line().len());
+            self.skip_line();
             return Token::BadLiteral;
         };
         self.lexer.bump(length);
         Token::Char
+    }
+
+    /// A name may be in any script, but an input method also types keywords and `-` as letters.
+    fn foreign_word(&mut self) -> Option<Token> {
+        let (word, span) = (self.lexer.slice(), self.span());
+        if word == "ー" {
+            return self.stray_character();
+        }
+        let plain: String = word.chars().map(narrow).collect();
+        let Some(Ok(keyword)) = Token::lexer(&plain).next().filter(|it| *it != Ok(Token::Ident))
+        else {
+            return Some(Token::Ident);
+        };
+        let message = format!("found full-width letters in `{word}`");
+        let error = Diagnostic::error(codes::BAD_CHARACTER, span, message);
+        let hint = format!("replace it with the ASCII `{plain}`");
+        self.lexed.diagnostics.push(error.with_hint(hint).with_fix(span, plain));
+        Some(keyword)
     }
 
     /// Reports a character that starts no token, and reads it as the one that it looks like.
@@ -205,12 +253,23 @@ fn look_alike(stray: char) -> Option<(&'static str, char)> {
         _ if stray.is_whitespace() => ("an unusual space", ' '),
         '“' | '”' | '„' => ("a curly quote", '"'),
         '‘' | '’' => ("a curly quote", '\''),
-        '−' | '–' | '—' => ("a dash", '-'),
+        '−' | '–' | '—' | 'ー' => ("a dash", '-'),
+        '「' => ("a corner bracket", '['),
+        '」' => ("a corner bracket", ']'),
+        '・' => ("a middle dot", '/'),
         '、' => ("an ideographic comma", ','),
         '。' => ("an ideographic full stop", '.'),
-        '！'..='～' => ("a full-width character", char::from_u32(u32::from(stray) - 0xFEE0)?),
+        '！'..='～' => ("a full-width character", narrow(stray)),
         _ => return None,
     })
+}
+
+/// The ASCII form of a full-width character. Any other stays as it is.
+fn narrow(character: char) -> char {
+    match character {
+        '！'..='～' => char::from((u32::from(character) - 0xFEE0) as u8),
+        _ => character,
+    }
 }
 
 /// Braces count for more than other brackets: a `}` ends every `(` and `[` left open before it.

@@ -52,7 +52,12 @@ pub(super) fn expr<'s>() -> impl Rule<'s, ExprId> {
 }
 
 pub(super) fn expr_in<'s>(context: Context) -> impl Rule<'s, ExprId> {
-    nested(move |input| input.parse(operations(context)))
+    nested(move |input| {
+        let outer = input.state().right_operators;
+        let expr = input.parse(operations(context));
+        input.state().right_operators = outer;
+        expr
+    })
 }
 
 pub(super) fn expr_node<'s>(kind: impl Rule<'s, ExprKind>) -> impl Rule<'s, ExprId> {

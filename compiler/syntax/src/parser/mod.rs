@@ -26,7 +26,10 @@ use self::combinators::Rule;
 use self::state::State;
 use crate::ast::{Ast, ExprId, Nodes};
 use crate::lexer::{Lexed, Token, lex};
-use crate::{Diagnostic, FileId, SourceFile, SourceMap, Span};
+use crate::{Diagnostic, FileId, SourceFile, SourceMap, Span, codes};
+
+/// Of one of the user's files, in MiB. That is about 100,000 lines.
+const LARGEST_SOURCE: usize = 4;
 
 /// When the bodies of functions are parsed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +43,13 @@ pub enum Bodies {
 /// Parses one file. The diagnostics are in source order, and at most one to a line.
 pub fn parse(sources: &SourceMap, file: FileId, bodies: Bodies) -> (Ast, Vec<Diagnostic>) {
     let source = &sources[file];
+    if !source.is_library && source.text.len() > LARGEST_SOURCE << 20 {
+        let start = Span::new(file, 0, 0);
+        let message = format!("this file is larger than {LARGEST_SOURCE} MiB");
+        let error = Diagnostic::error(codes::TOO_LARGE, start, message);
+        let hint = "split it into several files, or download its data when the world runs";
+        return (parse_part(source, start, bodies).0, vec![error.with_hint(hint)]);
+    }
     parse_part(source, Span::new(file, 0, source.text.len() as u32), bodies)
 }
 

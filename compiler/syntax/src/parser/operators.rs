@@ -4,13 +4,13 @@ use chumsky::input::MapExtra;
 use chumsky::pratt::{infix, left, postfix, prefix, right};
 use chumsky::prelude::{Parser, choice};
 
-use super::combinators::{Extra, Rule, expect, take, token, when};
+use super::combinators::{Extra, Rule, advance_to, expect, rule, take, token, when};
 use super::csharp;
 use super::expr::{Context, operand, starts_expr};
 use super::pattern::pattern;
 use super::state::State;
 use super::types::cast_type;
-use crate::ast::{BinaryOp, Expr, ExprId, ExprKind, UnaryOp};
+use crate::ast::{BinaryOp, Expr, ExprId, ExprKind, MAX_DEPTH, UnaryOp};
 use crate::lexer::Token;
 use crate::{Diagnostic, Span, codes};
 
@@ -41,17 +41,23 @@ pub(super) fn operations<'s>(context: Context) -> impl Rule<'s, ExprId> {
         .then_ignore(expect(Token::Equals));
     let dots = unfinished().ignore_then(range_dots());
     operand(context).pratt((
-        prefix(UNARY, prefix_operator(), |op: Prefix, operand, fold: &mut Fold<'s, '_>| {
-            add(fold, op.apply(operand))
-        }),
-        prefix(COMPARE, let_binding, |pat, value, fold: &mut Fold<'s, '_>| {
+        prefix(
+            UNARY,
+            counted(prefix_operator()),
+            |op: Prefix, operand, fold: &mut Fold<'s, '_>| add(fold, op.apply(operand)),
+        ),
+        prefix(COMPARE, counted(let_binding), |pat, value, fold: &mut Fold<'s, '_>| {
             let id = add(fold, ExprKind::Let { pat, value });
             fold.state().loose_lets.push(id);
             id
         }),
-        prefix(OR, range_dots().then_ignore(bounded), |inclusive, end, fold: &mut Fold<'s, '_>| {
-            add(fold, ExprKind::Range { start: None, end: Some(end), inclusive })
-        }),
+        prefix(
+            OR,
+            counted(range_dots().then_ignore(bounded)),
+            |inclusive, end, fold: &mut Fold<'s, '_>| {
+                add(fold, ExprKind::Range { start: None, end: Some(end), inclusive })
+            },
+        ),
         postfix(
             CAST,
             token(Token::As).ignore_then(cast_type()),
@@ -69,8 +75,23 @@ pub(super) fn operations<'s>(context: Context) -> impl Rule<'s, ExprId> {
         infix(left(RANGE), dots, |start, inclusive, end, fold: &mut Fold<'s, '_>| {
             add(fold, ExprKind::Range { start: Some(start), end: Some(end), inclusive })
         }),
-        infix(right(ASSIGN), infix_operator(ASSIGN), fold_infix),
+        infix(right(ASSIGN), counted(infix_operator(ASSIGN)), fold_infix),
     ))
+}
+
+/// An operator that takes stack until its right operand ends, so a chain of them must be cut off
+/// before its depth is known. No expression within the limit comes near this many.
+fn counted<'s, O>(operator: impl Rule<'s, O>) -> impl Rule<'s, O> {
+    operator.then_ignore(rule(|input| {
+        let state = input.state();
+        state.right_operators += 1;
+        if state.right_operators > 10 * MAX_DEPTH {
+            state.give_up_on_chain(state.peek_span(0));
+            let end = state.lexed.tokens.len();
+            advance_to(input, end);
+        }
+        Ok(())
+    }))
 }
 
 fn add(fold: &mut Fold<'_, '_>, kind: ExprKind) -> ExprId {

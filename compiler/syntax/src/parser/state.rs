@@ -31,6 +31,8 @@ pub(super) struct State<'s> {
     pub(super) quiet_until: usize,
     /// How many recursive rules are running.
     pub(super) nesting: u32,
+    /// The prefix and assignment operators so far in the expressions that are being parsed.
+    pub(super) right_operators: u32,
     /// The innermost bracket that is being parsed.
     pub(super) opener: usize,
     /// The first token of the latest statement or match arm's body.
@@ -64,6 +66,7 @@ impl<'s> State<'s> {
             diagnostics: Vec::new(),
             quiet_until: 0,
             nesting: 0,
+            right_operators: 0,
             opener: 0,
             statement_start: usize::MAX,
             statement_end: usize::MAX,
@@ -160,6 +163,10 @@ impl<'s> State<'s> {
         self.quiet_until = usize::MAX;
     }
 
+    pub(super) fn give_up_on_chain(&mut self, span: Span) {
+        self.give_up(span, format!("this is a chain of more than {MAX_DEPTH} operations"));
+    }
+
     /// Allocates the parent of the latest nodes that lie within its span.
     pub(super) fn add<N: Node>(&mut self, mut node: N) -> Id<N> {
         let span = node.span();
@@ -168,7 +175,7 @@ impl<'s> State<'s> {
             depth = depth.max(child + 1);
         }
         if depth > MAX_DEPTH {
-            self.give_up(span, format!("this is a chain of more than {MAX_DEPTH} operations"));
+            self.give_up_on_chain(span);
             node.make_hole();
             depth = 1;
         }

@@ -33,7 +33,8 @@ impl Asm {
         if !matches!(destination.format, Format::Asset | Format::Odin) {
             return Err(Error::usage("`asm` writes only `.asset` and `.odin` files"));
         }
-        let (report, program) = assemble(&self.file, self.strict)?;
+        let (mut report, program) = assemble(&self.file, self.strict)?;
+        program.iter().for_each(|it| destination.warn_of_losses(&self.file, it, &mut report));
         console::err(console::text_of(&report));
         let Some(program) = program else { return Ok(Verdict::Failure) };
         files::write(

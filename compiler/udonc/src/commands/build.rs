@@ -154,9 +154,12 @@ fn leave_submodules_to_their_parents(inputs: &[Input], reports: &mut [Result<Rep
 
 /// A library that was found in a folder has no output of its own.
 fn build(input: &Input, options: Options, destination: &Destination) -> Result<Encoded> {
-    let compilation = compile(&input.path, &files::read_text(&input.path)?, options)?;
+    let mut compilation = compile(&input.path, &files::read_text(&input.path)?, options)?;
     let is_behaviour = |built: &Built| !built.ir.entries.is_empty() || !built.ir.globals.is_empty();
     let built = compilation.built.filter(|built| input.is_named || is_behaviour(built));
+    if let Some(built) = &built {
+        destination.warn_of_losses(&input.path, &built.emitted.program, &mut compilation.report);
+    }
     let bytes = built.map(|built| encode(&input.path, &built, destination)).transpose()?;
     Ok((compilation.report, bytes))
 }

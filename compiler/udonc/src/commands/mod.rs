@@ -88,7 +88,8 @@ enum Verdict {
 
 /// Runs the command that the process was given.
 pub fn main() -> ExitCode {
-    let command = Arguments::parse().command;
+    // Windows' shells leave `*.ud` for the program to expand.
+    let command = Arguments::parse_from(wild::args_os()).command;
     console::report_panics_as_bugs();
     match std::panic::catch_unwind(|| with_large_stack(|| command.execute())) {
         Ok(Ok(Verdict::Success)) => ExitCode::SUCCESS,

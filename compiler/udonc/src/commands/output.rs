@@ -4,9 +4,11 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use udonc_program::Program;
+use udonc_syntax::{Diagnostic, Span};
 
 use crate::error::{Error, Result};
-use crate::files::{has_extension, stem};
+use crate::files::{display_path, has_extension, stem};
+use crate::render::Report;
 
 #[derive(ValueEnum, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Format {
@@ -66,6 +68,22 @@ impl Destination {
             true => self.path.clone(),
             false => self.path.join(format!("{}.{}", stem(input), self.format.extension())),
         }
+    }
+
+    /// An asset has two lists beside its Odin stream. `report` must have `input` among its sources.
+    pub(super) fn warn_of_losses(&self, input: &Path, program: &Program, report: &mut Report) {
+        let events: Vec<_> = program.network_events.iter().map(|it| it.name.as_str()).collect();
+        let lost = match (&events[..], &program.unity_objects[..]) {
+            _ if self.format != Format::Odin => return,
+            ([], []) => return,
+            ([], _) => "references to Unity objects".to_owned(),
+            _ => format!("the network metadata of `{}`", events.join("`, `")),
+        };
+        let file = report.sources.iter().find(|(_, it)| it.path == display_path(input));
+        let start = Span::new(file.expect("the input is a source").0, 0, 0);
+        let message = format!("an `.odin` file cannot hold {lost}");
+        let warning = Diagnostic::warning("W0601", start, message);
+        report.diagnostics.push(warning.with_hint("write an `.asset`"));
     }
 
     /// The program as an Odin stream or as an asset. Unity wants an asset named as its file is.

@@ -177,6 +177,10 @@ impl Workspace for Documents {
         saved.chain(open.cloned()).collect::<IndexSet<_>>().into_iter().collect()
     }
 
+    fn folders_in(&self, folder: &str) -> Vec<String> {
+        list(folder).1
+    }
+
     /// Those of its project, or else of the editor's folder, or else of its own.
     fn files_around(&self, path: &str) -> Vec<String> {
         let opened = || self.folders.iter().find(|folder| within(path, folder).is_some()).cloned();

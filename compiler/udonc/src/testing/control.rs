@@ -8,10 +8,13 @@ use udonc_vm::binding::ArrayOf;
 use udonc_vm::{Externs, Fault};
 use udonc_world::{Entity, FRAMES_PER_SECOND, PlayerId};
 
-use super::runner::{Runner, refusal};
+use super::runner::{CLIENT_TIME, Runner, refusal};
 
 /// An hour. It ends a test that waits for what never comes.
 const MOST_FRAMES: u64 = 3600 * FRAMES_PER_SECOND as u64;
+
+/// At one time. An instance of VRChat holds fewer.
+const MOST_PLAYERS: usize = 100;
 
 pub(super) fn externs() -> &'static Externs<Runner> {
     static EXTERNS: LazyLock<Externs<Runner>> = LazyLock::new(|| {
@@ -79,6 +82,9 @@ fn join(runner: &mut Runner, name: Str) -> Result<Value, Fault> {
     if instance.clients().any(|(player, _)| instance.name(player) == Some(&name)) {
         return Err(refusal(format!("{name} is already in the instance")));
     }
+    if instance.clients().count() == MOST_PLAYERS {
+        return Err(refusal(format!("an instance holds no more than {MOST_PLAYERS} players")));
+    }
     runner.admit(&name.to_string())
 }
 
@@ -96,20 +102,20 @@ fn present(runner: &Runner, player: &Value) -> Result<PlayerId, Fault> {
     }
 }
 
-/// Stops early if a behaviour halts.
+/// Stops early if a behaviour halts, or the test has run for too long.
 fn step(runner: &mut Runner, frames: u64) -> Result<(), Fault> {
     if !runner.has_started() {
         runner.current()?;
     }
-    let instance = &mut runner.instance;
-    if instance.frame().saturating_add(frames) > MOST_FRAMES {
+    if runner.instance.frame().saturating_add(frames) > MOST_FRAMES {
         return Err(refusal("a test may simulate no more than an hour"));
     }
     for _ in 0..frames {
-        if instance.halted().is_some() {
+        if runner.instance.halted().is_some() || runner.is_out_of_time() {
             break;
         }
-        instance.step();
+        runner.instance.step();
+        udonc_vm::spend_instructions(CLIENT_TIME * runner.instance.clients().count() as u64);
     }
     Ok(())
 }

@@ -20,6 +20,11 @@ const RECEIVER: &str = "VRCUdonCommonInterfacesIUdonEventReceiver.__";
 const WRITE_NOTICE: &str = "_udonc_wrote_";
 const MOST_SCENE_STEPS: usize = 1_000_000;
 
+/// For one seed: the test's own instructions, and those of every client.
+const BUDGET: u64 = 1_000_000_000;
+/// What it counts against that to reach a client, or to move one on by a frame.
+pub(super) const CLIENT_TIME: u64 = 200;
+
 pub(super) struct Run {
     /// Ready to print.
     pub(super) failure: Option<String>,
@@ -47,6 +52,8 @@ pub(super) struct Runner {
     /// Why a behaviour halted, or a program could not be loaded.
     failure: Option<String>,
     is_broken: bool,
+    /// When the budget runs out, by [`udonc_vm::spent`].
+    deadline: u64,
 }
 
 /// The copy of a variable's array that the test was given. It may write to that in place.
@@ -79,7 +86,9 @@ impl Runner {
             printed: Vec::new(),
             failure: None,
             is_broken: false,
+            deadline: udonc_vm::spent() + BUDGET,
         };
+        runner.vm.set_budget(BUDGET);
         let start = test.program.entry_points.get("_start").expect("a test is its program's start");
         let failure =
             udonc_vm::run(&mut runner, start.address).err().map(|halt| runner.explain(&halt, test));
@@ -94,6 +103,9 @@ impl Runner {
             None if halt.fault.kind() == FaultKind::Load => {
                 format!("error: {}\n", halt.fault.message())
             }
+            None if halt.fault.kind() == FaultKind::TimeLimit => format!(
+                "error: the test and its behaviours ran for more than {BUDGET} instructions\n"
+            ),
             None => format!("error: the test failed: {}\n", halt::cause(halt, test)),
         };
         let printed = self.printed.iter().map(|entry| format!("{}\n", entry.text));
@@ -103,6 +115,10 @@ impl Runner {
     pub(super) fn give_up(&mut self, report: String) -> Fault {
         (self.failure, self.is_broken) = (Some(report), true);
         refusal("a program could not be loaded")
+    }
+
+    pub(super) fn is_out_of_time(&self) -> bool {
+        udonc_vm::spent() > self.deadline
     }
 
     pub(super) fn has_started(&self) -> bool {
@@ -145,6 +161,7 @@ impl Runner {
     /// Does what the test asks for, and fails it if a behaviour halts.
     fn serve(&mut self, callee: &Rc<str>, inputs: &[Value]) -> Result<Vec<Value>, Fault> {
         let member = callee.strip_prefix(RECEIVER).and_then(|rest| rest.split("__").next());
+        udonc_vm::spend_instructions(CLIENT_TIME);
         self.collect_loans(member, inputs)?;
         let outputs = match (member, control::externs().get(callee)) {
             (_, Some(control)) => control.call_in(self, inputs),

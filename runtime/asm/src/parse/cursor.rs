@@ -43,6 +43,14 @@ impl<'a> Parser<'a> {
             _ if token.text.contains(char::is_control) => {
                 format!("{:.40}", token.text.escape_debug())
             }
+            Kind::Punctuation if let Some(stray) = token.text.chars().find(|it| !it.is_ascii()) => {
+                let kind = match stray {
+                    '“' | '”' | '‘' | '’' => "a curly quote",
+                    '！'..='～' => "a full-width character",
+                    _ => "the character",
+                };
+                format!("{kind} `{stray}` (U+{:04X})", u32::from(stray))
+            }
             _ => format!("`{:.40}`", token.text),
         };
         TextError::new(token.span(), format!("expected {what}, found {found}"))

@@ -64,9 +64,13 @@ fn describe_other(lines: &[Line<'_>]) -> String {
 
 fn unity_object(line: &Line<'_>) -> Result<UnityObject> {
     let file_id = line.field("fileID").ok_or_else(|| line.error("expected `{fileID: ...}`"))?;
+    let guid = line.field("guid");
+    if guid.is_some_and(|guid| hex::decode(guid).is_err()) {
+        return Err(line.error("a guid must be hexadecimal digits"));
+    }
     Ok(UnityObject {
         file_id: line.number(file_id)?,
-        guid: line.field("guid").map(str::to_owned),
+        guid: guid.map(str::to_owned),
         kind: line.field("type").map(|kind| line.number(kind)).transpose()?,
     })
 }

@@ -9,7 +9,8 @@ use self::stream::{Name, Writer};
 use crate::error::{Error, Result};
 use crate::names;
 
-/// Fails only for a value that exists only at run time, or that nests too deep.
+/// Fails only for a value that exists only at run time, or for a program that nests too deep or is
+/// too large to read back.
 pub fn write_odin(program: &Program) -> Result<Vec<u8>> {
     let mut writer = Writer::default();
     writer.reference_node(Name::None, Some(names::PROGRAM), |writer| writer.program(program))?;

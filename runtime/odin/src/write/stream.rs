@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use udonc_program::Type;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::gzip::MAX_INFLATED_MIB;
 use crate::tag;
 
 #[derive(Default)]
@@ -121,6 +122,10 @@ impl Writer {
     fn enclosed(&mut self, body: impl FnOnce(&mut Self) -> Result<()>, end: u8) -> Result<()> {
         body(self)?;
         self.bytes.push(end);
+        // A string is written again for each mention, so a small heap can make a vast stream.
+        if self.bytes.len() as u64 >= MAX_INFLATED_MIB << 20 {
+            return Err(Error::new(format!("the program takes {MAX_INFLATED_MIB} MiB or more")));
+        }
         Ok(())
     }
 

@@ -1,8 +1,8 @@
 //! `UnityEngine.Debug`.
 
 use udonc_program::{Str, Value};
-use udonc_vm::Externs;
 use udonc_vm::binding::{ArrayOf, Output};
+use udonc_vm::{Externs, Fault};
 
 use crate::handle::{Ref, class};
 use crate::{Level, World};
@@ -16,12 +16,12 @@ pub(super) fn add(externs: &mut Externs<World>) {
         class.function(
             name,
             move |world: &mut World, message: Value, _: Option<Ref<class::Object>>| {
-                log(world, level, &message);
+                log(world, level, &message)
             },
         );
         let formatted = move |world: &mut World, format: Str, arguments: ArrayOf<Value>| {
             let text = udonc_vm::composite(&format, &Vec::from_iter(arguments.iter()));
-            text.map(|text| log(world, level, &Value::string(text)))
+            text.and_then(|text| log(world, level, &Value::string(text)))
         };
         class.function(&format!("{name}Format"), formatted);
         class.function(
@@ -33,9 +33,7 @@ pub(super) fn add(externs: &mut Externs<World>) {
         );
     }
     let assert = |world: &mut World, holds: bool, message: Value| {
-        if !holds {
-            log(world, Level::Error, &message);
-        }
+        if holds { Ok(()) } else { log(world, Level::Error, &message) }
     };
     class.function("Assert", assert);
     class.function("Assert", move |world: &mut World, holds: bool| {
@@ -46,9 +44,11 @@ pub(super) fn add(externs: &mut Externs<World>) {
     });
 }
 
-fn log(world: &mut World, level: Level, message: &Value) {
+fn log(world: &mut World, level: Level, message: &Value) -> Result<(), Fault> {
     // A copy, so that each entry counts against the program's memory.
     let text =
         if message.is_null() { "Null".into() } else { udonc_vm::to_text(message)[..].into() };
+    world.log_allowance.take(&text)?;
     world.write_log(level, text);
+    Ok(())
 }

@@ -1,6 +1,7 @@
 //! Golden tests: what a program logs, against the `.out` beside it.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use similar::TextDiff;
 use udonc_world::Level;
@@ -11,7 +12,8 @@ use crate::files;
 use crate::load::load;
 use crate::run::{Scenario, run};
 
-const MOST_DIFF_LINES: usize = 200;
+/// After this the diff is still right, but no longer the shortest.
+const DIFF_TIME: Duration = Duration::from_secs(1);
 
 impl Test {
     pub(super) fn golden(&self, path: &Path) -> Result<Finding> {
@@ -44,12 +46,10 @@ pub(super) fn expectation(source: &Path) -> PathBuf {
 }
 
 fn diff(golden: &Path, expected: &str, actual: &str) -> String {
-    let diff = TextDiff::from_lines(expected, actual);
+    let diff = TextDiff::configure().timeout(DIFF_TIME).diff_lines(expected, actual);
     let diff = diff
         .unified_diff()
         .header(&golden.to_string_lossy(), "what the program logged")
         .to_string();
-    let shown: String = diff.split_inclusive('\n').take(MOST_DIFF_LINES).collect();
-    let rest = if shown.len() < diff.len() { "...\n" } else { "" };
-    format!("{shown}{rest}help: if the new log is right, run again with `--bless`\n")
+    format!("{diff}help: if the new log is right, run again with `--bless`\n")
 }

@@ -11,6 +11,7 @@ use self::golden::expectation;
 use super::watch::Watch;
 use super::{Optimisation, Verdict, console, parallel};
 use crate::error::Result;
+use crate::excerpt;
 use crate::files::{self, Input, display_path};
 use crate::testing::{Failure, Seeds, Suite};
 
@@ -118,11 +119,19 @@ fn explain(Failure { message, replay }: Failure, file: &str, function: &str) -> 
     let Some((seed, timeline)) = replay.filter(|(_, timeline)| !timeline.is_empty()) else {
         return message;
     };
-    let file = shlex::try_quote(file).unwrap_or(file.into());
+    let file = quoted(file);
     format!(
         "{message}\nwhat happened under seed {seed}:\n{timeline}\
          help: `udonc test {file} --filter {function} --seed {seed}` replays it\n"
     )
+}
+
+/// A path as one word of a command. Windows' shells take only double quotes.
+fn quoted(path: &str) -> String {
+    match shlex::try_quote(path) {
+        Ok(word) if word == path || !cfg!(windows) => word.into_owned(),
+        _ => format!("\"{path}\""),
+    }
 }
 
 fn report(mut findings: Vec<(String, Finding)>) -> Verdict {
@@ -132,9 +141,10 @@ fn report(mut findings: Vec<(String, Finding)>) -> Verdict {
     let mut text = format!("running {count} test{}\n", if count == 1 { "" } else { "s" });
     let mut failures = Vec::new();
     for (name, finding) in findings {
+        let name = excerpt::line(&name);
         let word = match finding {
             Finding::Failed(why) => {
-                failures.push(format!("\n---- {name} ----\n{why}"));
+                failures.push(format!("\n---- {name} ----\n{}", excerpt::lines(&why)));
                 console::painted("FAILED", Red)
             }
             Finding::Blessed => console::painted("blessed", Yellow),
