@@ -12,7 +12,7 @@ use udonc_syntax::SmolStr;
 
 use crate::builder::Builder;
 use crate::rep::Rep;
-use crate::usage::Usages;
+use crate::usage::{Usage, Usages};
 
 /// A function that takes and gives host values, with the symbols that the host uses for them.
 pub(crate) struct Handler {
@@ -32,6 +32,8 @@ pub(crate) struct Exports {
 pub(crate) struct Settle {
     pub(crate) function: FuncId,
     pub(crate) flags: Vec<GlobalId>,
+    /// The one that has the synced fields sent, changed or not.
+    pub(crate) is_unsent: Option<GlobalId>,
 }
 
 struct Composer<'a> {
@@ -57,9 +59,12 @@ pub(crate) fn add_entries(
     usages: &Usages,
     location: LocationId,
 ) {
+    // Each client computes its own first values, so the owner's must be sent.
+    let starts_unsent = first.iter().any(|&function| writes_synced(module, &usages[function]));
+    let is_unsent = exports.settle.as_ref().and_then(|it| it.is_unsent).filter(|_| starts_unsent);
     let mut composer = Composer { module, location, initialise: None, in_event: None };
     if !first.is_empty() {
-        composer.initialise = Some(composer.initialiser(first));
+        composer.initialise = Some(composer.initialiser(first, is_unsent));
         // Left for a later event, they would undo what the network had sent meanwhile.
         exports.handlers.entry("_start".into()).or_default();
     }
@@ -72,13 +77,19 @@ pub(crate) fn add_entries(
             handlers.iter().map(|it| &it.function).chain(first).map(|&function| &usages[function])
         };
         let is_needed = |settle: &&Settle| {
-            usages()
-                .any(|usage| usage.reenters || settle.flags.iter().any(|&flag| usage.writes(flag)))
+            let raises_flag = |usage: &Usage| settle.flags.iter().any(|&flag| usage.writes(flag));
+            (export == "_start" && is_unsent.is_some())
+                || usages().any(|usage| usage.reenters || raises_flag(usage))
         };
         let settle = exports.settle.as_ref().filter(is_needed).map(|settle| settle.function);
         let entry = composer.entry(export, &handlers, settle);
         composer.module.entries.push(entry);
     }
+}
+
+fn writes_synced(module: &Module, usage: &Usage) -> bool {
+    let is_synced = |global: &Global| module.sync.iter().any(|it| global.name == it.name);
+    module.globals.iter().any(|(id, global)| usage.writes(id) && is_synced(global))
 }
 
 impl Composer<'_> {
@@ -96,12 +107,13 @@ impl Composer<'_> {
         })
     }
 
-    fn initialiser(&mut self, first: &[FuncId]) -> (GlobalId, FuncId) {
+    fn initialiser(&mut self, first: &[FuncId], raised: Option<GlobalId>) -> (GlobalId, FuncId) {
         let is_pending = self.flag("__uninitialised", true);
         let mut ir = Builder::new("field initialisers".into(), self.location);
         ir.function.inline = Inline::Never;
         ir.set_flag(is_pending, false);
         first.iter().for_each(|&function| ir.effect(Op::Call(function), &[]));
+        raised.into_iter().for_each(|flag| ir.set_flag(flag, true));
         (is_pending, self.module.functions.alloc(ir.finish(&[])))
     }
 

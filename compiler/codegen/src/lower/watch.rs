@@ -14,6 +14,7 @@ use crate::exports::{Handler, Settle};
 use crate::rep::Rep;
 
 const DESERIALIZATION: &str = "_onDeserialization";
+const OWNERSHIP_TRANSFERRED: &str = "_onOwnershipTransferred";
 const PRE_SERIALIZATION: &str = "_onPreSerialization";
 
 #[derive(Clone)]
@@ -100,6 +101,8 @@ impl Program<'_> {
         self.notice_outside_writes(watches);
 
         let mut flags: Vec<_> = watches.iter().map(|watch| watch.is_written).collect();
+        let is_unsent = (!synced.is_empty()).then(|| self.send_for_new_owners());
+        flags.extend(is_unsent);
         let is_asked = self.states.contains_key(&catching_up);
         if is_asked {
             flags.extend(self.states[&catching_up].iter().filter_map(Cell::global));
@@ -111,10 +114,22 @@ impl Program<'_> {
             if is_asked {
                 lowerer.call_lang("caught_up", &[], Vec::new())?;
             }
-            lowerer.request_if_changed(&synced)
+            is_unsent.map_or(Ok(()), |is_unsent| lowerer.request_if_changed(&synced, is_unsent))
         });
-        self.exports.settle = Some(Settle { function, flags });
+        self.exports.settle = Some(Settle { function, flags, is_unsent });
         Ok(initialisers)
+    }
+
+    /// The last owner's last update may have been dropped on its way, so a new owner sends its
+    /// fields even if it changes none. Gives the flag that asks for that.
+    fn send_for_new_owners(&mut self) -> GlobalId {
+        let is_unsent = self.global("__unsent", &Rep::BOOL, Visibility::Private);
+        let raise = self.procedure("ownership_transferred", |lowerer| {
+            lowerer.ir.set_flag(is_unsent, true);
+            Ok(())
+        });
+        self.handlers(OWNERSHIP_TRANSFERRED).insert(0, Handler::plain(raise));
+        is_unsent
     }
 
     fn synced_fields(&self) -> Vec<FieldId> {
@@ -276,9 +291,9 @@ impl Lowerer<'_, '_> {
         self.ir.enter(done)
     }
 
-    fn request_if_changed(&mut self, watches: &[&Watch]) -> Flow {
-        let (no, yes) = (self.ir.literal(false), self.ir.literal(true));
-        let is_changed = self.ir.variable_with(no);
+    fn request_if_changed(&mut self, watches: &[&Watch], is_unsent: GlobalId) -> Flow {
+        let (was_unsent, yes) = (self.ir.flag(is_unsent), self.ir.literal(true));
+        let is_changed = self.ir.variable_with(was_unsent);
         for watch in watches {
             self.if_changed(watch, |this| {
                 this.ir.write(is_changed, yes);
@@ -286,7 +301,10 @@ impl Lowerer<'_, '_> {
             })?;
         }
         let is_changed = self.ir.read(is_changed);
-        self.only_if(is_changed, Self::request_serialization)
+        self.only_if(is_changed, |this| {
+            this.ir.set_flag(is_unsent, false);
+            this.request_serialization()
+        })
     }
 
     fn request_serialization(&mut self) -> Flow {
