@@ -68,7 +68,7 @@ pub(super) fn check_fields(db: &Db, fields: &[FieldId], mode: SyncMode) {
             Ok(variables) => variables,
             Err(culprit) => {
                 let hint = format!(
-                    "{SYNCABLE} sync, as do structs, enums and one level of arrays or `Vec`s of them; for a player, sync its `player_id`"
+                    "{SYNCABLE} sync, as do your own structs and enums, and one level of arrays or `Vec`s of them; for a player, sync its `player_id`"
                 );
                 fail(
                     "E0321",
@@ -167,7 +167,7 @@ fn check_signature(db: &Db, id: FnId) {
     {
         (
             format!("cannot take a `{}`", show(db, &param.ty)),
-            format!("{SYNCABLE} can be sent, as can enums without payloads and arrays"),
+            format!("{SYNCABLE} can be sent, as can arrays, and your own enums without payloads"),
         )
     } else {
         return;

@@ -25,6 +25,8 @@ const CALLING_PLAYER: [&str; 2] =
 
 /// Events that run only for the owner.
 const OWNERS_EVENTS: [&str; 2] = ["_onPreSerialization", "_onPostSerialization"];
+/// Events whose player is the new owner or master, so that `is_local` tests ownership.
+const TRANSFER_EVENTS: [&str; 2] = ["_onOwnershipTransferred", "_onMasterTransferred"];
 const FRAME_EVENTS: [&str; 9] = [
     "_update",
     "_lateUpdate",
@@ -36,10 +38,13 @@ const FRAME_EVENTS: [&str; 9] = [
     "_onPlayerCollisionStay",
     "_onAnimatorMove",
 ];
-const EVENTS_BEFORE_RESTORE: [&str; 3] = ["_start", "_onEnable", "_onPlayerJoined"];
+/// It stands for every `on change`, which first runs right after `start`.
+const CHANGE: &str = "on change";
+const EVENTS_BEFORE_RESTORE: [&str; 4] = ["_start", "_onEnable", "_onPlayerJoined", CHANGE];
 
-/// The number of `NetworkEventTarget::Owner`.
+/// The numbers of `NetworkEventTarget::Owner` and `Me`.
 const TO_OWNER: i128 = 1;
+const TO_ME: i128 = 3;
 
 /// What is known on the way to an expression.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -70,7 +75,7 @@ pub(super) fn check(checked: &Checked, report: &mut Report) {
         .iter()
         .map(|entry| (entry.function, entry.export.as_str(), entry.network_rate));
     for (function, export, rate) in
-        entries.chain(behaviour.change_handlers.iter().map(|it| (it.function, "", None)))
+        entries.chain(behaviour.change_handlers.iter().map(|it| (it.function, CHANGE, None)))
     {
         let goes_to_owner = rate.is_some()
             && sends.iter().all(|(sent, is_to_owner)| sent != export || *is_to_owner);
@@ -93,11 +98,7 @@ fn sends(checked: &Checked) -> Vec<(SmolStr, bool)> {
             if let ExprKind::Call { callee, args, .. } = &expr.kind
                 && let FnKind::Send(remote) = &checked.function(*callee).kind
             {
-                let target = &body.exprs[args[1]].kind;
-                sends.push((
-                    remote.export.clone(),
-                    matches!(target, ExprKind::Literal(Literal::Int(TO_OWNER))),
-                ));
+                sends.push((remote.export.clone(), is_target(body, args[1], TO_OWNER)));
             }
         }
     }
@@ -198,6 +199,12 @@ impl Walker<'_, '_> {
                     .extend(field.filter(|_| !path.has_ownership).map(|field| (field, span)));
                 path
             }
+            // A send to oneself has no rate.
+            ExprKind::Call { callee, ref args, .. }
+                if self.is_send(callee) && is_target(body, args[1], TO_ME) =>
+            {
+                path
+            }
             ExprKind::Call { callee, .. } | ExprKind::Property { getter: callee, .. } => {
                 self.call(callee, span, path)
             }
@@ -205,12 +212,16 @@ impl Walker<'_, '_> {
         }
     }
 
+    fn is_send(&self, callee: FnId) -> bool {
+        let function = self.checked.function(callee);
+        matches!(function.kind, FnKind::Send(_))
+            || (function.in_library && function.name.ends_with("::send_custom_network_event"))
+    }
+
     fn call(&mut self, callee: FnId, span: Span, mut path: Path) -> Path {
         let function = self.checked.function(callee);
         let name = function.name.as_str();
-        let is_send = matches!(function.kind, FnKind::Send(_))
-            || name.ends_with("::send_custom_network_event");
-        if is_send && FRAME_EVENTS.contains(&self.export) && !path.is_occasional {
+        if self.is_send(callee) && FRAME_EVENTS.contains(&self.export) && !path.is_occasional {
             let hint = "VRChat sends an event 5 times a second unless told more, and queues the rest for ever; sync a field instead";
             self.report.warn(Lint::SEND_EVERY_FRAME, span, "this is sent every frame", |it| {
                 it.with_hint(hint)
@@ -220,7 +231,9 @@ impl Walker<'_, '_> {
         } else if TAKES_OWNERSHIP.contains(&name) {
             self.unowned.clear();
             path.has_ownership = true;
-        } else if TESTS_OWNERSHIP.contains(&name) {
+        } else if TESTS_OWNERSHIP.contains(&name)
+            || (name == "Player::is_local" && TRANSFER_EVENTS.contains(&self.export))
+        {
             path.has_ownership = true;
         } else if CALLING_PLAYER.contains(&name) && path.has_waited {
             let hint = "read it before the first `.await`";
@@ -240,10 +253,9 @@ impl Walker<'_, '_> {
     }
 
     fn player_data(&mut self, method: &str, span: Span, path: Path) {
-        let (message, hint) = if EVENTS_BEFORE_RESTORE.contains(&self.export)
-            && !path.has_waited
-            && !path.is_flagged
-        {
+        let may_be_later =
+            path.has_waited || path.is_flagged || (self.export == CHANGE && path.is_occasional);
+        let (message, hint) = if EVENTS_BEFORE_RESTORE.contains(&self.export) && !may_be_later {
             ("player data has not been restored yet", "use it from `on player_restored` onwards")
         } else if self.export == "_onPlayerLeft" && method.starts_with("set") {
             ("it is too late to save when a player leaves", "save each value when it changes")
@@ -265,6 +277,10 @@ impl Walker<'_, '_> {
             });
         }
     }
+}
+
+fn is_target(body: &Body, target: ExprId, number: i128) -> bool {
+    matches!(body.exprs[target].kind, ExprKind::Literal(Literal::Int(it)) if it == number)
 }
 
 /// The field that a place is in.
