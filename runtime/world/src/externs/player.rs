@@ -173,15 +173,24 @@ fn action(
 ) {
     let member = format!("VRCPlayerApi.{name}");
     class.untyped_method(name, parameters, None, move |world, inputs| {
-        let player = Player::of(&inputs[0]).filter(|player| world.exists(player.player()));
-        let player = player.ok_or_else(|| {
-            FaultKind::NullReference
-                .because(format!("`{member}` was used on a player who has left"))
-        })?;
+        refuse_if_gone(world, &inputs[0], &member)?;
+        let player = Player::of(&inputs[0]).ok_or_else(|| gone(&member))?;
         world.record(&Rc::from(&*member), Some(&inputs[0]), &inputs[1..]);
         act(world, &player, &inputs[1..]);
         Ok(Value::Null)
     });
+}
+
+/// A player who has left still has a name and an id, but their methods throw.
+pub(super) fn refuse_if_gone(world: &World, receiver: &Value, member: &str) -> Result<(), Fault> {
+    match Entity::of(receiver) {
+        Some(Entity::Player(id)) if !world.exists(id) => Err(gone(member)),
+        _ => Ok(()),
+    }
+}
+
+fn gone(member: &str) -> Fault {
+    FaultKind::NullReference.because(format!("`{member}` was used on a player who has left"))
 }
 
 /// What has been stored, as in `HeadPosition`. Until then the player stands at attention.
@@ -191,6 +200,7 @@ fn tracking_data(
     part: EnumOf<TrackingType>,
 ) -> Result<Any<TrackingData>, Fault> {
     let player = of.value();
+    refuse_if_gone(world, &player, "VRCPlayerApi.GetTrackingData")?;
     let (Value::Vector3(feet), Value::Quaternion(facing), Value::Single(height)) = (
         world.property(&player, "Position")?,
         world.property(&player, "Rotation")?,

@@ -33,7 +33,13 @@ pub(super) fn getter(
     let name =
         member.strip_prefix("get_").or(member.strip_prefix("Get")).unwrap_or(member).to_owned();
     let qualified = format!("{}.{}", short_name(&class.owner()), member.trim_start_matches("get_"));
+    let is_method = !member.starts_with("get_");
     class.untyped_method(member, &[], Some(ty.clone()), move |world, inputs| {
+        if is_method {
+            inputs
+                .iter()
+                .try_for_each(|it| super::player::refuse_if_gone(world, it, &qualified))?;
+        }
         let supplied = world.supplied(&qualified, inputs.first(), &[]);
         let value = supplied.or_else(|| stored(&inputs[0], &name, &[])).unwrap_or_else(&first);
         world.checked(&qualified, &value, &ty)
