@@ -45,8 +45,8 @@ fn recursion_has_no_depth_limit() {
 fn shallow_recursion_adds_no_extern() {
     let mut machine = Machine::of(&triangle(false), OPTIMISED);
     assert_eq!(machine.call(0, 10).unwrap(), 55);
-    // Three for each level, the last test, and the argument out of its mailbox.
-    assert_eq!(machine.vm.stats().externs, 10 * 3 + 1 + 1);
+    // Three for each level, the last test, and the argument and result through their mailboxes.
+    assert_eq!(machine.vm.stats().externs, 10 * 3 + 1 + 2);
 }
 
 #[test]
@@ -63,7 +63,8 @@ fn reentry_adds_no_extern_unless_it_happens() {
 
     let mut machine = Machine::of(&module, OPTIMISED);
     assert_eq!(machine.call(0, 5).unwrap(), 12);
-    assert_eq!(machine.vm.stats().externs, 2);
+    // The nested event, the sum, and the result into its mailbox.
+    assert_eq!(machine.vm.stats().externs, 3);
     for options in every_configuration() {
         assert_eq!(Machine::of(&triangle(true), options).call(0, 40).unwrap(), 820);
     }
