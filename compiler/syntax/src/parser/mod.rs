@@ -43,18 +43,18 @@ pub enum Bodies {
 /// Parses one file. The diagnostics are in source order, and at most one to a line.
 pub fn parse(sources: &SourceMap, file: FileId, bodies: Bodies) -> (Ast, Vec<Diagnostic>) {
     let source = &sources[file];
-    if !source.is_library && source.text.len() > LARGEST_SOURCE << 20 {
-        let start = Span::new(file, 0, 0);
-        let message = format!("this file is larger than {LARGEST_SOURCE} MiB");
-        let error = Diagnostic::error(codes::TOO_LARGE, start, message);
-        let hint = "split it into several files, or download its data when the world runs";
-        return (parse_part(source, start, bodies).0, vec![error.with_hint(hint)]);
-    }
     parse_part(source, Span::new(file, 0, source.text.len() as u32), bodies)
 }
 
 /// Parses some of a file's items, as if they were all of it.
 pub fn parse_part(source: &SourceFile, extent: Span, bodies: Bodies) -> (Ast, Vec<Diagnostic>) {
+    if !source.is_library && (extent.end - extent.start) as usize > LARGEST_SOURCE << 20 {
+        let start = Span::new(extent.file, 0, 0);
+        let message = format!("this file is larger than {LARGEST_SOURCE} MiB");
+        let error = Diagnostic::error(codes::TOO_LARGE, start, message);
+        let hint = "split it into several files, or download its data when the world runs";
+        return (parse_part(source, start, bodies).0, vec![error.with_hint(hint)]);
+    }
     let lexed = lex(&source.text, extent);
     let mut state = State::new(&source.text, extent, &lexed, bodies, 0);
     let (attrs, items) = run(item::file(), &lexed, &mut state);
