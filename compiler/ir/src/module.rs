@@ -27,6 +27,8 @@ pub struct Module {
     pub update_order: i32,
     pub sync: Vec<SyncMetadata>,
     pub network_events: Vec<NetworkEvent>,
+    /// Whether a halt must show every caller, so that no call may become a jump.
+    pub keeps_callers: bool,
     externs: IndexSet<Extern>,
     locations: IndexSet<Location>,
 }

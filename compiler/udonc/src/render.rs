@@ -1,13 +1,14 @@
 //! Diagnostics for people, and for editors.
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use ariadne::{Color, Config, IndexType, ReportKind};
 use serde_json::{Value, json};
 use udonc_syntax::{Diagnostic, SourceMap, Span};
 
 use crate::excerpt;
+use crate::files::display_path;
 
 /// More than this, of errors or of warnings, only scrolls the first one away.
 const MOST_SHOWN: usize = 30;
@@ -28,7 +29,7 @@ pub struct Report {
 }
 
 impl Report {
-    pub(crate) fn has_errors(&self) -> bool {
+    pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(Diagnostic::is_error)
     }
 
@@ -43,6 +44,12 @@ impl Report {
             }
         }
         text
+    }
+
+    /// The place for what concerns a whole file, which must be among the sources.
+    pub(crate) fn start_of(&self, path: &Path) -> Span {
+        let file = self.sources.iter().find(|(_, it)| it.path == display_path(path));
+        Span::new(file.expect("the file is a source").0, 0, 0)
     }
 
     /// One JSON object a line.

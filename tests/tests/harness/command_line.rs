@@ -173,6 +173,7 @@ fn a_folder_builds_its_behaviours_only(folder: &Folder) {
     folder.udonc(0, &["build", "src"]);
     assert_eq!(folder.read("build/util.asset"), None);
     assert_eq!(folder.udonc(0, &["run", "build/door.asset"]).out, "42\n");
+    assert!(folder.udonc(0, &["build", "src/util.ud"]).err.contains("W0502"));
 }
 
 fn a_submodule_is_checked_within_its_parent(folder: &Folder) {
@@ -259,17 +260,20 @@ fn test_functions_are_filtered_and_show_a_halt(folder: &Folder) {
 #[test] fn adds() { assert_eq!(1 + 1, 2); }
 #[test] fn picks() { let it = test::add::<Shelf>(\"top\"); test::start(); it.pick(2); }
 #[test] #[should_panic] fn is_calm() {}
+#[inline(never)] fn fail() { panic!() }
+#[test] fn fails_last() { fail() }
 ";
     folder.write("shelf.ud", source);
     let filtered = folder.udonc(0, &["test", "adds"]).out;
     assert!(filtered.contains("test shelf.ud::adds ... ok"), "{filtered}");
-    assert!(filtered.ends_with("1 passed; 0 failed; 2 filtered out\n"), "{filtered}");
+    assert!(filtered.ends_with("1 passed; 0 failed; 3 filtered out\n"), "{filtered}");
     let out = folder.udonc(1, &["test", "shelf.ud"]).out;
     for part in [
         "`top` halted for Alice: an index is out of bounds\n  at shelf.ud:1:",
         "  at shelf.ud:3:",
         "the test should have failed",
-        "1 passed; 2 failed\n",
+        "  at shelf.ud:6:",
+        "1 passed; 3 failed\n",
     ] {
         assert!(out.contains(part), "{out}");
     }

@@ -26,7 +26,7 @@ struct Writer<'a> {
     written: ArenaMap<FuncId, ()>,
     /// The location of a wrapper's call, which is always a jump if it can be.
     nowhere: LocationId,
-    optimise: bool,
+    has_tail_calls: bool,
 }
 
 /// The function being written.
@@ -47,7 +47,9 @@ pub(super) fn program(
     let starts =
         calls.bottom_up().map(|id| (id, builder.label(&module.functions[id].name))).collect();
     let (guard, written) = (Guard::new(frames, builder), ArenaMap::new());
-    let mut writer = Writer { calls, frames, builder, guard, starts, written, nowhere, optimise };
+    let has_tail_calls = optimise && !module.keeps_callers;
+    let mut writer =
+        Writer { calls, frames, builder, guard, starts, written, nowhere, has_tail_calls };
     for entry in &module.entries {
         writer.event(&entry.export, entry.function);
     }
@@ -100,7 +102,8 @@ impl Writer<'_> {
                 Step::Moves(moves) => self.moves(current.frame, moves),
                 Step::Extern(call) => self.call_extern(current, call),
                 Step::Call(call) => {
-                    let may_jump = returns && (self.optimise || call.location == self.nowhere);
+                    let may_jump =
+                        returns && (self.has_tail_calls || call.location == self.nowhere);
                     if may_jump && current.frame.is_silent(&steps[index + 1..]) {
                         self.builder.extend([Item::jump(self.starts[call.callee])]);
                         return Some(call.callee);

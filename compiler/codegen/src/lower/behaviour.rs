@@ -62,6 +62,7 @@ impl Program<'_> {
     /// A program that does nothing but run one test.
     pub(super) fn test(&mut self, function: FnId) -> Flow<Start> {
         self.is_test = true;
+        self.module.keeps_callers = true;
         self.entry(&Entry::plain("_start".into(), function))?;
         self.library_entries()?;
         Ok(Start::default())

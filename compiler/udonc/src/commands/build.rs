@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use udonc_codegen::Target;
+use udonc_syntax::Diagnostic;
 
 use super::output::{Destination, Format};
 use super::watch::Watch;
@@ -60,8 +61,7 @@ impl Check {
 
     fn once(&self) -> Result<Verdict> {
         let inputs = self.inputs()?;
-        let reports =
-            parallel::map(&inputs, |it| check(&it.path, &files::read_text(&it.path)?));
+        let reports = parallel::map(&inputs, |it| check(&it.path, &files::read_text(&it.path)?));
         Ok(self.show(&inputs, reports))
     }
 
@@ -158,6 +158,14 @@ fn build(input: &Input, options: Options, destination: &Destination) -> Result<E
     let is_behaviour = |built: &Built| !built.ir.entries.is_empty() || !built.ir.globals.is_empty();
     let built = compilation.built.filter(|built| input.is_named || is_behaviour(built));
     if let Some(built) = &built {
+        if !is_behaviour(built) {
+            let start = compilation.report.start_of(&input.path);
+            let message = "this file is a library, so its program does nothing";
+            let hint =
+                "a file is a behaviour once it has a field or a handler, such as `on start() {}`";
+            let warning = Diagnostic::warning("W0502", start, message).with_hint(hint);
+            compilation.report.diagnostics.push(warning);
+        }
         destination.warn_of_losses(&input.path, &built.emitted.program, &mut compilation.report);
     }
     let bytes = built.map(|built| encode(&input.path, &built, destination)).transpose()?;

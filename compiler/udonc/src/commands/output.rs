@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use udonc_program::Program;
-use udonc_syntax::{Diagnostic, Span};
+use udonc_syntax::Diagnostic;
 
 use crate::error::{Error, Result};
-use crate::files::{display_path, has_extension, stem};
+use crate::files::{has_extension, stem};
 use crate::render::Report;
 
 #[derive(ValueEnum, Clone, Copy, PartialEq, Eq)]
@@ -70,7 +70,7 @@ impl Destination {
         }
     }
 
-    /// An asset has two lists beside its Odin stream. `report` must have `input` among its sources.
+    /// An asset has two lists beside its Odin stream.
     pub(super) fn warn_of_losses(&self, input: &Path, program: &Program, report: &mut Report) {
         let events: Vec<_> = program.network_events.iter().map(|it| it.name.as_str()).collect();
         let lost = match (&events[..], &program.unity_objects[..]) {
@@ -79,8 +79,7 @@ impl Destination {
             ([], _) => "references to Unity objects".to_owned(),
             _ => format!("the network metadata of `{}`", events.join("`, `")),
         };
-        let file = report.sources.iter().find(|(_, it)| it.path == display_path(input));
-        let start = Span::new(file.expect("the input is a source").0, 0, 0);
+        let start = report.start_of(input);
         let message = format!("an `.odin` file cannot hold {lost}");
         let warning = Diagnostic::warning("W0601", start, message);
         report.diagnostics.push(warning.with_hint("write an `.asset`"));
