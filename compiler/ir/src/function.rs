@@ -158,14 +158,9 @@ impl Target {
 }
 
 impl Terminator {
+    #[inline]
     pub fn targets(&self) -> impl Iterator<Item = &Target> {
-        let (cases, others): (&[(i32, Target)], _) = match self {
-            Terminator::Jump(target) => (&[], [Some(target), None]),
-            Terminator::Branch { then, otherwise, .. } => (&[], [Some(then), Some(otherwise)]),
-            Terminator::Switch { cases, default, .. } => (cases, [Some(default), None]),
-            _ => (&[], [None, None]),
-        };
-        cases.iter().map(|(_, target)| target).chain(others.into_iter().flatten())
+        (0..self.target_count()).map(|position| self.target(position))
     }
 
     pub fn targets_mut(&mut self) -> impl Iterator<Item = &mut Target> {
@@ -178,13 +173,26 @@ impl Terminator {
         cases.iter_mut().map(|(_, target)| target).chain(others.into_iter().flatten())
     }
 
+    #[inline]
+    fn target_count(&self) -> usize {
+        match self {
+            Terminator::Jump(_) => 1,
+            Terminator::Branch { .. } => 2,
+            Terminator::Switch { cases, .. } => cases.len() + 1,
+            _ => 0,
+        }
+    }
+
     /// One of [`Terminator::targets`], in constant time however many cases there are.
+    #[inline]
     pub(crate) fn target(&self, position: usize) -> &Target {
         match self {
+            Terminator::Jump(target) => target,
+            Terminator::Branch { then, otherwise, .. } => [then, otherwise][position],
             Terminator::Switch { cases, default, .. } => {
                 cases.get(position).map_or(default, |(_, target)| target)
             }
-            _ => self.targets().nth(position).expect("the terminator has that target"),
+            _ => unreachable!("the terminator has no target"),
         }
     }
 
@@ -198,6 +206,7 @@ impl Terminator {
     }
 
     /// The values that the terminator itself reads, without its targets' arguments.
+    #[inline]
     pub fn operands(&self) -> &[ValueId] {
         match self {
             Terminator::Branch { condition: value, .. } | Terminator::Switch { value, .. } => {
@@ -223,4 +232,9 @@ impl Terminator {
         }
         self.targets_mut().flat_map(|target| &mut target.args).for_each(visit);
     }
+}
+
+/// The position of a block or a value, for tables that are plain vectors or bit sets.
+pub(crate) fn index<T>(id: Idx<T>) -> usize {
+    id.into_raw().into_u32() as usize
 }

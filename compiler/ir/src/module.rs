@@ -2,6 +2,7 @@
 
 use indexmap::IndexSet;
 use la_arena::{Arena, Idx};
+use rustc_hash::FxBuildHasher;
 use udonc_program::{Effects, NetworkEvent, SyncMetadata, Type, Value};
 use udonc_syntax::{SmolStr, Span};
 
@@ -29,8 +30,8 @@ pub struct Module {
     pub network_events: Vec<NetworkEvent>,
     /// Whether a halt must show every caller, so that no call may become a jump.
     pub keeps_callers: bool,
-    externs: IndexSet<Extern>,
-    locations: IndexSet<Location>,
+    externs: IndexSet<Extern, FxBuildHasher>,
+    locations: IndexSet<Location, FxBuildHasher>,
 }
 
 /// A heap slot that keeps its value between events.

@@ -4,6 +4,9 @@ use udonc_program::Type;
 
 use crate::{BinaryOp, Comparison, Function, Inst, Module, Op};
 
+/// Most signatures are shorter, so that writing one allocates once.
+const USUAL_LENGTH: usize = 96;
+
 impl Module {
     /// The signature of the one extern that does `inst`, given its arguments and then its result.
     /// An [`Op::Extern`] gives its own.
@@ -23,8 +26,13 @@ impl Op {
         let first = args.first()?.mangled();
         let returns = result.map_or_else(|| "SystemVoid".to_owned(), Type::mangled);
         let method = |owner: &str, name: &str, params: &[&Type]| {
-            let params: Vec<_> = params.iter().map(|ty| ty.mangled()).collect();
-            format!("{owner}.__{name}__{}__{returns}", params.join("_"))
+            let mut signature = String::with_capacity(USUAL_LENGTH);
+            signature.extend([owner, ".__", name, "_"]);
+            for param in params {
+                signature.push('_');
+                param.push_mangled(&mut signature);
+            }
+            signature + "__" + &returns
         };
         Some(match self {
             Op::Neg => method(&first, "op_UnaryMinus", args),

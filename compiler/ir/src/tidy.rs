@@ -5,6 +5,7 @@ use la_arena::{Arena, ArenaMap};
 
 use crate::analysis::reverse_postorder;
 use crate::edit::{Substitution, retain_by_flags};
+use crate::function::index;
 use crate::{BlockId, Function, Inst, Module, ValueId};
 
 /// Drops unreachable blocks, block parameters that are unused or always get one value, and dead
@@ -66,7 +67,7 @@ struct Edge {
 
 impl Incoming {
     fn new(function: &Function) -> Incoming {
-        let mut edges = Vec::new();
+        let mut edges = Vec::with_capacity(function.blocks.len());
         for (source, block) in function.blocks.iter() {
             let carrying = block.terminator.targets().zip(0..).filter(|it| !it.0.args.is_empty());
             edges.extend(carrying.map(|(to, position)| Edge {
@@ -130,7 +131,8 @@ fn live_values(function: &Function, module: &Module, incoming: &Incoming) -> Fix
             sources[index(param)] = Some(Source::Param(join, position));
         }
     }
-    let mut pending = function.params().to_vec();
+    let mut pending = Vec::with_capacity(function.values.len());
+    pending.extend(function.params());
     for block in function.blocks.values() {
         pending.extend(block.terminator.operands());
         for inst in &block.insts {
@@ -177,8 +179,4 @@ fn sweep(function: &mut Function, module: &Module, incoming: &Incoming, live: &F
         });
         function.blocks[id].insts = insts;
     }
-}
-
-fn index(value: ValueId) -> usize {
-    value.into_raw().into_u32() as usize
 }

@@ -12,9 +12,12 @@ pub(crate) const MAGIC: [u8; 2] = [0x1F, 0x8B];
 /// Far above any real program, whose streams are around 1 MB at most.
 pub(crate) const MAX_INFLATED_MIB: u64 = 128;
 
+/// Higher levels take three times as long, and a world's bundle is compressed again anyway.
+const LEVEL: Compression = Compression::new(3);
+
 /// Compresses with a header that tells nothing of the time or the machine.
 pub fn gzip(bytes: &[u8]) -> Vec<u8> {
-    let mut encoder = GzBuilder::new().write(Vec::new(), Compression::default());
+    let mut encoder = GzBuilder::new().write(Vec::new(), LEVEL);
     encoder.write_all(bytes).and_then(|()| encoder.finish()).expect("writing to memory succeeds")
 }
 

@@ -88,17 +88,27 @@ impl Signature {
 
     /// The extern's name: `SystemInt32.__ToString__SystemString`.
     pub fn mangled(&self) -> String {
-        let mut name = format!("{}.__{}", self.owner.mangled(), self.name);
+        let mut name = String::with_capacity(128);
+        self.owner.push_mangled(&mut name);
+        name.extend([".__", &self.name]);
         // Only a constructor keeps the separator of an empty parameter list.
-        if !self.parameters.is_empty() || self.name == "ctor" {
-            let parameters: Vec<_> = self.parameters.iter().map(Parameter::mangled).collect();
-            name = format!("{name}__{}", parameters.join("_"));
+        if self.parameters.is_empty() && self.name == "ctor" {
+            name.push_str("__");
+        }
+        for (index, parameter) in self.parameters.iter().enumerate() {
+            name.push_str(if index == 0 { "__" } else { "_" });
+            parameter.ty.push_mangled(&mut name);
+            name.push_str(if parameter.by_ref { "Ref" } else { "" });
         }
         match &self.returns {
-            Returns::Value(ty) => format!("{name}__{}", ty.mangled()),
-            Returns::Void => name + "__SystemVoid",
-            Returns::Omitted => name,
+            Returns::Value(ty) => {
+                name.push_str("__");
+                ty.push_mangled(&mut name);
+            }
+            Returns::Void => name.push_str("__SystemVoid"),
+            Returns::Omitted => {}
         }
+        name
     }
 }
 
@@ -126,10 +136,6 @@ impl Parameter {
         let parse = |name, by_ref| Some(Self { ty: SignatureType::parse(name, resolve)?, by_ref });
         parse(name, false).or_else(|| parse(name.strip_suffix("Ref")?, true))
     }
-
-    fn mangled(&self) -> String {
-        self.ty.mangled() + if self.by_ref { "Ref" } else { "" }
-    }
 }
 
 impl SignatureType {
@@ -140,12 +146,18 @@ impl SignatureType {
     }
 
     pub fn mangled(&self) -> String {
+        let mut name = String::new();
+        self.push_mangled(&mut name);
+        name
+    }
+
+    fn push_mangled(&self, text: &mut String) {
         match self {
-            SignatureType::Concrete(ty) => ty.mangled(),
-            SignatureType::T => "T".to_owned(),
-            SignatureType::TArray => "TArray".to_owned(),
-            SignatureType::ListT => "ListT".to_owned(),
-            SignatureType::IEnumerableT => "IEnumerableT".to_owned(),
+            SignatureType::Concrete(ty) => ty.push_mangled(text),
+            SignatureType::T => text.push('T'),
+            SignatureType::TArray => text.push_str("TArray"),
+            SignatureType::ListT => text.push_str("ListT"),
+            SignatureType::IEnumerableT => text.push_str("IEnumerableT"),
         }
     }
 }

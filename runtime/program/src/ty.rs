@@ -100,15 +100,25 @@ impl Type {
 
     /// The name in assembly and in extern signatures: `SystemInt32Array`.
     pub fn mangled(&self) -> String {
+        let mut name = String::with_capacity(24);
+        self.push_mangled(&mut name);
+        name
+    }
+
+    /// Appends [`Type::mangled`] to `text`.
+    pub fn push_mangled(&self, text: &mut String) {
+        let mut push_path = |path: &str| text.extend(path.chars().filter(|&it| it != '.'));
         match self {
-            Type::Array(element) => element.mangled() + "Array",
-            Type::Named(named) => {
-                let names = named.names.iter().filter_map(|name| name.split('`').next());
-                let mut mangled: String = named.namespace.split('.').chain(names).collect();
-                mangled.extend(named.arguments.iter().map(Type::mangled));
-                mangled
+            Type::Array(element) => {
+                element.push_mangled(text);
+                text.push_str("Array");
             }
-            plain => plain.plain_name().0.replace('.', ""),
+            Type::Named(named) => {
+                push_path(&named.namespace);
+                text.extend(named.names.iter().filter_map(|name| name.split('`').next()));
+                named.arguments.iter().for_each(|argument| argument.push_mangled(text));
+            }
+            plain => push_path(plain.plain_name().0),
         }
     }
 

@@ -2,10 +2,12 @@
 
 use std::cell::OnceCell;
 
+use fixedbitset::FixedBitSet;
 use la_arena::ArenaMap;
 use petgraph::Direction;
 use petgraph::graph::{DiGraph, NodeIndex};
 
+use crate::function::index;
 use crate::{BlockId, Function};
 
 /// Nodes are numbered in reverse postorder. There is one edge per target, so two may be parallel.
@@ -164,13 +166,14 @@ fn common_ancestor(parent: &[usize], mut a: usize, mut b: usize) -> usize {
 
 /// Where there is a choice, a terminator's first target comes first.
 pub(crate) fn reverse_postorder(function: &Function) -> Vec<BlockId> {
-    let mut seen = ArenaMap::with_capacity(function.blocks.len());
-    let mut order = Vec::new();
-    let mut stack = vec![(function.entry, false)];
+    let count = function.blocks.len();
+    let mut seen = FixedBitSet::with_capacity(count);
+    let (mut order, mut stack) = (Vec::with_capacity(count), Vec::with_capacity(2 * count));
+    stack.push((function.entry, false));
     while let Some((block, finished)) = stack.pop() {
         if finished {
             order.push(block);
-        } else if seen.insert(block, ()).is_none() {
+        } else if !seen.put(index(block)) {
             stack.push((block, true));
             let targets = function.blocks[block].terminator.targets();
             stack.extend(targets.map(|target| (target.block, false)));

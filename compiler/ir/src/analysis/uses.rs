@@ -2,27 +2,26 @@
 
 use la_arena::ArenaMap;
 
+use crate::function::index;
 use crate::{BlockId, Function, Inst, ValueId};
 
-pub(crate) struct UseCounts(ArenaMap<ValueId, u32>);
+pub(crate) struct UseCounts(Vec<u32>);
 
 impl UseCounts {
     pub(crate) fn new(function: &Function) -> UseCounts {
-        let mut counts = UseCounts(ArenaMap::with_capacity(function.values.len()));
-        function
-            .blocks
-            .values()
-            .flat_map(|block| block.uses())
-            .for_each(|value| counts.add(value, 1));
-        counts
+        let mut counts = vec![0; function.values.len()];
+        let uses = function.blocks.values().flat_map(|block| block.uses());
+        uses.for_each(|value| counts[index(value)] += 1);
+        UseCounts(counts)
     }
 
     pub(crate) fn of(&self, value: ValueId) -> u32 {
-        self.0.get(value).copied().unwrap_or(0)
+        self.0.get(index(value)).copied().unwrap_or(0)
     }
 
     pub(crate) fn add(&mut self, value: ValueId, uses: u32) {
-        *self.0.entry(value).or_default() += uses;
+        self.0.resize(self.0.len().max(index(value) + 1), 0);
+        self.0[index(value)] += uses;
     }
 }
 
@@ -34,8 +33,8 @@ impl Definitions {
         let mut places = ArenaMap::with_capacity(function.values.len());
         for (id, block) in function.blocks.iter() {
             places.extend(block.params.iter().map(|&param| (param, (id, None))));
-            for (index, inst) in block.insts.iter().enumerate() {
-                places.extend(inst.results.iter().map(|&result| (result, (id, Some(index)))));
+            for (position, inst) in block.insts.iter().enumerate() {
+                places.extend(inst.results.iter().map(|&result| (result, (id, Some(position)))));
             }
         }
         Definitions(places)
@@ -46,7 +45,7 @@ impl Definitions {
     }
 
     pub(crate) fn inst<'a>(&self, function: &'a Function, value: ValueId) -> Option<&'a Inst> {
-        let &(block, index) = self.0.get(value)?;
-        Some(&function.blocks[block].insts[index?])
+        let &(block, position) = self.0.get(value)?;
+        Some(&function.blocks[block].insts[position?])
     }
 }

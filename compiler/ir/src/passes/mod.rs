@@ -41,6 +41,8 @@ const MAX_NESTING: usize = 4;
 /// The size from which a function gets only the passes that pay most: some 4,000 lines. Its tables
 /// no longer fit the processor's cache, so each pass over it takes longer for each instruction.
 const HUGE: usize = 10_000;
+/// After so much of a module, the same goes for functions that no loop or per-frame event calls.
+const THOROUGHLY_FINISHED: usize = 2 * HUGE;
 
 /// Makes the module cheaper to run. No [`crate::Op::Ownership`] may be left in it.
 ///
@@ -70,8 +72,15 @@ pub fn optimise(module: &mut Module, verify_each_pass: bool) {
     }
     let mut functions: Vec<_> = optimiser.survey(module).bottom_up().collect();
     functions.sort_by_key(|&id| std::cmp::Reverse(optimiser.heat.of(id)));
+    let mut finished = 0;
     for id in functions {
-        module.edit(id, |function, module| optimiser.on(function, module, id).finish());
+        let is_late = finished >= THOROUGHLY_FINISHED && optimiser.heat.of(id) == 0;
+        finished += function_size(&module.functions[id]);
+        module.edit(id, |function, module| {
+            let mut pipeline = optimiser.on(function, module, id);
+            pipeline.is_brief |= is_late;
+            pipeline.finish();
+        });
     }
     optimiser.check(module, "the last pass");
 }
@@ -173,8 +182,9 @@ impl Optimiser {
         module: &'a mut Module,
         id: FuncId,
     ) -> Pipeline<'a> {
-        let is_huge = function_size(function) >= HUGE;
-        Pipeline { heat: self.heat.of(id), is_huge, optimiser: self, function, module, id }
+        let is_brief = function_size(function) >= HUGE;
+        let (heat, idle) = (self.heat.of(id), Vec::new());
+        Pipeline { heat, is_brief, idle, optimiser: self, function, module, id }
     }
 
     fn check(&self, module: &Module, pass: &str) {
@@ -193,7 +203,10 @@ struct Pipeline<'a> {
     module: &'a mut Module,
     id: FuncId,
     heat: u32,
-    is_huge: bool,
+    /// Whether to run only the passes that pay most.
+    is_brief: bool,
+    /// The passes that have found nothing to do since the function last changed.
+    idle: Vec<&'static str>,
 }
 
 impl Pipeline<'_> {
@@ -204,7 +217,7 @@ impl Pipeline<'_> {
         self.join_blocks();
         compact_values(self.function);
         self.simplify();
-        if self.is_huge {
+        if self.is_brief {
             return;
         }
         self.then_simplify("tail calls", |f, _, _| tail_calls::run(f, id));
@@ -233,7 +246,7 @@ impl Pipeline<'_> {
         {
             self.simplify();
         }
-        if self.is_huge {
+        if self.is_brief {
             self.hoist();
             self.pass("rotating", |f, m, _| loops::rotate::run(f, m));
             return self.sink();
@@ -285,7 +298,7 @@ impl Pipeline<'_> {
     }
 
     fn simplify(&mut self) {
-        for round in 0..if self.is_huge { 1 } else { MAX_ROUNDS } {
+        for round in 0..if self.is_brief { 1 } else { MAX_ROUNDS } {
             self.join_blocks();
             let simplified =
                 self.pass("simplifying", |f, m, o| simplify::run(f, m, &mut o.evaluator));
@@ -314,7 +327,7 @@ impl Pipeline<'_> {
 
     fn then_simplify(
         &mut self,
-        name: &str,
+        name: &'static str,
         pass: impl FnOnce(&mut Function, &mut Module, &mut Optimiser) -> bool,
     ) -> bool {
         let changed = self.pass(name, pass);
@@ -326,12 +339,17 @@ impl Pipeline<'_> {
 
     fn pass(
         &mut self,
-        name: &str,
+        name: &'static str,
         pass: impl FnOnce(&mut Function, &mut Module, &mut Optimiser) -> bool,
     ) -> bool {
+        if self.idle.contains(&name) {
+            return false;
+        }
         let changed = pass(self.function, self.module, self.optimiser);
         if changed {
             self.tidy(name);
+        } else {
+            self.idle.push(name);
         }
         changed
     }
@@ -346,5 +364,6 @@ impl Pipeline<'_> {
         };
         check(self.function);
         tidy(self.function, self.module);
+        self.idle.clear();
     }
 }
