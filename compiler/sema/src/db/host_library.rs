@@ -78,6 +78,10 @@ impl HostLibrary {
         self.parts.push(Part { name: name.into(), extent, is_eager, module: Cell::new(None) });
     }
 
+    pub(super) fn eager_extents(&self) -> impl Iterator<Item = Span> {
+        self.parts.iter().filter(|part| part.is_eager).map(|part| part.extent)
+    }
+
     pub(super) fn names(&self) -> impl Iterator<Item = &SmolStr> {
         self.declared.keys()
     }

@@ -87,15 +87,27 @@ impl Loader<'_> {
         for (name, module) in [("std", std), ("core", std), ("alloc", std), ("host", host)] {
             self.db.roots.insert(name.into(), module);
         }
-        let mut modules = FxHashMap::from_iter([("std", std)]);
         self.db.preludes.push(builtin);
+        let mut files = Vec::new();
         for &(path, text) in udonc_stdlib::MODULES {
-            let (parent, name) = path.rsplit_once("::").expect("a library module has a parent");
             let file = self.sources.add_library(path.replace("::", "/") + ".ud", text);
-            if parent == "host" {
-                self.db.host.add_module(name, file, self.sources);
-                continue;
+            match path.strip_prefix("host::") {
+                Some(name) => self.db.host.add_module(name, file, self.sources),
+                None => files.push((path, file)),
             }
+        }
+        let whole = |file: FileId| Span::new(file, 0, self.sources[file].text.len() as u32);
+        let extents =
+            files.iter().map(|&(_, file)| whole(file)).chain(self.db.host.eager_extents());
+        let parts: Vec<_> = extents.map(|it| (self.sources[it.file].clone(), it)).collect();
+        parsed::with_help(&parts, || self.load_std(std, &files));
+    }
+
+    /// A module's parent comes before it.
+    fn load_std(&mut self, std: ModuleId, files: &[(&str, FileId)]) {
+        let mut modules = FxHashMap::from_iter([("std", std)]);
+        for &(path, file) in files {
+            let (parent, name) = path.rsplit_once("::").expect("a library module has a parent");
             let parent = modules[parent];
             let source = self.parse(file, String::new());
             let module = self.db.add_module(source, Some(parent), false);

@@ -2,7 +2,8 @@
 //!
 //! Parsing them is most of the work of checking a short file, and an editor checks at every key.
 
-use std::sync::{Arc, LazyLock, Mutex};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
+use std::thread;
 
 use rustc_hash::FxHashMap;
 use udonc_syntax::ast::Ast;
@@ -23,11 +24,30 @@ pub(super) fn parse(source: &SourceFile, extent: Span) -> Parsed {
     if !source.is_library || source.path.ends_with(crate::IMPORTED_API) {
         return parse();
     }
-    let trees = || BUILT_IN.lock().expect("nothing panics while it holds the lock");
     let key = (source.path.clone(), extent);
     let known = trees().get(&key).cloned();
     known.unwrap_or_else(|| {
         let parsed = parse();
         trees().entry(key).or_insert(parsed).clone()
     })
+}
+
+/// Runs `work`, which is to parse these parts from the first, while another thread starts at the last.
+pub(super) fn with_help<T>(parts: &[(SourceFile, Span)], work: impl FnOnce() -> T) -> T {
+    let is_new = |(source, extent): &&(SourceFile, Span)| {
+        !trees().contains_key(&(source.path.clone(), *extent))
+    };
+    let mut left = parts.iter().rev().take_while(is_new).peekable();
+    thread::scope(|scope| {
+        if left.peek().is_some() {
+            let help = || left.for_each(|(source, extent)| _ = parse(source, *extent));
+            // If no thread can be had, `work` does it all.
+            _ = thread::Builder::new().spawn_scoped(scope, help);
+        }
+        work()
+    })
+}
+
+fn trees() -> MutexGuard<'static, FxHashMap<(String, Span), Parsed>> {
+    BUILT_IN.lock().expect("nothing panics while it holds the lock")
 }
