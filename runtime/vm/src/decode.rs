@@ -2,9 +2,38 @@
 //!
 //! There is a step for every word, because a jump may land anywhere, even on an operand.
 
-use udonc_program::{Instruction, Opcode};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use udonc_program::{Instruction, Opcode, Program, Slot};
+
+use crate::fault::{FaultKind, Result};
 
 const MAX_PUSHES: usize = 4;
+
+/// A program's code, which all the VMs that run it may share. Thousands then fit the processor's cache.
+#[derive(Clone, Debug)]
+pub struct Code {
+    pub(crate) steps: Rc<[Step]>,
+    /// The last extern that any of them resolved in each slot.
+    pub(crate) resolved: Rc<RefCell<FxHashMap<u32, Slot>>>,
+}
+
+impl Code {
+    /// Checks what VRChat checks, which is little: the header, and that the code decodes.
+    pub fn load(program: &Program) -> Result<Code> {
+        let (set, version) = (&program.instruction_set, program.instruction_set_version);
+        if set != Program::INSTRUCTION_SET || version > Program::INSTRUCTION_SET_VERSION {
+            let message = format!("unknown instruction set `{set}`, version {version}");
+            return Err(FaultKind::Load.because(message));
+        }
+        let code = &program.code;
+        udonc_program::decode(code).map_err(|error| FaultKind::Load.because(error.to_string()))?;
+        let steps = (0..code.len() as u32).step_by(4).map(|address| step_at(code, address));
+        Ok(Code { steps: steps.collect(), resolved: Rc::default() })
+    }
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Step {
@@ -22,11 +51,6 @@ impl Step {
     pub(crate) fn pushes(&self) -> &[u32] {
         &self.pushes[..usize::from(self.push_count).min(MAX_PUSHES)]
     }
-}
-
-/// The step that starts at each word of `code`.
-pub(crate) fn steps(code: &[u8]) -> Vec<Step> {
-    (0..code.len() as u32).step_by(4).map(|address| step_at(code, address)).collect()
 }
 
 fn step_at(code: &[u8], address: u32) -> Step {

@@ -32,9 +32,20 @@ impl Heap {
         Heap { slots: Vec::new(), capacity, cost: 0, retyping_copies: 0 }
     }
 
+    /// A few slots that hold `values` as objects, and then nothing.
+    pub(crate) fn of_objects(values: &[Value], capacity: usize) -> Heap {
+        let mut slots = Vec::with_capacity(capacity);
+        slots.extend(
+            values.iter().map(|it| Some(Slot { ty: Type::Object, value: it.unboxed().clone() })),
+        );
+        slots.resize(capacity, None);
+        Heap { slots, ..Heap::empty(capacity as u32) }
+    }
+
     /// A private copy of a program's heap.
     pub(crate) fn load(stored: &program::Heap) -> Result<Heap> {
         let mut heap = Heap::empty(stored.capacity);
+        heap.slots.reserve_exact(stored.slots.len());
         let mut copier = Copier::default();
         for (&address, slot) in &stored.slots {
             heap.set(address, Slot { ty: slot.ty.clone(), value: copier.copy(&slot.value) })?;

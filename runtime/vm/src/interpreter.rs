@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use udonc_program::{HostObject, Opcode, Program, Scalar, Slot, Str, Type, Value};
 
 use crate::binding::{Extern, Externs, Prototype};
-use crate::decode::{self, Step};
+use crate::decode::{Code, Step};
 use crate::externs::pure_externs;
 use crate::fault::{Fault, FaultKind, Halt, Result};
 use crate::heap::{Heap, mismatch};
@@ -137,7 +137,7 @@ impl std::ops::Sub for Stats {
 /// A loaded program.
 #[derive(Debug)]
 pub struct Vm {
-    steps: Rc<[Step]>,
+    code: Code,
     heap: Heap,
     stack: Vec<u32>,
     budget: u64,
@@ -153,17 +153,14 @@ enum Flow {
 }
 
 impl Vm {
-    /// Checks what VRChat checks, which is little: the header, and that the code decodes.
     pub fn load(program: &Program) -> Result<Vm> {
-        let (set, version) = (&program.instruction_set, program.instruction_set_version);
-        if set != Program::INSTRUCTION_SET || version > Program::INSTRUCTION_SET_VERSION {
-            let message = format!("unknown instruction set `{set}`, version {version}");
-            return Err(FaultKind::Load.because(message));
-        }
-        udonc_program::decode(&program.code)
-            .map_err(|error| FaultKind::Load.because(error.to_string()))?;
+        Vm::with_code(Code::load(program)?, program)
+    }
+
+    /// `code` must be the program's own.
+    pub fn with_code(code: Code, program: &Program) -> Result<Vm> {
         Ok(Vm {
-            steps: decode::steps(&program.code).into(),
+            code,
             heap: Heap::load(&program.heap)
                 .map_err(|fault| FaultKind::Load.because(fault.message()))?,
             stack: Vec::new(),
@@ -222,7 +219,7 @@ impl Vm {
         deadline: u64,
         trace: impl Fn(u32, &Vm),
     ) -> Result<Option<Step>, Halt> {
-        let steps = Rc::clone(&self.steps);
+        let steps = Rc::clone(&self.code.steps);
         let mut next_check = 0;
         pc = jump(pc).map_err(|fault| Halt { fault, pc })?;
         while let Some(step) = steps.get(pc as usize / 4) {
@@ -336,8 +333,14 @@ impl Vm {
 
     /// Replaces the name in a slot by the extern that it names, as VRChat does.
     fn cache<C: Callee>(&mut self, address: u32, callee: C) -> Result<C> {
-        let resolved = Resolved(callee.clone());
-        self.heap.set(address, Slot { ty: resolved.ty(), value: Value::host(resolved) })?;
+        let mut shared = self.code.resolved.borrow_mut();
+        let slot = shared.entry(address).or_insert(Slot { ty: Type::Object, value: Value::Null });
+        let known = slot.value.as_host::<Resolved<C>>();
+        if !known.is_some_and(|known| std::ptr::eq(known.0.prototype(), callee.prototype())) {
+            let resolved = Resolved(callee.clone());
+            *slot = Slot { ty: resolved.ty(), value: Value::host(resolved) };
+        }
+        self.heap.set(address, slot.clone())?;
         Ok(callee)
     }
 

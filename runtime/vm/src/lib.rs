@@ -24,6 +24,7 @@ mod text;
 
 pub use ancestry::is_instance;
 pub use binding::{Extern, Externs};
+pub use decode::Code;
 pub use externs::{
     Bounds, DateTime, Matrix, Quaternion, TimeSpan, Vector, Vector3, array_externs, compare,
     delta_angle, equals, pure_externs, span,

@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use indexmap::IndexMap;
-use rustc_hash::FxHashMap;
-use udonc_program::{Charge, HostObject, Program, Slot, Symbol, Type, Value};
+use udonc_program::{Charge, HostObject, Program, Slot, Type, Value};
 use udonc_vm::binding::Typed;
 use udonc_vm::{Fault, FaultKind, Halt, Vm};
 
 use crate::handle::{Ref, class};
+use crate::image::{Image, Variable};
 use crate::net::Endpoint;
 use crate::scene::GameObject;
 use crate::{Entity, ObjectId, World};
@@ -30,15 +30,8 @@ pub(crate) struct Behaviour {
     pub halt: Option<Halt>,
     /// The public variables as the inspector set them, which is what a copy starts with.
     pub inspector: IndexMap<String, Value>,
-    events: FxHashMap<String, u32>,
-    variables: FxHashMap<String, Variable>,
+    image: Rc<Image>,
     _charge: Charge,
-}
-
-struct Variable {
-    address: u32,
-    ty: Type,
-    is_public: bool,
 }
 
 /// About what a heap slot and its symbol take in memory.
@@ -71,7 +64,7 @@ impl World {
     /// Sets a public variable as the inspector does, which runs no change handler.
     pub fn set_public(&mut self, id: BehaviourId, name: &str, value: Value) -> Result<(), Fault> {
         let behaviour = &mut self.behaviours[id.0];
-        if !behaviour.variables.get(name).is_some_and(|variable| variable.is_public) {
+        if !behaviour.image.variables.get(name).is_some_and(|variable| variable.is_public) {
             return Err(FaultKind::Load.because(format!("there is no public variable `{name}`")));
         }
         behaviour.inspector.insert(name.to_owned(), crate::fallback::snapshot(&value));
@@ -94,26 +87,18 @@ impl Behaviour {
         program: &Rc<Program>,
         on: &GameObject,
     ) -> Result<Behaviour, Fault> {
-        let entry_points = &program.entry_points;
-        let events =
-            entry_points.symbols.iter().filter(|entry| entry_points.is_exported(&entry.name));
-        let variable = |Symbol { name, ty, address }: &Symbol| {
-            let ty = ty.clone().unwrap_or(Type::Object);
-            let is_public = program.symbols.is_exported(name);
-            (name.clone(), Variable { address: *address, ty, is_public })
-        };
+        let image = Image::of(program)?;
         let mut behaviour = Behaviour {
             handle,
             program: program.clone(),
-            vm: Vm::load(program)?,
+            vm: Vm::with_code(image.code.clone(), program)?,
             endpoint: Endpoint::of(program),
             is_enabled: true,
             is_active: false,
             has_started: false,
             halt: None,
             inspector: IndexMap::new(),
-            events: events.map(|entry| (entry.name.clone(), entry.address)).collect(),
-            variables: program.symbols.symbols.iter().map(variable).collect(),
+            image,
             _charge: Charge::new(
                 program.heap.slots.len() * BYTES_PER_SLOT + program.code.len() * 8,
             ),
@@ -128,7 +113,7 @@ impl Behaviour {
     fn resolve_this(&mut self, name: &str, on: &GameObject) -> Result<(), Fault> {
         let refuse = |reason: String| FaultKind::Load.because(format!("`{name}` {reason}"));
         let slot = self.variable(name).ok_or_else(|| refuse("has no heap slot".into()))?;
-        let Variable { ty, is_public, .. } = &self.variables[name];
+        let Variable { ty, is_public, .. } = &self.image.variables[name];
         let own_of = |ty: &Type| match ty {
             _ if *ty == on.handle.ty() => Some(on.handle.value()),
             _ if *ty == class::Transform::ty() => Some(on.transform.value()),
@@ -150,23 +135,23 @@ impl Behaviour {
 
     /// The address of an exported entry point.
     pub(crate) fn event(&self, name: &str) -> Option<u32> {
-        self.events.get(name).copied()
+        self.image.events.get(name).copied()
     }
 
     pub(crate) fn variable(&self, name: &str) -> Option<&Slot> {
-        self.vm.heap().slot(self.variables.get(name)?.address).ok()
+        self.vm.heap().slot(self.image.variables.get(name)?.address).ok()
     }
 
     /// Replaces a variable's slot. An unknown name is ignored.
     pub(crate) fn store(&mut self, name: &str, slot: Slot) {
-        if let Some(variable) = self.variables.get(name) {
+        if let Some(variable) = self.image.variables.get(name) {
             self.vm.heap_mut().set(variable.address, slot).expect("loading checked every symbol");
         }
     }
 
     /// Stores a value under the type that its symbol declares, if it is of that type.
     pub(crate) fn store_declared(&mut self, name: &str, value: Value) {
-        let declared = self.variables.get(name).map(|variable| &variable.ty);
+        let declared = self.image.variables.get(name).map(|variable| &variable.ty);
         let ty = declared.filter(|ty| value.is_null() || udonc_vm::is_instance(&value, ty));
         self.store(name, Slot { ty: ty.cloned().unwrap_or_else(|| value.ty()), value });
     }

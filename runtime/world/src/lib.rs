@@ -14,6 +14,7 @@ mod externs;
 mod fallback;
 mod frames;
 mod handle;
+mod image;
 mod log;
 mod native;
 mod net;

@@ -10,7 +10,8 @@ mod marshal;
 use std::fmt;
 
 use rustc_hash::FxHashMap;
-use udonc_program::{Parameter, Returns, Signature, SignatureType, Slot, Type, Value};
+use smallvec::SmallVec;
+use udonc_program::{Parameter, Returns, Signature, SignatureType, Type, Value};
 
 use crate::fault::{FaultKind, Result};
 use crate::heap::{Heap, mismatch, read_as};
@@ -79,13 +80,14 @@ impl<C> Extern<C> {
     pub fn call_in(&self, context: &mut C, inputs: &[Value]) -> Result<Vec<Value>> {
         let Prototype { shape, writes, .. } = &self.prototype;
         self.prototype.check_count(inputs)?;
-        let addresses: Vec<u32> = (0..shape.types.len() as u32).collect();
-        let mut heap = Heap::empty(addresses.len() as u32);
-        for (&address, value) in addresses.iter().zip(inputs) {
-            heap.set(address, Slot { ty: Type::Object, value: value.unboxed().clone() })?;
-        }
+        let addresses: SmallVec<[u32; 8]> = (0..shape.types.len() as u32).collect();
+        let mut heap = Heap::of_objects(inputs, addresses.len());
         self.invoke(context, &mut heap, &addresses)?;
-        writes.iter().map(|&index| Ok(heap.slot(addresses[index])?.value.clone())).collect()
+        let mut outputs = Vec::with_capacity(writes.len());
+        for &index in writes {
+            outputs.push(heap.slot(addresses[index])?.value.clone());
+        }
+        Ok(outputs)
     }
 
     #[inline]
@@ -172,8 +174,16 @@ impl Prototype {
         Ok(())
     }
 
-    pub(crate) fn read_inputs(&self, heap: &Heap, addresses: &[u32]) -> Result<Vec<Value>> {
-        self.reads.iter().map(|&index| heap.read(addresses[index], &self.types()[index])).collect()
+    pub(crate) fn read_inputs(
+        &self,
+        heap: &Heap,
+        addresses: &[u32],
+    ) -> Result<SmallVec<[Value; 4]>> {
+        let mut inputs = SmallVec::new();
+        for &index in &self.reads {
+            inputs.push(heap.read(addresses[index], &self.types()[index])?);
+        }
+        Ok(inputs)
     }
 
     pub(crate) fn write_outputs(
