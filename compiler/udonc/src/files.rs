@@ -43,10 +43,9 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
             return fs::write(path, bytes);
         }
         fs::create_dir_all(folder_of(path))?;
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let mut temporary = builder.tempfile_in(folder_of(path))?;
+        // tempfile's own files can be read only by their owner.
+        let mut temporary =
+            tempfile::Builder::new().make_in(folder_of(path), |it| fs::File::create_new(it))?;
         temporary.write_all(bytes)?;
         replace(temporary, path)
     };
