@@ -19,7 +19,6 @@ Names and results are Rust's, with these exceptions besides the language's own:
 | Where | Difference |
 |---|---|
 | `usize` | `MAX` is 2^31 - 1, and the `wrapping_` methods work modulo 2^31. |
-| `cloned`, `to_vec`, `fill`, `resize` | They copy values, and do not call a hand-written `clone`. |
 | `drain`, `splice`, `extract_if`, and a string's `split` and `matches` | They do all of their work at once, and give an iterator over the result. |
 | `to_uppercase`, `to_lowercase` | One character gives one, so `ß` stays as it is. |
 | `{:.2}` | Halves round away from zero, and digits after the fifteenth are zeros. |

@@ -319,6 +319,14 @@ impl Lowerer<'_, '_> {
             && !self.has_written_clone(&generics[0], &mut Vec::new())
     }
 
+    /// `Clone::clone`, if a `ty` has it and it does more than copy.
+    pub(super) fn written_clone(&self, ty: &Ty) -> Option<FnId> {
+        let checked = self.program.checked;
+        (self.has_written_clone(ty, &mut Vec::new()))
+            .then(|| checked.lang_method("Clone", "clone"))
+            .filter(|&clone| checked.resolve(clone, &[ty.clone()].into()).is_some())
+    }
+
     fn has_written_clone(&self, ty: &Ty, seen: &mut Vec<AdtId>) -> bool {
         if let TyKind::Adt(id, _) = *ty.kind()
             && !seen.contains(&id)

@@ -57,6 +57,11 @@ impl Lowerer<'_, '_> {
                 self,
                 matches!(generics[0].kind(), TyKind::Int(_) | TyKind::Char | TyKind::Bool),
             ),
+            "has_written_clone" => flag(self, self.written_clone(&generics[0]).is_some()),
+            "clone_of" => match self.written_clone(&generics[0]) {
+                Some(clone) => self.call(clone, generics.into(), args)?,
+                None => args.remove(0),
+            },
             "is_same" => flag(self, generics[0] == generics[1]),
             "cast" => single(self.cast(args.remove(0), &generics[0], &generics[1])?),
             "convert" => {

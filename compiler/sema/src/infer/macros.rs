@@ -117,14 +117,15 @@ impl Infer<'_> {
     }
 
     fn vec(&mut self, elements: &ast::ArrayElements, expect: &Expect, span: Span) -> ExprId {
-        let mut array = self.array(elements, expect, span);
+        let array = self.array(elements, expect, span);
         let element =
             self.element_type(&self.tree.ty(array)).expect("an array has an element type");
         let open = Ty::array(element.clone(), None);
-        match &mut self.tree.exprs[array] {
-            Expr { kind: ExprKind::Repeat { .. }, ty, .. } => *ty = open,
-            _ => array = self.tree.wrap(ExprKind::Upcast, array, open),
+        if let Expr { kind: ExprKind::Repeat { .. }, ty, .. } = &mut self.tree.exprs[array] {
+            *ty = open;
+            return self.tree.call_lang("vec_from_copies", &[element], vec![array], span);
         }
+        let array = self.tree.wrap(ExprKind::Upcast, array, open);
         self.tree.call_lang("vec_from_array", &[element], vec![array], span)
     }
 
