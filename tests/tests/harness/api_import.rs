@@ -225,5 +225,8 @@ fn member_code(owner: &str, receiver: &str, member: &DeclaredMember) -> String {
         MemberRole::Setter => format!("{{ a0.{name} = a1; a0 }}"),
         MemberRole::Function => format!("{owner}::{name}{generics}({})", args.join(", ")),
     };
-    format!("{code}std::hint::black_box({action});")
+    // A pure call is dropped unless what it writes is used.
+    let written = args.iter().filter_map(|arg| arg.strip_prefix("&mut "));
+    let uses: String = written.map(|arg| format!(" std::hint::black_box({arg});")).collect();
+    format!("{code}std::hint::black_box({action});{uses}")
 }
