@@ -48,6 +48,15 @@ struct Findings {
 /// For each block parameter, what the edges give it, and whether each is a loop's back edge.
 type Incoming = FxHashMap<ValueId, Vec<(ValueId, bool)>>;
 
+/// Which edges into a block parameter to follow back.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Edges {
+    /// What goes round a loop often comes from the same array as what enters it. In nested loops
+    /// this can lead in a circle.
+    EnteringFirst,
+    All,
+}
+
 impl Resolver<'_> {
     pub(super) fn resolve(
         &self,
@@ -79,7 +88,17 @@ impl Resolver<'_> {
                 resolved.copies.extend(findings.copies);
                 return (resolved, summary);
             }
-            let sources = sources(&findings.detach, &incoming(&resolved.function, &cfg), &analysis);
+            let incoming = incoming(&resolved.function, &cfg);
+            // Each round makes a copy of a result that was not one, so the rounds come to an end.
+            let uncopied_sources = |edges| {
+                let mut sources = sources(&findings.detach, edges, &incoming, &analysis);
+                let params = resolved.function.params();
+                sources.retain(|it| !resolved.copies.contains(it) && !params.contains(it));
+                Some(sources).filter(|sources| !sources.is_empty())
+            };
+            let sources = uncopied_sources(Edges::EnteringFirst)
+                .or_else(|| uncopied_sources(Edges::All))
+                .expect("an instruction gave the value its origin");
             resolved.detach(&sources, &cfg);
         }
     }
@@ -320,10 +339,10 @@ fn incoming(function: &Function, cfg: &Cfg) -> Incoming {
     incoming
 }
 
-/// The instruction results through which each value gets its troublesome root. What enters a loop
-/// is preferred to what goes round it, which often comes from the same array.
+/// The instruction results through which each value gets its troublesome root.
 fn sources(
     values: &BTreeSet<(ValueId, Root)>,
+    edges: Edges,
     incoming: &Incoming,
     analysis: &Analysis,
 ) -> BTreeSet<ValueId> {
@@ -341,9 +360,10 @@ fn sources(
         let has_root = |&&(arg, _): &&(ValueId, bool)| {
             analysis.of_computed(arg).any(|it| is_same(it.root, root))
         };
-        let (round, entering): (Vec<&(ValueId, bool)>, _) =
-            args.iter().filter(has_root).partition(|it| it.1);
-        let chosen = if entering.is_empty() { round } else { entering };
+        let mut chosen: Vec<_> = args.iter().filter(has_root).collect();
+        if edges == Edges::EnteringFirst && chosen.iter().any(|(_, is_back_edge)| !is_back_edge) {
+            chosen.retain(|(_, is_back_edge)| !is_back_edge);
+        }
         pending.extend(
             chosen.into_iter().map(|&(arg, _)| (arg, root)).filter(|&next| seen.insert(next)),
         );
