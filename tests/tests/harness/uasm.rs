@@ -11,6 +11,8 @@ use udonc_program::Program;
 use udonc_tests::{files, same_text, stem};
 use udonc_world::{Level, World};
 
+use crate::command_line::Folder;
+
 const TARGETS: [Target; 2] = [Target::Binary, Target::Text];
 
 pub(crate) fn trials() -> Vec<Trial> {
@@ -22,6 +24,7 @@ pub(crate) fn trials() -> Vec<Trial> {
     let cases = [
         Trial::test("uasm::escapes", || with_large_stack(escapes)),
         Trial::test("uasm::call_before_start", || with_large_stack(call_before_start)),
+        Trial::test("uasm::synced_defaults", synced_defaults),
         Trial::test("uasm::lost_defaults", || with_large_stack(lost_defaults)),
     ];
     conformance.chain(cases).collect()
@@ -99,5 +102,34 @@ fn lost_defaults() -> Result<(), Failed> {
     assert_eq!(binary?.report.to_text(false), "");
     let warning = text?.report.to_text(false);
     assert!(warning.contains("case.ud:2:") && warning.contains("set `speed` in"), "{warning}");
+    Ok(())
+}
+
+fn synced_defaults() -> Result<(), Failed> {
+    let lamp = r#"
+        #[sync] let mut is_lit = true;
+        on interact() { this.take_ownership(); is_lit = false; }
+        pub fn shines() -> bool { is_lit }
+    "#;
+    let test = r#"
+        extern behaviour Compiled {
+            #[export_name = "_shines"] fn shines() -> #[export_name = "__shines__result"] bool;
+            #[export_name = "_interact"] fn press();
+        }
+
+        #[test]
+        fn a_late_joiner_keeps_the_zero_that_it_is_sent() {
+            let lamp = test::add_compiled::<Compiled>("Lamp", "build/lamp.uasm");
+            test::start();
+            assert!(lamp.shines());
+            lamp.press();
+            test::assert_agreed_on(|| lamp.shines());
+        }
+    "#;
+    let folder = Folder::new();
+    folder.write("lamp.ud", lamp);
+    folder.write("scene.ud", test);
+    folder.udonc(0, &["build", "lamp.ud", "--emit", "uasm"]);
+    assert!(folder.udonc(0, &["test", "scene.ud"]).out.contains("1 passed"));
     Ok(())
 }

@@ -116,6 +116,10 @@ impl Builder {
         self.shared.contains(&slot)
     }
 
+    pub(super) fn share(&mut self, slot: SlotId) {
+        self.shared.insert(slot);
+    }
+
     pub(super) fn declare(&mut self, name: Name, kind: Kind, init: Init) -> SlotId {
         let slot = self.assembly.add_variable(name, kind.ty.clone(), init);
         self.kinds.push(kind);
@@ -228,6 +232,15 @@ impl Builder {
     /// The slot that `JUMP_INDIRECT` reads.
     pub(super) fn jump_slot(&mut self) -> SlotId {
         self.once("return", |builder| builder.variable("return", Type::UInt32.into()))
+    }
+
+    /// Starts a public entry, which returns to the address that ends the event.
+    pub(super) fn begin_event(&mut self, export: &str) {
+        let label = self.assembly.add_label(Name::Symbol(export.to_owned()));
+        self.assembly.exported_labels.push(label);
+        let halt = self.once("halt", |it| it.initialised("halt", Type::UInt32, u32::MAX.into()));
+        self.notes.event = Some(halt);
+        self.extend([Item::Label(label), Item::push(halt)]);
     }
 
     /// Goes to the address in the slot that is on top of the stack.

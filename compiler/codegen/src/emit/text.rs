@@ -7,11 +7,18 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use udonc_asm::{Init, Item, LabelId, Name, SlotId, strict_literal};
 use udonc_ir::{BinaryOp, Bounds, Module, Op, Visibility};
-use udonc_program::{Array, Elements, EnumValue, Heap, Str, Type, TypeKind, Value};
+use udonc_program::{
+    Array, Elements, EnumValue, Heap, Interpolation, Str, SyncMetadata, SyncProperty, Type,
+    TypeKind, Value,
+};
 use udonc_syntax::SmolStr;
 
 use super::builder::{Builder, signature};
 use super::{EmitError, Target};
+
+/// A synced number that is zero until this client, or the one that sent its values, has its defaults.
+const HAS_DEFAULTS: &str = "__udonc_has_defaults";
+const START: &str = "_start";
 
 const EQUALS: &str = "SystemObject.__Equals__SystemObject_SystemObject__SystemBoolean";
 const REPLACE: &str = "SystemString.__Replace__SystemChar_SystemChar__SystemString";
@@ -44,15 +51,39 @@ pub(super) fn build_constants(builder: &mut Builder) -> Built {
     if missing.is_empty() {
         return Ok(());
     }
+    let (synced, others): (Vec<_>, _) =
+        missing.into_iter().partition(|&slot| may_be_sent_as_zero(builder, slot));
+    if !synced.is_empty() {
+        ensure_start(builder);
+    }
     let (is_ready, routine) =
         (builder.variable("ready", Type::Boolean.into()), builder.label("setup"));
     call_from_events(builder, is_ready, routine);
     builder.place(routine);
     let mut setup = Setup { builder, spare: Vec::new(), depth: 0 };
     setup.build(&Value::Boolean(true), is_ready)?;
-    missing.into_iter().try_for_each(|slot| setup.initialise(slot))?;
+    others.into_iter().try_for_each(|slot| setup.initialise(slot))?;
+    if !synced.is_empty() {
+        setup.initialise_unless_received(&synced)?;
+    }
     builder.ret();
     Ok(())
+}
+
+/// Whether the network may have set the slot to a value that looks like none at all.
+fn may_be_sent_as_zero(builder: &Builder, slot: SlotId) -> bool {
+    let variable = &builder.assembly.variables[slot.index()];
+    variable.ty.kind() != TypeKind::Reference
+        && builder.is_shared(slot)
+        && builder.assembly.sync.iter().any(|synced| synced.name == variable.name.text())
+}
+
+/// An owner that had run no event would send zeros in place of its defaults.
+fn ensure_start(builder: &mut Builder) {
+    if !builder.assembly.labels.iter().any(|label| label.symbol() == Some(START)) {
+        builder.begin_event(START);
+        builder.ret();
+    }
 }
 
 /// Only the host needs symbols, and a private field's name may not be one that the grammar allows.
@@ -136,6 +167,19 @@ fn characters(text: &[u16]) -> impl Iterator<Item = Result<char, u16>> {
 }
 
 impl Setup<'_> {
+    fn initialise_unless_received(&mut self, slots: &[SlotId]) -> Built {
+        let name = Name::Symbol(HAS_DEFAULTS.to_owned());
+        let mark = self.builder.declare(name, Type::Int32.into(), Init::Value(Value::Int32(0)));
+        self.builder.share(mark);
+        let whole = SyncProperty { name: "this".to_owned(), interpolation: Interpolation::None };
+        let metadata = SyncMetadata { name: HAS_DEFAULTS.to_owned(), properties: vec![whole] };
+        self.builder.assembly.sync.push(metadata);
+        self.if_blank(mark, Value::Int32(0), |setup| {
+            slots.iter().try_for_each(|&slot| setup.initialise(slot))?;
+            setup.build(&Value::Int32(1), mark)
+        })
+    }
+
     fn initialise(&mut self, slot: SlotId) -> Built {
         let variable = &mut self.builder.assembly.variables[slot.index()];
         let (ty, init) =
@@ -154,12 +198,23 @@ impl Setup<'_> {
         {
             return Ok(());
         }
+        self.if_blank(slot, Value::Null, |setup| setup.build(&value, slot))
+    }
+
+    /// Adds code that runs only if the slot holds `blank`.
+    fn if_blank(
+        &mut self,
+        slot: SlotId,
+        blank: Value,
+        write: impl FnOnce(&mut Self) -> Built,
+    ) -> Built {
+        let ty = self.builder.assembly.variables[slot.index()].ty.clone();
         let (blank, is_blank) =
-            (self.builder.constant(ty, Value::Null), self.builder.scratch(Type::Boolean.into()));
+            (self.builder.constant(ty, blank), self.builder.scratch(Type::Boolean.into()));
         let done = self.builder.label("is_set");
         self.builder.call_extern(EQUALS, &[slot, blank, is_blank]);
         self.builder.extend([Item::push(is_blank), Item::jump_if_false(done)]);
-        self.build(&value, slot)?;
+        write(self)?;
         self.builder.place(done);
         Ok(())
     }

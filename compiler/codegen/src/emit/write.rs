@@ -64,12 +64,7 @@ pub(super) fn program(
 
 impl Writer<'_> {
     fn event(&mut self, export: &str, id: FuncId) {
-        let label = self.builder.assembly.add_label(Name::Symbol(export.to_owned()));
-        self.builder.assembly.exported_labels.push(label);
-        let halt =
-            self.builder.once("halt", |it| it.initialised("halt", Type::UInt32, u32::MAX.into()));
-        self.builder.notes.event = Some(halt);
-        self.builder.extend([Item::Label(label), Item::push(halt)]);
+        self.builder.begin_event(export);
         if let Some(guard) = &self.guard {
             guard.enter(&self.frames.footprints[id], self.starts[id], self.builder);
         }
