@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use udonc_ir::{
     FuncId, Function, GlobalId, Inline, Interpreter, LocationId, Module, Stop, Terminator,
 };
-use udonc_program::{Array, Type, Value};
+use udonc_program::{Array, Type, Value, live_bytes};
 use udonc_syntax::{Diagnostic, SmolStr, SourceMap, Span};
 
 use crate::errors::Problem;
@@ -29,20 +29,42 @@ pub(crate) struct Initialiser {
     pub(crate) store: FuncId,
 }
 
+/// What is left for all constants together, or for all fields.
+struct Budget {
+    steps: u64,
+    /// The most that [`live_bytes`] may come to.
+    bytes: usize,
+}
+
+impl Budget {
+    fn new() -> Budget {
+        Budget { steps: limits::EVALUATION_STEPS, bytes: live_bytes() + limits::EVALUATED_BYTES }
+    }
+
+    fn interpreter<'m>(&self, module: &'m Module) -> Interpreter<'m> {
+        Interpreter::new(module).with_steps(self.steps)
+    }
+
+    fn call(&mut self, interpreter: &mut Interpreter, id: FuncId) -> Result<Vec<Value>, Stop> {
+        let outcome = interpreter.call(id, Vec::new());
+        self.steps = interpreter.steps_left();
+        if live_bytes() > self.bytes { Err(Stop::OutOfBudget) } else { outcome }
+    }
+}
+
 /// Makes each constant's function return its value. Those that others use must come first.
 pub(crate) fn constants(
     module: &mut Module,
     constants: &[Constant],
     sources: &SourceMap,
 ) -> Result<(), Box<Diagnostic>> {
-    let mut steps = limits::EVALUATION_STEPS;
+    let mut budget = Budget::new();
     for constant in constants {
         let function = &module.functions[constant.function];
-        let mut interpreter = Interpreter::new(module).with_steps(steps);
-        let values = interpreter.call(constant.function, Vec::new()).map_err(|stop| {
+        let mut interpreter = budget.interpreter(module);
+        let values = budget.call(&mut interpreter, constant.function).map_err(|stop| {
             problem(stop, &function.name, constant.span, module, sources).at(constant.span)
         })?;
-        steps = interpreter.steps_left();
         module.functions[constant.function] = returning(function, values);
     }
     Ok(())
@@ -58,14 +80,14 @@ pub(crate) fn fields(
 ) -> Result<Vec<FuncId>, Box<Diagnostic>> {
     let mut known: ArenaMap<GlobalId, Value> = ArenaMap::new();
     let mut deferred: Vec<&Initialiser> = Vec::new();
-    let mut steps = limits::EVALUATION_STEPS;
+    let mut budget = Budget::new();
     for initialiser in initialisers {
         let Initialiser { field, span, is_public, globals, .. } = initialiser;
         let usage = &usages[initialiser.value];
         let is_user = |user: &&&Initialiser| globals.iter().any(|&it| usages[user.value].uses(it));
         let outcome = match [initialiser].iter().find(is_user) {
             Some(_) => return Err(Problem::ConstantCycle(field.clone()).at(*span).into()),
-            None => (!usage.writes_any()).then(|| run(module, initialiser, &known, &mut steps)),
+            None => (!usage.writes_any()).then(|| run(module, initialiser, &known, &mut budget)),
         };
         match outcome {
             Some(Ok(values)) if *is_public || is_storable(&values) => {
@@ -116,17 +138,15 @@ fn run(
     module: &Module,
     initialiser: &Initialiser,
     known: &ArenaMap<GlobalId, Value>,
-    steps: &mut u64,
+    budget: &mut Budget,
 ) -> Result<Vec<Value>, Stop> {
-    let mut interpreter = Interpreter::new(module).with_steps(*steps);
+    let mut interpreter = budget.interpreter(module);
     let own = initialiser.globals.iter().map(|&global| (global, &module.globals[global].initial));
     known
         .iter()
         .chain(own)
         .for_each(|(global, value)| interpreter.set_global(global, value.clone()));
-    let outcome = interpreter.call(initialiser.store, Vec::new());
-    *steps = interpreter.steps_left();
-    outcome?;
+    budget.call(&mut interpreter, initialiser.store)?;
     let stored = |&global| interpreter.global(global).expect("it was set above").clone();
     Ok(initialiser.globals.iter().map(stored).collect())
 }

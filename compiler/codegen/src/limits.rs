@@ -18,5 +18,8 @@ pub(crate) const FUNCTION_SIZE: usize = 30;
 /// Instructions run for all constants together, and again for all field initialisers.
 pub(crate) const EVALUATION_STEPS: u64 = 25_000_000;
 
+/// Bytes that all constants together may hold, and again all fields.
+pub(crate) const EVALUATED_BYTES: usize = 256 << 20;
+
 /// Arrays inside each other in a field's first value. A deeper one is built at run time.
 pub(crate) const STORED_DEPTH: usize = 32;

@@ -9,7 +9,7 @@ use crate::fault::{FaultKind, Result};
 /// The instructions that one event may take: ten seconds at the speed measured for VRChat's VM.
 pub const DEFAULT_BUDGET: u64 = 470_000_000;
 
-const MAX_BYTES: usize = 1 << 30;
+const MAX_BYTES: usize = 1 << 29;
 pub(crate) const MAX_STACK_ENTRIES: usize = 1 << 26;
 
 /// How many elements an extern gets through in the time of one instruction.

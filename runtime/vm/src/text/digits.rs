@@ -3,6 +3,9 @@
 //! Mono first rounds a float to a fixed number of digits, and then rounds those digits again, half
 //! away from zero. So `2.675.ToString("F2")` is `2.68`, though the double is below 2.675.
 
+/// What finding a float's digits counts against an event's time.
+const INSTRUCTIONS_PER_FLOAT: u64 = 64;
+
 /// The number `0.d₁d₂… × 10^scale`.
 #[derive(Clone)]
 pub(super) struct Digits {
@@ -20,6 +23,7 @@ impl Digits {
 
     /// The first `precision` digits of a finite number.
     pub(super) fn of_float(number: f64, precision: i32) -> Digits {
+        crate::limits::spend_instructions(INSTRUCTIONS_PER_FLOAT);
         // Rust rounds ties to even and Mono away from zero, so take more digits than can tie.
         let text = format!("{:.40e}", number.abs());
         let (mantissa, exponent) = text.split_once('e').expect("`e` format has an exponent");
