@@ -42,6 +42,7 @@ folder_trials![
     events_and_fields_are_typed,
     only_the_log_is_on_standard_output,
     json_has_the_place_and_the_fix,
+    output_that_is_lost_is_an_error,
     other_encodings_are_read_or_named,
     a_flood_of_errors_is_cut,
     golden_tests_diff_and_bless,
@@ -217,6 +218,21 @@ fn json_has_the_place_and_the_fix(folder: &Folder) {
     let error: serde_json::Value = serde_json::from_str(ran.err.lines().next().unwrap()).unwrap();
     assert_eq!((&error["line"], &error["column"]), (&2.into(), &10.into()));
     assert_eq!(error["fix"]["replacement"], "1.5");
+
+    let ran = folder.udonc(1, &["check", "missing.ud", "--message-format", "json"]);
+    let error: serde_json::Value = serde_json::from_str(&ran.err).unwrap();
+    assert!(error["message"].as_str().unwrap().contains("missing.ud"));
+}
+
+/// Only Linux has a file that is always full.
+fn output_that_is_lost_is_an_error(folder: &Folder) {
+    let Ok(full) = fs::File::options().write(true).open("/dev/full") else { return };
+    folder.write("a.ud", HELLO);
+    let mut command = Command::new(env::current_exe().unwrap());
+    command.env(BE_UDONC, "1").current_dir(folder.path()).args(["run", "a.ud"]).stdout(full);
+    let output = command.output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write to standard output"));
 }
 
 fn other_encodings_are_read_or_named(folder: &Folder) {

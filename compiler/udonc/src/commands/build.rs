@@ -56,7 +56,7 @@ enum MessageFormat {
 
 impl Check {
     pub(super) fn execute(self) -> Result<Verdict> {
-        self.watch.run(&self.paths, || self.once())
+        self.watch.run(&self.paths, || self.once().or_else(|error| self.refuse(error)))
     }
 
     fn once(&self) -> Result<Verdict> {
@@ -71,6 +71,11 @@ impl Check {
             return Err(Error::in_file(&self.paths[0], "there is no `.ud` file in this folder"));
         }
         Ok(inputs)
+    }
+
+    /// Shows an error in the format that was asked for, unless the command line is at fault.
+    fn refuse(&self, error: Error) -> Result<Verdict> {
+        if error.is_usage { Err(error) } else { Ok(self.show(&[], vec![Err(error)])) }
     }
 
     /// A mistake in a file that several others use is shown once.
@@ -104,7 +109,8 @@ impl Check {
 impl Build {
     pub(super) fn execute(self) -> Result<Verdict> {
         let destination = Destination::new(self.out.as_deref(), self.emit)?;
-        self.check.watch.run(&self.check.paths, || self.once(&destination))
+        let once = || self.once(&destination).or_else(|error| self.check.refuse(error));
+        self.check.watch.run(&self.check.paths, once)
     }
 
     fn once(&self, destination: &Destination) -> Result<Verdict> {

@@ -1,32 +1,53 @@
 //! Standard output and standard error. A closed pipe is no reason to fail.
 
-use std::io::{IsTerminal, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::sync::OnceLock;
 
 use anstyle::AnsiColor;
 
+use crate::error::{Error, Result};
 use crate::render::Report;
+
+/// The first failure to write to standard output.
+static LOST_OUTPUT: OnceLock<io::Error> = OnceLock::new();
 
 pub(super) fn out(text: impl AsRef<str>) {
     out_bytes(text.as_ref().as_bytes());
 }
 
 pub(super) fn out_bytes(bytes: &[u8]) {
-    let _ = std::io::stdout().write_all(bytes);
+    note(io::stdout().write_all(bytes));
+}
+
+/// Keeps the failure of a write to standard output for [`finish`].
+pub(super) fn note(written: io::Result<()>) {
+    if let Some(error) = written.err().filter(|error| error.kind() != ErrorKind::BrokenPipe) {
+        LOST_OUTPUT.get_or_init(|| error);
+    }
+}
+
+/// Fails if some of standard output was lost, as on a full disk.
+pub(super) fn finish() -> Result<()> {
+    note(io::stdout().flush());
+    match LOST_OUTPUT.get() {
+        Some(cause) => Err(Error::new(format!("cannot write to standard output: {cause}"))),
+        None => Ok(()),
+    }
 }
 
 pub(super) fn err(text: impl AsRef<str>) {
-    let _ = std::io::stderr().write_all(text.as_ref().as_bytes());
+    let _ = io::stderr().write_all(text.as_ref().as_bytes());
 }
 
 /// The report as standard error should show it.
 pub(super) fn text_of(report: &Report) -> String {
-    report.to_text(shows_colour(std::io::stderr()))
+    report.to_text(shows_colour(io::stderr()))
 }
 
 /// `text` as standard output should show it.
 pub(super) fn painted(text: &str, colour: AnsiColor) -> String {
     let style = colour.on_default();
-    if shows_colour(std::io::stdout()) { format!("{style}{text}{style:#}") } else { text.into() }
+    if shows_colour(io::stdout()) { format!("{style}{text}{style:#}") } else { text.into() }
 }
 
 /// A Windows console prints escape codes as text until it is asked not to, and an old one refuses.

@@ -91,7 +91,8 @@ pub fn main() -> ExitCode {
     // Windows' shells leave `*.ud` for the program to expand.
     let command = Arguments::parse_from(wild::args_os()).command;
     console::report_panics_as_bugs();
-    match std::panic::catch_unwind(|| with_large_stack(|| command.execute())) {
+    let execute = || command.execute().and_then(|verdict| console::finish().map(|()| verdict));
+    match std::panic::catch_unwind(|| with_large_stack(execute)) {
         Ok(Ok(Verdict::Success)) => ExitCode::SUCCESS,
         Ok(Ok(Verdict::Failure)) | Err(_) => ExitCode::FAILURE,
         Ok(Err(error)) => {

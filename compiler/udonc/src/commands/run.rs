@@ -32,14 +32,14 @@ impl Run {
         let mut out = BufWriter::new(std::io::stdout());
         let outcome = run(&loaded, &self.scenario, |entry| {
             if entry.level == Level::Info {
-                let _ = writeln!(out, "{}", entry.text);
+                console::note(writeln!(out, "{}", entry.text));
             } else {
                 // The two streams keep their order on a terminal.
-                let _ = out.flush();
+                console::note(out.flush());
                 console::err(format!("{}\n", entry.text));
             }
         })?;
-        drop(out);
+        console::note(out.flush());
         outcome.halt.iter().for_each(console::err);
         if self.stats {
             let udonc_vm::Stats { externs, instructions, cost } = outcome.stats;
