@@ -11,6 +11,7 @@ mod flow;
 mod initialisation;
 mod lint;
 mod mutability;
+mod negative_usize;
 mod network;
 mod patterns;
 mod players;
@@ -18,7 +19,6 @@ mod unread_fields;
 mod unused_imports;
 mod unused_results;
 mod unused_variables;
-mod wide_casts;
 
 use udonc_syntax::Diagnostic;
 
@@ -39,7 +39,7 @@ pub(crate) fn check_body(checked: &Checked, id: FnId, body: &Body, out: &mut Vec
     unused_variables::check(&flow, &mut report);
     dead_writes::check(&flow, &mut report);
     unused_results::check(checked, body, &mut report);
-    wide_casts::check(checked, body, &mut report);
+    negative_usize::check(checked, body, &mut report);
     out.extend(report.finish());
 }
 
