@@ -8,6 +8,7 @@ use crate::limits;
 pub(crate) enum Problem {
     Layout(LayoutError),
     WanderingReference,
+    ReplacedSlice,
     TaskReference,
     TakenSymbol(SmolStr),
     /// A recursive function would have to be inlined.
@@ -76,11 +77,13 @@ impl Problem {
                 error("E0503", "a `&mut` cannot be moved to ever new places in a loop")
                     .with_hint("walk the structure with a recursive function, or keep an index")
             }
+            Problem::ReplacedSlice => error("E0521", "a `&mut [T]` cannot be replaced as a whole")
+                .with_hint("use `copy_from_slice`, `swap_with_slice` or `fill`; to change the length, take a `&mut Vec<T>`"),
             Problem::RecursiveReference(name) => error(
                 "E0504",
                 &format!("`{name}` is recursive, so it can take a `&mut` only as a parameter of its own"),
             )
-            .with_hint("pass each `&mut` by itself, not in an `Option`, a tuple or an iterator"),
+            .with_hint("pass each `&mut` by itself: not in an `Option`, a tuple or an iterator, nor beside a slice of its array"),
             Problem::FieldInUse { field, callee } => error(
                 "E0505",
                 &format!("`{field}` is passed as `&mut` to `{callee}`, which also uses it by name"),

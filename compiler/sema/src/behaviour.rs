@@ -192,7 +192,9 @@ fn handler(db: &Db, id: FnId, written: &ast::Handler) -> Option<Entry> {
         }
         return None;
     };
-    if let Some((span, problem)) = event_mismatch(db, id, event, written) {
+    if let Some(error) = hidden_event_type(db, id, event, written) {
+        db.report(error);
+    } else if let Some((span, problem)) = event_mismatch(db, id, event, written) {
         let (declared, printer) = (db.function(event), db.printer(Owner::Fn(event)));
         let params: Vec<_> = declared
             .params
@@ -220,6 +222,20 @@ fn handler(db: &Db, id: FnId, written: &ast::Handler) -> Option<Entry> {
         db.report(error);
     }
     Some(entry(names(db, id), runner(db, id, None)))
+}
+
+/// A parameter whose type has the right name, but is the user's own: `Player` in `player.ud`.
+fn hidden_event_type(db: &Db, id: FnId, event: FnId, written: &ast::Handler) -> Option<Diagnostic> {
+    let (ast, printer) = (db.ast(db[id].decl.module), db.printer(Owner::Fn(id)));
+    let types = db.function(id).params.iter().zip(&db.function(event).params);
+    written.params.iter().zip(types).find_map(|(param, (found, wanted))| {
+        let (span, name) = (ast[param.ty?].span, printer.ty(&wanted.ty));
+        (found.ty != wanted.ty && printer.ty(&found.ty) == name).then(|| {
+            let message = format!("your own `{name}` hides the one that `{}` gives", written.name);
+            let hint = "rename your type; a behaviour has the name of its file";
+            Diagnostic::error("E0311", span, message).with_hint(hint)
+        })
+    })
 }
 
 fn event_mismatch(

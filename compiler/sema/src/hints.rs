@@ -26,6 +26,7 @@ const LEFT_OUT: &[(&[&str], &str)] = &[
     (&["LinkedList"], "use a `VecDeque`"),
     (&["Cow"], "use `String` or `Vec`: a copy is made only where one is needed"),
     (&["i128", "u128"], "the widest integers are `i64` and `u64`"),
+    (&["ptr"], "values have no address: compare indexes, or the values themselves"),
     (&["Drop"], "nothing runs when a value goes away: call a method of your own"),
     (&["Deref", "DerefMut"], "name the inner field, or write a method that gives it"),
 ];

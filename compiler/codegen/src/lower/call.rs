@@ -12,6 +12,7 @@ use udonc_syntax::{Diagnostic, Span};
 use super::Lowerer;
 use super::instance::{Callable, Extent, Instance, Signature};
 use super::notice::withhold_notices;
+use super::sequence::is_view;
 use super::value::{Cell, Part, Parts, Path, Place, Root, overlap, single};
 use crate::builder::Flow;
 use crate::errors::Problem;
@@ -34,6 +35,9 @@ struct Arguments {
     borrowed: Place,
     /// For each `&mut`, the storage that it reaches.
     reached: Vec<Vec<Path>>,
+    /// Whether one of them is a closure's, or a slice, which is copied with its whole array. The
+    /// checker keeps any others apart.
+    may_share: bool,
 }
 
 impl Lowerer<'_, '_> {
@@ -106,7 +110,8 @@ impl Lowerer<'_, '_> {
             return self.inline(&callable, &signature, args);
         }
         let (arguments, extents) = self.arguments(&signature, &args)?;
-        if arguments.overlap() {
+        // Parameters that only seem to overlap, such as two elements, can be copied into a recursion.
+        if arguments.overlap() && (arguments.may_share || !self.inlined().contains(&callable)) {
             return self.inline(&callable, &signature, args);
         }
         let instance = self.program.instance((callable.clone(), extents), &signature)?;
@@ -150,15 +155,19 @@ impl Lowerer<'_, '_> {
         Ok(self.ir.inst(Op::Call(function), &[], &reps).into_iter().map(Part::Value).collect())
     }
 
+    /// The bodies that are being inlined into this function, which are the last on the stack.
+    fn inlined(&self) -> &[Callable] {
+        let stack = &self.program.stack;
+        &stack[stack.len() - self.frames.len().saturating_sub(1)..]
+    }
+
     fn inline(
         &mut self,
         callable: &Callable,
         signature: &Signature,
         mut args: Vec<Parts>,
     ) -> Flow<Parts> {
-        // The bodies that are inlined into this function are the last on the stack.
-        let stack = &self.program.stack;
-        let inlined = &stack[stack.len() - self.frames.len().saturating_sub(1)..];
+        let inlined = self.inlined();
         if inlined.contains(callable) {
             return Err(self.fail(Problem::RecursiveReference(signature.name.clone())));
         }
@@ -191,18 +200,19 @@ impl Lowerer<'_, '_> {
                 TyKind::Mut(pointee) => (pointee, self.deref(arg)?, true),
                 _ => (&param.ty, super::value::fixed(arg.clone()), false),
             };
-            let extent = self.extent(ty, &place);
+            arguments.may_share |= is_borrowed && matches!(ty.kind(), TyKind::Slice(_));
+            let extent = self.extent(ty, &place, is_borrowed);
             let omitted = place.split_off(place.len() - extent.omitted());
             self.flatten(place, ty, is_borrowed, &mut arguments)?;
-            if extent == Extent::Prefix {
-                arguments.values.push(Some(self.read_value(&omitted[1])?));
+            for cell in &omitted[omitted.len() - extent.passed()..] {
+                arguments.values.push(Some(self.read_value(cell)?));
             }
             extents.push(extent);
         }
         Ok((arguments, extents))
     }
 
-    fn extent(&self, ty: &Ty, place: &[Cell]) -> Extent {
+    fn extent(&self, ty: &Ty, place: &[Cell], is_borrowed: bool) -> Extent {
         match (ty.kind(), place) {
             (TyKind::Slice(_), [.., Cell::Fixed(start), Cell::Fixed(len)])
                 if self.ir.is_zero(start.value()) =>
@@ -213,6 +223,7 @@ impl Lowerer<'_, '_> {
                     Extent::Prefix
                 }
             }
+            _ if is_borrowed && is_view(ty, place) => Extent::Window,
             _ => Extent::Unknown,
         }
     }
@@ -228,6 +239,7 @@ impl Lowerer<'_, '_> {
         for (cell, leaf) in place.into_iter().zip(&self.layout(ty)?.leaves) {
             match leaf {
                 Leaf::Reference(pointee) => {
+                    arguments.may_share = true;
                     let reference = self.read(&[cell])?;
                     let place = self.deref(&reference)?;
                     self.flatten(place, pointee, true, arguments)?;

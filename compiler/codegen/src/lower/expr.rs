@@ -99,7 +99,8 @@ impl Lowerer<'_, '_> {
             Borrow(place) => Ok(vec![Part::reference(self.borrow(*place)?)]),
             Assign { place, value } => {
                 let value = self.expr(*value)?;
-                let place = self.place(*place, Access::Write)?;
+                let (ty, place) = (self.ty(*place), self.place(*place, Access::Write)?);
+                self.require_replaceable(&ty, &place)?;
                 self.write(&place, value).map(|()| Vec::new())
             }
             Update { op, place, value } => {

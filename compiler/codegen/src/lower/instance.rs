@@ -35,6 +35,8 @@ pub(super) struct Callable {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Extent {
     Unknown,
+    /// It is a part of its arrays, which the callee cannot move.
+    Window,
     /// It starts where its arrays do.
     Prefix,
     /// It also ends where they do.
@@ -97,6 +99,15 @@ impl Extent {
     /// How many of the last leaves are not passed as leaves.
     pub(super) fn omitted(self) -> usize {
         if self == Extent::Unknown { 0 } else { 2 }
+    }
+
+    /// How many of the omitted start and length, from the last, are passed as plain numbers.
+    pub(super) fn passed(self) -> usize {
+        match self {
+            Extent::Unknown | Extent::Whole => 0,
+            Extent::Prefix => 1,
+            Extent::Window => 2,
+        }
     }
 }
 
@@ -310,9 +321,13 @@ impl Lowerer<'_, '_> {
         match extent {
             Extent::Unknown => {}
             Extent::Whole => place = self.whole(place)?,
-            Extent::Prefix => {
-                inputs.is_lent.push(true);
-                let (start, len) = (self.ir.literal(0), self.ir.param(&Rep::INT));
+            Extent::Prefix | Extent::Window => {
+                inputs.is_lent.extend(vec![true; extent.passed()]);
+                let start = match extent {
+                    Extent::Window => self.ir.param(&Rep::INT),
+                    _ => self.ir.literal(0),
+                };
+                let len = self.ir.param(&Rep::INT);
                 place = Slice { arrays: place, start, len }.into_place();
             }
         }

@@ -71,12 +71,15 @@ impl Lowerer<'_, '_> {
             "discriminant" => single(self.discriminant(args.remove(0), &generics[0])?),
             "replace" => {
                 let place = self.deref(&args[0])?;
+                self.require_replaceable(&generics[0], &place)?;
                 let old = self.take(&place)?;
                 self.write(&place, args.remove(1))?;
                 old
             }
             "swap" => {
                 let (a, b) = (self.deref(&args[0])?, self.deref(&args[1])?);
+                self.require_replaceable(&generics[0], &a)?;
+                self.require_replaceable(&generics[0], &b)?;
                 let (old_a, old_b) = (self.take(&a)?, self.take(&b)?);
                 self.write(&a, old_b)?;
                 self.write(&b, old_a)?;

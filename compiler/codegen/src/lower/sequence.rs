@@ -7,6 +7,7 @@ use udonc_sema::{Ty, TyKind};
 use super::Lowerer;
 use super::value::{Cell, Part, Parts, Place, single};
 use crate::builder::Flow;
+use crate::errors::Problem;
 use crate::rep::Rep;
 
 /// Up to here, storing each element costs less than doubling with `Array.Copy`.
@@ -25,7 +26,18 @@ impl Slice {
     }
 }
 
+/// Whether `place` may be the elements of an array or a `Vec`, as behind a `&mut [T]`, and not a
+/// variable that holds a slice, as behind a `&mut &[T]`. The two have one type.
+pub(super) fn is_view(ty: &Ty, place: &[Cell]) -> bool {
+    matches!(ty.kind(), TyKind::Slice(_)) && place.last().is_some_and(Cell::may_be_fixed)
+}
+
 impl Lowerer<'_, '_> {
+    /// Refuses to give a view other arrays, which would change the length of what it looks at.
+    pub(super) fn require_replaceable(&mut self, ty: &Ty, place: &[Cell]) -> Flow {
+        if is_view(ty, place) { Err(self.fail(Problem::ReplacedSlice)) } else { Ok(()) }
+    }
+
     pub(super) fn slice(&mut self, place: &[Cell]) -> Flow<Slice> {
         let (arrays, window) = place.split_at(place.len() - 2);
         let window = self.read(window)?;

@@ -126,6 +126,19 @@ pub(super) fn map_values(place: &[Cell], map: &mut impl FnMut(ValueId) -> ValueI
     place.iter().map(|cell| cell.map_values(map)).collect()
 }
 
+/// The condition and the two places, if every cell of `place` is a choice on that one condition.
+pub(super) fn split_choice(place: &[Cell]) -> Option<(ValueId, [Place; 2])> {
+    let Cell::Choice { condition: first, .. } = place.first()? else { return None };
+    let sides = |cell: &Cell| match cell {
+        Cell::Choice { condition, then, otherwise } if condition == first => {
+            Some((Cell::clone(then), Cell::clone(otherwise)))
+        }
+        _ => None,
+    };
+    let places: (Place, Place) = place.iter().map(sides).collect::<Option<_>>()?;
+    Some((*first, places.into()))
+}
+
 impl Cell {
     pub(super) fn of(value: ValueId) -> Cell {
         Cell::Fixed(Part::Value(value))
@@ -133,6 +146,13 @@ impl Cell {
 
     pub(super) fn global(&self) -> Option<GlobalId> {
         if let Cell::Global(global) = self { Some(*global) } else { None }
+    }
+
+    pub(super) fn may_be_fixed(&self) -> bool {
+        match self {
+            Cell::Choice { then, otherwise, .. } => then.may_be_fixed() || otherwise.may_be_fixed(),
+            _ => matches!(self, Cell::Fixed(_)),
+        }
     }
 
     /// Whether another behaviour or the host keeps it.

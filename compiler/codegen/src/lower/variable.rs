@@ -7,7 +7,7 @@ use la_arena::RawIdx;
 use udonc_ir::{BlockId, Comparison, ValueId};
 
 use super::Lowerer;
-use super::value::{Cell, Part, Parts, Place, map_values, single};
+use super::value::{Cell, Part, Parts, Place, map_values, single, split_choice};
 use crate::builder::{Diverged, Flow, Variable};
 use crate::layout::Leaf;
 use crate::rep::Rep;
@@ -215,6 +215,16 @@ impl Lowerer<'_, '_> {
     }
 
     fn write_reference(&mut self, id: usize, place: &[Cell]) {
+        // References that take turns in a loop would otherwise be choices among ever more choices.
+        if let Some((condition, [then, otherwise])) =
+            split_choice(place).filter(|_| !self.open_loops.is_empty())
+        {
+            _ = self.either(condition, |this, holds| {
+                this.write_reference(id, if holds { &then } else { &otherwise });
+                Ok(Vec::new())
+            });
+            return;
+        }
         let mut values = Vec::new();
         let blanked = map_values(place, &mut |value| {
             values.push(value);

@@ -364,7 +364,11 @@ impl Db {
         let decl = &self[id].decl;
         let lower = || match &self.item(decl).kind {
             ItemKind::TypeAlias(ast::TypeAlias { ty: Some(ty), .. }) => {
-                Lower::new(self, self.scope(Owner::Alias(id))).ty(*ty)
+                let mut lower = Lower::new(self, self.scope(Owner::Alias(id)));
+                // `Index::Output` is only ever behind a reference.
+                let is_indexed = matches!(self[id].parent, Some(Owner::Impl(within))
+                    if self.impl_trait(within) == Some(self.lang_trait("Index")));
+                if is_indexed { lower.viewed(*ty) } else { lower.ty(*ty) }
             }
             _ => {
                 self.report(Diagnostic::error(

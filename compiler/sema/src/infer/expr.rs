@@ -192,7 +192,7 @@ impl Infer<'_> {
             _ => {
                 let value = self.expr(operand, &Expect::Hint(target.clone()));
                 if let Some(converted) = self.try_coerce(value, &target) {
-                    return converted;
+                    return self.tree.value(converted, target);
                 }
                 return self.cast_value(value, target, span);
             }

@@ -241,7 +241,7 @@ impl Infer<'_> {
         let mut place = self.expr(operand, &Expect::hint(hint.as_ref().filter(|_| is_literal)));
         if let Written::Ref { mutable: false, .. } = self.ast[operand].kind {
             place = self.tree.value(place, self.tree.ty(place));
-        } else if !hint.is_some_and(|ty| matches!(ty.kind(), TyKind::Mut(_))) {
+        } else if self.means_target(place, hint.as_ref()) {
             place = self.read(place);
         }
         if let ExprKind::Subslice { base, range } = self.tree.exprs[place].kind
@@ -257,6 +257,16 @@ impl Infer<'_> {
         let reference = self.borrow(place);
         self.tree.exprs[reference].span = span;
         reference
+    }
+
+    /// Whether `&mut place`, where `place` holds a `&mut`, stands for `&mut *place`. Wherever Rust
+    /// would borrow the reference itself, as in `mem::swap(&mut a, &mut b)`, it does not.
+    fn means_target(&self, place: ExprId, wanted: Option<&Ty>) -> bool {
+        match wanted.filter(|ty| !self.solver.table.is_unknown(ty)) {
+            Some(ty) => !matches!(ty.kind(), TyKind::Mut(_)),
+            None => matches!(self.tree.exprs[place].kind,
+                ExprKind::Local(local) if !self.tree.locals[local].is_mutable),
+        }
     }
 
     pub(super) fn borrow(&mut self, place: ExprId) -> ExprId {

@@ -216,6 +216,9 @@ impl Infer<'_> {
             (Some(id), _) if self.can_see(id) && is_method && !db.function(id).takes_self() => {
                 error.with_hint(format!("it takes no `self`: write `{}(…)`", db.function(id).name))
             }
+            _ if name.text == "split_at_mut" => {
+                error.with_hint("`.ud` has no `&mut` to part of a slice: use indexes, or `swap`")
+            }
             _ if is_method && !is_enum && self.field_names(ty, 0).contains(&name.text) => {
                 error.with_hint("it is a field: leave out the parentheses")
             }
@@ -268,7 +271,9 @@ impl Infer<'_> {
             self.deferred.has_met_error = true;
             let goal =
                 failure.obligation.predicate.trait_ref.map(|ty| self.solver.table.resolve(ty));
-            let is_mistaken = goal.args.iter().any(Ty::has_error);
+            // A failure poisons its own result, which must not hide it if nothing else is said.
+            let is_mistaken = goal.args.iter().any(Ty::has_error)
+                && self.db.diagnostics.borrow().iter().any(Diagnostic::is_error);
             if !is_mistaken
                 && places.insert(failure.obligation.cause.span.start)
                 && subjects.insert(goal)

@@ -43,6 +43,8 @@ impl Solver<'_> {
                 }
             }
         }
+        // Relating the numbers may have settled their type.
+        let goal = &goal.map(|ty| self.table.resolve(ty));
         self.select_assumption(goal, parent).unwrap_or_else(|| self.select_impl(goal, parent))
     }
 

@@ -81,6 +81,9 @@ pub(super) fn validate(db: &Db) {
             {
                 let message = format!("`{name}` is for the inspector, and goes on a field");
                 db.report(Diagnostic::error("E0113", meta.span, message));
+            } else if name == "export_name" && meta.string().is_none_or(str::is_empty) {
+                let message = "`export_name` needs a name, as in `#[export_name = \"Open\"]`";
+                db.report(Diagnostic::error("E0113", meta.span, message));
             } else if name == "derive" && !takes_derive {
                 db.report(Diagnostic::error(
                     "E0307",

@@ -154,12 +154,17 @@ fn inherent(db: &Db, id: ImplId, own: &Ty) {
             "only a trait's impl can have a `type`",
         ));
     }
+    // The library may put a special case before the general one.
+    let is_general_case = db.in_library(db[id].module)
+        && own.kind().children().all(|arg| matches!(arg.kind(), TyKind::Param(_)));
+    let is_special_case = |rival| is_general_case && db.impl_self_type(rival) != *own;
     for &rival in
         db.impl_index().get(None, Head::of(own)).iter().filter(|&&rival| db.precedes(rival, id))
     {
         for (name, functions) in &db.impl_members(id).functions {
             if let Some(first) = db.impl_members(rival).function(name)
                 && [first, functions[0]].iter().any(|&function| db[function].origin != Origin::Host)
+                && !is_special_case(rival)
                 && overlap(db, [id, rival], |id| vec![db.impl_self_type(id)])
             {
                 db.report(hints::duplicate(name, db[first].decl.span, db[functions[0]].decl.span));
