@@ -45,18 +45,19 @@ pub(crate) fn trace(halt: &Halt, stack: &[u32], loaded: &Loaded) -> String {
 /// A line for each of the user's functions that was running, the innermost first.
 pub(crate) fn calls(pc: u32, stack: &[u32], debug: &DebugInfo, sources: &SourceMap) -> String {
     let mut text = String::new();
-    let mut frames = debug.frames(pc, stack);
-    frames.retain(|frame| !sources[frame.span.file].is_library);
-    frames.dedup();
-    // What the compiler wraps around an entry has no place in the source.
-    if frames.len() > 1 {
-        frames.pop_if(|frame| frame.span.end == 0);
-    }
-    for frame in frames.iter().take(MOST_CALLERS) {
+    // An endless recursion leaves millions, so they are not collected.
+    let mut last = None;
+    let mut frames = (debug.frames(pc, stack))
+        .filter(|frame| !sources[frame.span.file].is_library)
+        .filter(|frame| last.replace(frame.clone()).as_ref() != Some(frame))
+        .enumerate()
+        // What the compiler wraps around an entry has no place in the source.
+        .filter(|(index, frame)| *index == 0 || frame.span.end != 0);
+    for (_, frame) in frames.by_ref().take(MOST_CALLERS) {
         text += &format!("  at {}, in `{}`\n", sources.location(frame.span), frame.function);
     }
-    if frames.len() > MOST_CALLERS {
-        text += &format!("  ... and {} more calls\n", frames.len() - MOST_CALLERS);
+    if let more @ 1.. = frames.count() {
+        text += &format!("  ... and {more} more calls\n");
     }
     text
 }

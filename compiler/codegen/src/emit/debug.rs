@@ -64,7 +64,7 @@ impl DebugInfo {
 
     /// The places of the extern at `pc` and of the calls that led to it in this event, innermost
     /// first. `stack` is the VM's, bottom first, and may be empty. A tail call leaves no frame.
-    pub fn frames(&self, pc: u32, stack: &[u32]) -> Vec<SourceFrame> {
+    pub fn frames(&self, pc: u32, stack: &[u32]) -> impl Iterator<Item = SourceFrame> {
         let pushed = stack.iter().rev().take_while(|&&slot| Some(slot) != self.event);
         let calls = pushed.filter_map(|slot| self.calls.get(slot));
         (self.externs.get(&pc).map(|(location, _)| location).into_iter().chain(calls))
@@ -77,6 +77,5 @@ impl DebugInfo {
                 span: location.span,
                 function: location.function.clone(),
             })
-            .collect()
     }
 }

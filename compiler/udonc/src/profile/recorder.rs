@@ -149,8 +149,8 @@ impl Sites {
     fn locate(&self, outer: SiteId, place: Place) -> Option<Site> {
         let (debug, sources) = self.debug.as_ref()?;
         let mut frames = match place {
-            Place::Instruction(pc) => debug.frames(pc, &[]),
-            Place::StackEntry(slot) => debug.frames(NOWHERE, &[slot]),
+            Place::Instruction(pc) => debug.frames(pc, &[]).collect::<Vec<_>>(),
+            Place::StackEntry(slot) => debug.frames(NOWHERE, &[slot]).collect(),
         };
         frames.retain(|frame| !frame.function.is_empty());
         let (outer, _) = self.spent.get_index(outer).filter(|_| !frames.is_empty())?;

@@ -133,7 +133,7 @@ fn matching_build(stamp: &Stamp, path: &Path) -> Option<Build> {
 }
 
 fn has_place(emitted: &Emitted, pc: u32) -> bool {
-    !emitted.debug.frames(pc, &[]).is_empty()
+    emitted.debug.frames(pc, &[]).next().is_some()
 }
 
 /// Only externs have a place, but the time limit also strikes at a jump. This finds the extern that

@@ -110,8 +110,7 @@ fn a_halt_leads_back_to_its_reason_and_callers() {
     let (debug, mut machine) = (emitted.debug.clone(), Machine::new(emitted));
     let Halt { pc, .. } = machine.call(0, 1).unwrap_err();
     assert_eq!(debug.reason(pc), Some(HaltReason::IndexOutOfBounds));
-    let names: Vec<_> =
-        debug.frames(pc, machine.vm.stack()).into_iter().map(|it| it.function).collect();
+    let names: Vec<_> = debug.frames(pc, machine.vm.stack()).map(|it| it.function).collect();
     assert_eq!(names, ["inner", "f1", "f0"]);
 }
 
