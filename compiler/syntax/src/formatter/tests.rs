@@ -95,6 +95,11 @@ fn the_mark_and_the_line_ends_stay() {
 }
 
 #[test]
+fn tuple_fields_may_follow_a_space() {
+    assert_eq!(format("fn f() { g(a. 0.1) }").unwrap(), "fn f() {\n    g(a.0.1)\n}\n");
+}
+
+#[test]
 fn a_kanji_is_two_columns() {
     let call = |count| format!("fn f() {{\n    g(\"{}\", 10);\n}}\n", "扉".repeat(count));
     assert_eq!(format(&call(27)).unwrap(), call(27));

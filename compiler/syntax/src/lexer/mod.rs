@@ -85,6 +85,7 @@ impl<'s> Scanner<'s> {
                 Err(()) => self.stray_character(),
             };
             if let Some(token) = token {
+                self.lexer.extras = token == Token::Dot;
                 self.lexed.tokens.push(token);
                 self.lexed.spans.push(self.span());
             }

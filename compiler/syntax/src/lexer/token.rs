@@ -6,6 +6,8 @@
 use logos::{Lexer, Logos};
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
+// The extra says whether the last token was a `.`.
+#[logos(extras = bool)]
 #[logos(skip r"[ \t\r\n\x0B\x0C]+")]
 #[rustfmt::skip]
 pub(crate) enum Token {
@@ -144,8 +146,7 @@ impl Token {
 
 /// Takes in a number's fraction and the sign of its exponent.
 fn number(lexer: &mut Lexer<'_, Token>) {
-    let before = &lexer.source()[..lexer.span().start];
-    let is_tuple_field = before.ends_with('.') && !before.ends_with("..");
+    let is_tuple_field = lexer.extras;
     if is_tuple_field || lexer.slice().starts_with("0x") {
         return;
     }
