@@ -115,18 +115,20 @@ fn unroll(function: &mut Function, copier: &mut Copier, shape: &Shape, plan: &Pl
     far_from(function, latch, &back, mark, Target::to(last_test));
 }
 
-/// Computes the mark: while the counter is short of it, every test of a long round would pass, the
-/// last included. Goes to `fallback` where that arithmetic would wrap, and else to the block given.
+/// Computes the mark: while the counter is short of it, every test of a long round would pass but the
+/// last. That one passes too, or else tests the very value that is then compared with the mark, so
+/// a counter that wraps past the bound cannot start another long round.
+///
+/// Goes to `fallback` where that arithmetic would wrap, and else to the block given.
 fn place_mark(
     function: &mut Function,
     mut block: BlockId,
     fallback: &Target,
     plan: &Plan,
 ) -> (BlockId, ValueId) {
-    let Limit { counter, relation, bound, is_of_next, .. } = plan.limit;
+    let Limit { counter, relation, bound, .. } = plan.limit;
     let location = counter.location;
-    let steps =
-        function.new_integer(&Type::Int32, plan.factor as i128 - 2 + i128::from(is_of_next));
+    let steps = function.new_integer(&Type::Int32, plan.factor as i128 - 1);
     let span = function.append(
         block,
         Op::Binary(BinaryOp::Mul),
