@@ -100,6 +100,12 @@ fn tuple_fields_may_follow_a_space() {
 }
 
 #[test]
+fn a_keyword_in_an_attribute_may_start_a_line() {
+    let formatted = format("#[derive(self // a\n)] struct A;");
+    assert_eq!(formatted.unwrap(), "#[derive(\n    self, // a\n)]\nstruct A;\n");
+}
+
+#[test]
 fn a_kanji_is_two_columns() {
     let call = |count| format!("fn f() {{\n    g(\"{}\", 10);\n}}\n", "扉".repeat(count));
     assert_eq!(format(&call(27)).unwrap(), call(27));

@@ -2,9 +2,7 @@
 
 use chumsky::prelude::{Parser, choice, group};
 
-use super::combinators::{
-    Rule, act, enclosed, list, member_name, name, nested, token, token_if, when,
-};
+use super::combinators::{Rule, act, as_name, enclosed, list, name, nested, token, token_if, when};
 use super::state::State;
 use super::types::angle_args;
 use crate::SmolStr;
@@ -56,7 +54,8 @@ fn doc_lines(state: &State<'_>, [line_marker, block_marker]: [&str; 2]) -> Vec<S
 
 fn meta<'s>() -> impl Rule<'s, Meta> {
     nested(|input| {
-        let segment = member_name().or(name());
+        let word = token_if(|state| state.peek(0) == Token::Ident || state.peek(0).is_keyword());
+        let segment = as_name(word).or(name());
         let path = segment.foldl(
             token(Token::ColonColon).ignore_then(segment).repeated(),
             |mut path, segment| {
