@@ -73,8 +73,7 @@ impl<'a> Reader<'a> {
             tag::STRUCT_NODE => {
                 let ty = self.node_type()?.or_else(|| declared.cloned());
                 let entries = self.entries(tag::END_OF_NODE)?;
-                let modelled = ty.as_ref().and_then(|ty| modelled_struct(ty, &entries));
-                modelled.unwrap_or_else(|| Value::Opaque(Rc::new(Node::new(ty, false, entries))))
+                self.structure(ty, entries)?
             }
             tag::REFERENCE_NODE => match (self.node_type()?.or(declared.cloned()), self.i32()?) {
                 (Some(Type::Array(element)), id) => Value::Array(self.array(&element, id)?),
@@ -82,6 +81,21 @@ impl<'a> Reader<'a> {
             },
             _ => self.primitive(header)?,
         })
+    }
+
+    fn structure(&self, ty: Option<Type>, entries: Vec<Entry>) -> Result<Value> {
+        match ty.as_ref().and_then(|ty| modelled_struct(ty, &entries)) {
+            Some(value) => Ok(value),
+            None => self.opaque(Rc::new(Node::new(ty, false, entries))),
+        }
+    }
+
+    /// Keeps a node as a tree, unless its type has a known form, which it then lacks.
+    fn opaque(&self, node: Rc<Node>) -> Result<Value> {
+        match &node.ty {
+            None | Some(Type::Named(_) | Type::Object) => Ok(Value::Opaque(node)),
+            Some(ty) => Err(self.error(format!("this does not have the members of a `{ty}`"))),
+        }
     }
 
     fn primitive(&mut self, header: Header<'a>) -> Result<Value> {
@@ -134,10 +148,13 @@ impl<'a> Reader<'a> {
             Some(ty) if !is_cyclic => self.modelled_object(ty, &entries)?,
             _ => None,
         };
-        let value = modelled.unwrap_or_else(|| {
-            node.entries.replace(entries);
-            Value::Opaque(node)
-        });
+        let value = match modelled {
+            Some(value) => value,
+            None => {
+                node.entries.replace(entries);
+                self.opaque(node)?
+            }
+        };
         self.references.insert(id, value.clone());
         Ok(value)
     }
@@ -160,9 +177,7 @@ impl<'a> Reader<'a> {
             }
             Some((None, value)) if is_bare(value) && value.ty() == *ty => boxed(value.clone()),
             _ if ty.kind() == TypeKind::Struct => {
-                let opaque = || Node::new(Some(ty.clone()), false, entries.to_vec());
-                let modelled = modelled_struct(ty, entries);
-                boxed(modelled.unwrap_or_else(|| Value::Opaque(Rc::new(opaque()))))
+                boxed(self.structure(Some(ty.clone()), entries.to_vec())?)
             }
             Some((None, &Value::UInt64(bits))) if ty.may_be_enum() => {
                 boxed(Value::enumeration(ty.clone(), bits))

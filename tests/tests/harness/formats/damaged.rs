@@ -17,6 +17,7 @@ pub(super) fn trials() -> Vec<Trial> {
         trial("files::other_files_are_named", other_files),
         trial("files::truncation_gives_an_offset", truncation),
         trial("files::corruption_never_panics", corruption),
+        trial("files::a_known_type_with_other_members_is_refused", wrong_members),
         trial("files::a_gzip_bomb_is_refused", gzip_bomb),
         trial("files::absurd_counts_and_nesting_are_refused", counts_and_nesting),
         trial("files::a_long_chain_of_references_needs_no_stack", long_chain),
@@ -89,6 +90,16 @@ fn corruption() {
 }
 
 /// One fixed-Huffman block: a zero, then "repeat 258 bytes" without end.
+fn wrong_members() {
+    const SINGLE: u8 = 0x20;
+    const UINT32: u8 = 0x1A;
+    let mut stream = fs::read(udonc_tests::path("vectors/odin/boxed.odin")).unwrap();
+    let first = stream.windows(6).position(|it| it == [SINGLE, 0, 0, 0x80, 0x3F, SINGLE]).unwrap();
+    stream[first] = UINT32;
+    let error = load(&stream).unwrap_err().to_string();
+    assert!(error.contains("does not have the members of"), "{error}");
+}
+
 fn gzip_bomb() {
     let header = [0x1F, 0x8B, 8, 0, 0, 0, 0, 0, 0, 0xFF, 0x63];
     let eight_repeats =
