@@ -44,6 +44,13 @@ impl Default for Options {
     }
 }
 
+impl Built {
+    /// A library's program is empty.
+    pub(crate) fn is_behaviour(&self) -> bool {
+        !self.ir.entries.is_empty() || !self.ir.globals.is_empty()
+    }
+}
+
 /// Compiles `text`, reading the files that it uses from beside `path`.
 pub fn compile(path: &Path, text: &str, options: Options) -> Result<Compilation> {
     let (report, lowered) = lower_text(path, text)?;

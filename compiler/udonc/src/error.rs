@@ -32,6 +32,16 @@ impl Error {
         Error { hint: Some(hint.into()), ..self }
     }
 
+    /// Whole lines, as a report's text is.
+    pub(crate) fn to_text(&self) -> String {
+        format!("{self}\n")
+    }
+
+    /// A diagnostic's JSON, without what an error with no place lacks.
+    pub(crate) fn to_json(&self) -> serde_json::Value {
+        serde_json::json!({ "severity": "error", "message": self.message, "hint": self.hint })
+    }
+
     /// Suggests the candidate that is closest to `wanted`, if one is close.
     pub(crate) fn suggesting<S: AsRef<str>>(self, wanted: &str, candidates: &[S]) -> Error {
         let distance =

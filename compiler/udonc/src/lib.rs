@@ -1,23 +1,24 @@
 //! The `udonc` command. This is the only crate that touches files and terminals.
 //!
-//! [`compile`], [`run`] and [`Suite`] are public for the project's tests and benchmarks.
+//! `commands` reads the command line and prints. The other modules do the work, and know nothing
+//! of it. [`compile`], [`run`] and [`Suite`] are public for the project's tests and benchmarks.
 
 mod api;
 mod commands;
 mod compile;
 mod error;
 mod excerpt;
+mod exports;
 mod files;
 mod halt;
-mod literal;
 mod load;
 mod lsp;
 mod profile;
 mod render;
 mod run;
+mod spelling;
 mod stamp;
 mod testing;
-mod text;
 mod trace;
 mod unity;
 mod watch;

@@ -7,7 +7,7 @@ use udonc_codegen::DebugInfo;
 use udonc_program::Program;
 use udonc_syntax::{Diagnostic, SourceMap, Span};
 
-use crate::compile::{Built, Options, compile};
+use crate::compile::{Built, Compilation, Options, compile};
 use crate::error::{Error, Result};
 use crate::files::{self, display_path, has_extension, stem};
 use crate::render::Report;
@@ -22,20 +22,19 @@ pub struct Loaded {
 
 impl Loaded {
     pub fn from_program(path: &Path, program: &Program) -> Result<Loaded> {
-        let name = stem(path);
-        let program = udonc_odin::write_asset(program, &name)
-            .and_then(|asset| udonc_odin::load(asset.as_bytes()));
-        Ok(Loaded {
-            name,
-            path: path.to_owned(),
-            program: program.map_err(|error| Error::in_file(path, error))?,
-            debug: None,
-        })
+        let read_back = udonc_odin::write_asset(program, &stem(path))
+            .and_then(|asset| udonc_odin::load(asset.as_bytes()))
+            .map_err(|error| Error::in_file(path, error))?;
+        Ok(Loaded::as_read(path, read_back))
     }
 
     pub fn from_built(path: &Path, built: Built, sources: &SourceMap) -> Result<Loaded> {
         let loaded = Loaded::from_program(path, &built.emitted.program)?;
         Ok(Loaded { debug: Some((built.emitted.debug, sources.clone())), ..loaded })
+    }
+
+    fn as_read(path: &Path, program: Program) -> Loaded {
+        Loaded { name: stem(path), path: path.to_owned(), program, debug: None }
     }
 }
 
@@ -43,37 +42,24 @@ impl Loaded {
 /// has an error.
 pub(crate) fn load(path: &Path, options: Options) -> Result<(Report, Option<Loaded>)> {
     if has_extension(path, "ud") {
-        let compilation = compile(path, &files::read_text(path)?, options)?;
-        let loaded = compilation
-            .built
-            .map(|built| Loaded::from_built(path, built, &compilation.report.sources));
-        return Ok((compilation.report, loaded.transpose()?));
+        let Compilation { report, built } = compile(path, &files::read_text(path)?, options)?;
+        let loaded = built.map(|built| Loaded::from_built(path, built, &report.sources));
+        Ok((report, loaded.transpose()?))
+    } else if has_extension(path, "uasm") {
+        let (report, program) = assemble(path, Syntax::Dialect)?;
+        let loaded = program.map(|program| Loaded::from_program(path, &program));
+        Ok((report, loaded.transpose()?))
+    } else {
+        Ok((Report::default(), Some(Loaded::as_read(path, read_program(path)?))))
     }
-    if has_extension(path, "uasm") {
-        let (report, program) = assemble(path, false)?;
-        return Ok((
-            report,
-            program.map(|program| Loaded::from_program(path, &program)).transpose()?,
-        ));
-    }
-    Ok((
-        Report::default(),
-        Some(Loaded {
-            name: stem(path),
-            path: path.to_owned(),
-            program: read_program(path)?,
-            debug: None,
-        }),
-    ))
 }
 
 pub(crate) fn read_program(path: &Path) -> Result<Program> {
     udonc_odin::load(&files::read(path)?).map_err(|error| Error::in_file(path, error))
 }
 
-pub(crate) fn assemble(path: &Path, is_strict: bool) -> Result<(Report, Option<Program>)> {
+pub(crate) fn assemble(path: &Path, syntax: Syntax) -> Result<(Report, Option<Program>)> {
     let (text, mut report) = (files::read_text(path)?, Report::default());
-    let syntax = if is_strict { Syntax::Strict } else { Syntax::Dialect };
     let file = report.sources.add(display_path(path), text.as_str());
     let program = udonc_asm::assemble_text(&text, syntax).map_err(|errors| {
         report.diagnostics.extend(errors.into_iter().map(|error| {

@@ -4,23 +4,16 @@
 //! paths needs no care for editors that save by renaming, and works on network and WSL drives,
 //! which send no notifications.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant, SystemTime};
-use std::{fs, thread};
+use std::path::PathBuf;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use crate::files;
+use crate::files::consulted::{self, Version, Versions};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 /// A large project is polled less often, so that polling takes one part in this many of the time.
 const IDLE_RATIO: u32 = 20;
-
-/// When a file was written and how long it is, if it is there.
-type Stamp = Option<(Option<SystemTime>, u64)>;
-
-/// What the run in progress has consulted, on any thread; `None` unless it is being watched.
-static CONSULTED: Mutex<Option<BTreeMap<PathBuf, Stamp>>> = Mutex::new(None);
 
 /// All that a run depended on, as it was then.
 #[derive(PartialEq)]
@@ -28,23 +21,14 @@ pub(crate) struct Dependencies<'a> {
     roots: &'a [PathBuf],
     /// The sources that `roots` stood for.
     sources: Vec<PathBuf>,
-    files: BTreeMap<PathBuf, Stamp>,
-}
-
-/// Call this before reading, so that a change during the run is noticed after it.
-pub(crate) fn note(path: &Path) {
-    if let Some(files) = consulted().as_mut() {
-        files.entry(path.to_owned()).or_insert_with(|| stamp(path));
-    }
+    files: Versions,
 }
 
 impl<'a> Dependencies<'a> {
     /// Runs a command on the files and folders `roots`.
     pub(crate) fn of(roots: &'a [PathBuf], run: impl FnOnce()) -> Self {
         let sources = sources(roots);
-        *consulted() = Some(BTreeMap::new());
-        run();
-        Dependencies { roots, sources, files: consulted().take().unwrap_or_default() }
+        Dependencies { roots, sources, files: consulted::during(run) }
     }
 
     /// Returns when something has changed, and has then stopped changing: a save may take several
@@ -65,17 +49,9 @@ impl<'a> Dependencies<'a> {
     }
 
     fn now(&self) -> Self {
-        let files = self.files.keys().map(|path| (path.clone(), stamp(path))).collect();
+        let files = self.files.keys().map(|path| (path.clone(), Version::of(path))).collect();
         Dependencies { roots: self.roots, sources: sources(self.roots), files }
     }
-}
-
-fn consulted() -> MutexGuard<'static, Option<BTreeMap<PathBuf, Stamp>>> {
-    CONSULTED.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn stamp(path: &Path) -> Stamp {
-    fs::metadata(path).ok().map(|file| (file.modified().ok(), file.len()))
 }
 
 fn sources(roots: &[PathBuf]) -> Vec<PathBuf> {

@@ -1,15 +1,20 @@
-//! Describes a compiled UdonSharp or graph program as an `extern behaviour`.
+//! Describes a compiled program as an `extern behaviour`.
 
 use std::collections::HashSet;
 
 use udonc_program::{Program, Symbol, Value};
 use udonc_sema::HostApi;
 
-use super::names::{self, TypeNames, snake_case, unreserved};
+use super::names::{self, TypeNames, unreserved};
 use super::routines;
+use crate::exports;
+use crate::spelling::{is_identifier, snake_case};
 
 pub(crate) const BEHAVIOUR_HEADER: &str =
     "// Made by `udonc api import`, which replaces it while this line is here.\n";
+
+/// How the entries begin that a compiler adds, and that no other behaviour should call.
+const GENERATED_ENTRIES: [&str; 2] = ["_onVarChange_", "_udonc_"];
 
 pub(crate) struct Declared {
     /// The name of the file that it belongs in, without `.ud`.
@@ -32,7 +37,7 @@ pub(crate) fn declare_behaviour(program: &Program, stem: &str, api: &HostApi) ->
         of_events.extend(event.symbols.iter().map(|(symbol, _)| symbol.to_string()));
     }
     let writer = Writer { program, types: TypeNames::of(&api.all_types()), of_events };
-    let class = writer.class_name().filter(|name| names::is_identifier(name));
+    let class = writer.class_name().filter(|name| is_identifier(name));
     let name = unreserved(class.unwrap_or_else(|| type_name(stem)));
     let members = [writer.fields(), writer.methods()].concat();
     let members: String = members.iter().map(|line| format!("    {line}\n")).collect();
@@ -42,12 +47,10 @@ pub(crate) fn declare_behaviour(program: &Program, stem: &str, api: &HostApi) ->
     }
 }
 
+/// Unity names a graph's program by a number, which cannot start a type's name.
 fn type_name(stem: &str) -> String {
-    let mut name = String::new();
-    for mut word in stem.split(|c: char| !c.is_alphanumeric()).map(str::chars) {
-        name.extend(word.next().into_iter().flat_map(char::to_uppercase).chain(word));
-    }
-    if names::is_identifier(&name) { name } else { format!("Program{name}") }
+    let name = udonc_sema::type_name(stem);
+    name.strip_prefix('_').map_or(name.clone(), |rest| format!("Program{rest}"))
 }
 
 /// `__2_speed__param` is `speed__param`.
@@ -64,10 +67,6 @@ fn parameter_name(symbol: &str) -> Option<&str> {
 
 fn export_name(symbol: &str, name: &str) -> String {
     if symbol == name { String::new() } else { format!("#[export_name = {symbol:?}] ") }
-}
-
-fn fresh_name(theirs: &str, taken: &mut HashSet<String>) -> String {
-    names::unique(unreserved(snake_case(theirs)), taken)
 }
 
 impl Writer<'_> {
@@ -98,7 +97,7 @@ impl Writer<'_> {
         fields.sort_by_key(|symbol| (!symbols.is_exported(&symbol.name), symbol.address));
         let mut taken = HashSet::new();
         let line = |symbol: &Symbol| {
-            let name = fresh_name(&symbol.name, &mut taken);
+            let name = names::fresh(&symbol.name, &mut taken);
             format!("{}let mut {name}: {};", export_name(&symbol.name, &name), self.ty(symbol))
         };
         fields.into_iter().map(line).collect()
@@ -106,8 +105,8 @@ impl Writer<'_> {
 
     fn methods(&self) -> Vec<String> {
         let entries = &self.program.entry_points;
-        let is_method =
-            |name: &&String| !self.of_events.contains(*name) && !name.starts_with("_onVarChange_");
+        let is_generated = |name: &str| GENERATED_ENTRIES.iter().any(|it| name.starts_with(it));
+        let is_method = |name: &&String| !self.of_events.contains(*name) && !is_generated(name);
         let methods = entries.exports.iter().filter(is_method).filter_map(|name| entries.get(name));
         let mut taken = HashSet::new();
         methods.map(|entry| self.method(entry, &mut taken)).collect()
@@ -115,11 +114,12 @@ impl Writer<'_> {
 
     fn method(&self, entry: &Symbol, taken: &mut HashSet<String>) -> String {
         let uses = routines::uses(self.program, entry.address);
-        let name = fresh_name(unnumbered(&entry.name).unwrap_or(&entry.name), taken);
+        let name = names::fresh(unnumbered(&entry.name).unwrap_or(&entry.name), taken);
         let mut param_names = HashSet::new();
         let param = |symbol: &Symbol| {
-            let name =
-                fresh_name(parameter_name(&symbol.name).unwrap_or(&symbol.name), &mut param_names);
+            let own = exports::own_parameter(&entry.name, &symbol.name).map(|(_, name)| name);
+            let theirs = own.or_else(|| parameter_name(&symbol.name)).unwrap_or(&symbol.name);
+            let name = names::fresh(theirs, &mut param_names);
             format!("{}{name}: {}", export_name(&symbol.name, &name), self.ty(symbol))
         };
         let params: Vec<_> = self.parameters(entry, &uses).into_iter().map(param).collect();
@@ -136,8 +136,8 @@ impl Writer<'_> {
 
     fn parameters(&self, entry: &Symbol, uses: &routines::Uses) -> Vec<&Symbol> {
         let symbols = &self.program.symbols;
-        if let Some(event) = self.program.network_events.iter().find(|it| it.name == entry.name) {
-            return event.parameters.iter().filter_map(|it| symbols.get(&it.name)).collect();
+        if let Some(stated) = exports::stated_parameters(self.program, &entry.name) {
+            return stated;
         }
         let is_used =
             |it: &&Symbol| uses.inputs.contains(&it.address) && parameter_name(&it.name).is_some();
@@ -152,12 +152,14 @@ impl Writer<'_> {
 
     /// UdonSharp 1 names a result after its method. UdonSharp 0 only numbers them.
     fn result(&self, entry: &Symbol, uses: &routines::Uses) -> Option<&Symbol> {
-        self.program.symbols.symbols.iter().find(|symbol| {
+        let is_result = |symbol: &&Symbol| {
             unnumbered(&symbol.name).is_some_and(|rest| {
                 rest.strip_suffix("__ret") == Some(&entry.name)
                     || rest.starts_with("intnl_returnValSymbol_")
                         && uses.outputs.contains(&symbol.address)
             })
-        })
+        };
+        exports::own_result(self.program, &entry.name)
+            .or_else(|| self.program.symbols.symbols.iter().find(is_result))
     }
 }

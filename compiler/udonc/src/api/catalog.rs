@@ -7,9 +7,9 @@ use std::path::Path;
 use serde_json::{Map, Value};
 use udonc_program::{Returns, Signature, Type, TypeKind};
 
-use super::names::is_identifier;
 use crate::error::{Error, Result};
 use crate::files;
+use crate::spelling::is_identifier;
 
 const XZ_MAGIC: &[u8] = b"\xFD7zXZ\0";
 const LARGEST_JSON: usize = 256 << 20;
@@ -57,7 +57,8 @@ impl Catalog {
                 .map_err(|it| fault(it.to_string()))?;
             bytes = json.0;
         }
-        let text = crate::text::decode(&bytes).map_err(|cause| fault(cause.to_string()))?;
+        let text = files::decode(path, &bytes)
+            .map_err(|_| fault("it is neither text nor xz".to_owned()))?;
         let json: Value = serde_json::from_str(&text).map_err(|it| fault(it.to_string()))?;
         Catalog::parse(&json).map_err(fault)
     }
@@ -173,7 +174,7 @@ struct Bounded(Vec<u8>);
 impl Write for Bounded {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.0.len() + bytes.len() > LARGEST_JSON {
-            return Err(io::Error::other(format!("it is larger than {} MB", LARGEST_JSON >> 20)));
+            return Err(io::Error::other(format!("it is larger than {} MiB", LARGEST_JSON >> 20)));
         }
         self.0.write(bytes)
     }

@@ -10,7 +10,8 @@ use udonc_sema::{DeclaredType, HostApi, HostKind};
 
 use super::catalog::{Catalog, CatalogType, Event, Extern, is_array_primitive};
 use super::members::{Scope, declare_members, member_key};
-use super::names::{self, TypeName, TypeNames, snake_case, unreserved};
+use super::names::{self, TypeName, TypeNames, unreserved};
+use crate::spelling::{event_name, primitive};
 
 const HEADER: &str = "// Made by `udonc api import`, which replaces it. Do not edit.\n";
 
@@ -67,8 +68,7 @@ impl Importer<'_> {
         for CatalogType { ty, kind, .. } in new {
             let is_free = |name: &String| !taken.contains(name) && !self.api.has_name(name);
             let short = names::candidates(ty).into_iter().map(unreserved).find(is_free);
-            let name =
-                short.filter(|_| crate::literal::primitive(ty).is_none()).unwrap_or(ty.mangled());
+            let name = short.filter(|_| primitive(ty).is_none()).unwrap_or(ty.mangled());
             let name = names::unique(name, &mut taken);
             let (is_class, has_array) =
                 (*kind == TypeKind::Reference, self.is_own_array(&ty.array_of()));
@@ -158,21 +158,14 @@ impl Importer<'_> {
             let stem = export.trim_start_matches('_');
             let mut param_names = HashSet::new();
             let param = |(symbol, ty): &(String, Type)| {
-                let name = unreserved(snake_case(symbol.strip_prefix(stem).unwrap_or(symbol)));
-                let name = names::unique(name, &mut param_names);
+                let name =
+                    names::fresh(symbol.strip_prefix(stem).unwrap_or(symbol), &mut param_names);
                 Some(format!("#[symbol(\"{symbol}\")] {name}: {}", self.names.written(ty)?))
             };
             let Some(params) = symbols.iter().map(param).collect::<Option<Vec<_>>>() else {
                 continue;
             };
-            let name = snake_case(stem);
-            let name = unreserved(
-                name.strip_prefix("on_")
-                    .filter(|it| names::is_identifier(it))
-                    .unwrap_or(&name)
-                    .to_owned(),
-            );
-            let name = names::unique(name, &mut taken);
+            let name = names::unique(unreserved(event_name(export)), &mut taken);
             self.imported.source +=
                 &format!("\n#[event(\"{export}\")]\nfn {name}({});\n", params.join(", "));
         }

@@ -9,7 +9,8 @@ use udonc_program::{Parameter, Returns, SignatureType, Type};
 use udonc_sema::{DeclaredMember, MemberRole};
 
 use super::catalog::Extern;
-use super::names::{self, TypeNames, snake_case, unreserved};
+use super::names::{self, TypeNames};
+use crate::spelling::{primitive, snake_case};
 
 /// What every type has from a trait or from `Any`, and a function of its own would hide.
 const UNIVERSAL: [&str; 4] = ["to_string", "clone", "default", "cast"];
@@ -62,10 +63,7 @@ impl Scope {
     fn claim(&mut self, name: String, types: &[String]) -> String {
         let is_hidden = UNIVERSAL.contains(&name.as_str()) || self.written.contains(&name);
         let name = if is_hidden { format!("net_{name}") } else { name };
-        let numbered = (2..).map(|number| format!("{name}_{number}"));
-        let mut candidates = std::iter::once(name.clone()).chain(numbered);
-        let is_free = |name: &String| self.overloads.insert((name.clone(), types.to_vec()));
-        candidates.find(is_free).expect("the numbers do not end")
+        names::first_claimed(&name, |name| self.overloads.insert((name.to_owned(), types.to_vec())))
     }
 }
 
@@ -114,8 +112,7 @@ impl Writer<'_> {
         };
         let (name, ty) = (snake_case(theirs), self.names.nullable(ty)?);
         let is_plain = getter.is_instance && getter.params.is_empty();
-        let has_fields =
-            crate::literal::primitive(self.owner).is_none() && !is_any_array(self.owner);
+        let has_fields = primitive(self.owner).is_none() && !is_any_array(self.owner);
         if !is_plain || !has_fields || !self.scope.properties.insert(name.clone()) {
             return None;
         }
@@ -131,10 +128,8 @@ impl Writer<'_> {
         let mut taken = HashSet::new();
         let mut params = Vec::from_iter(self.receiver(function).filter(|_| function.is_instance));
         for (param, (name, erased)) in signature.parameters.iter().zip(&function.params) {
-            let name =
-                if name.is_empty() { "value".to_owned() } else { unreserved(snake_case(name)) };
-            params
-                .push((names::unique(name, &mut taken), self.parameter(function, param, erased)?));
+            let name = names::fresh(if name.is_empty() { "value" } else { name }, &mut taken);
+            params.push((name, self.parameter(function, param, erased)?));
         }
         let result = match &signature.returns {
             Returns::Value(ty) => format!(" -> {}", self.result(function, ty)?),

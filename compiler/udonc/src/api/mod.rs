@@ -7,6 +7,7 @@ mod members;
 mod names;
 mod routines;
 mod search;
+mod show;
 mod simulated;
 
 use std::path::Path;

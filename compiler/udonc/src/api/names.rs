@@ -1,41 +1,16 @@
-//! The names that `.ud` gives to .NET's types and members.
+//! Chooses names for what is imported, so that none is a keyword or is taken.
 
 use std::collections::{HashMap, HashSet};
 
 use udonc_program::Type;
 use udonc_sema::DeclaredType;
 
-use crate::literal::primitive;
+use crate::spelling::{is_identifier, primitive, snake_case};
 
 const KEYWORDS: &str = "abstract as async await become box break const continue crate do dyn else \
     enum extern false final fn for if impl in let loop macro match mod move mut override priv pub \
     ref return self Self static struct super this trait true try type typeof unsafe unsized use \
     virtual where while yield _";
-
-pub(super) fn is_identifier(name: &str) -> bool {
-    name.starts_with(|c: char| c.is_alphabetic() || c == '_')
-        && name.chars().all(|c| c.is_alphanumeric() || c == '_')
-}
-
-/// `IsUserInVR` is `is_user_in_vr`, and `anchoredPosition3D` is `anchored_position_3d`.
-pub(super) fn snake_case(name: &str) -> String {
-    let chars: Vec<_> = name.chars().map(|c| if c.is_alphanumeric() { c } else { '_' }).collect();
-    let at = |index: usize| chars.get(index).copied().unwrap_or('_');
-    let is_dimension =
-        |index| at(index).is_ascii_digit() && at(index + 1) == 'D' && !at(index + 2).is_lowercase();
-    let mut spaced = String::new();
-    for (index, &c) in chars.iter().enumerate() {
-        let before = index.wrapping_sub(1);
-        let follows_word = !at(before).is_uppercase() || at(index + 1).is_lowercase();
-        if is_dimension(index) || c.is_uppercase() && follows_word && !is_dimension(before) {
-            spaced.push('_');
-        }
-        spaced.extend(c.to_lowercase());
-    }
-    let words: Vec<_> = spaced.split('_').filter(|word| !word.is_empty()).collect();
-    let name = words.join("_");
-    if is_identifier(&name) { name } else { format!("_{name}") }
-}
 
 /// The name, changed if it is a keyword.
 pub(super) fn unreserved(name: String) -> String {
@@ -44,9 +19,19 @@ pub(super) fn unreserved(name: String) -> String {
 
 /// The name, numbered if it is taken. It is taken from now on.
 pub(super) fn unique(name: String, taken: &mut HashSet<String>) -> String {
+    first_claimed(&name, |candidate| taken.insert(candidate.to_owned()))
+}
+
+/// The name of a member or a parameter that .NET calls `theirs`. It is taken from now on.
+pub(super) fn fresh(theirs: &str, taken: &mut HashSet<String>) -> String {
+    unique(unreserved(snake_case(theirs)), taken)
+}
+
+/// The first of `name`, `name_2` and so on that `claim` accepts.
+pub(super) fn first_claimed(name: &str, mut claim: impl FnMut(&str) -> bool) -> String {
     let numbered = (2..).map(|number| format!("{name}_{number}"));
-    let mut candidates = std::iter::once(name.clone()).chain(numbered);
-    candidates.find(|it| taken.insert(it.clone())).expect("the numbers do not end")
+    let mut candidates = std::iter::once(name.to_owned()).chain(numbered);
+    candidates.find(|it| claim(it)).expect("the numbers do not end")
 }
 
 /// The names that a type might be given, the shortest first.
@@ -110,24 +95,5 @@ impl TypeNames {
     pub(super) fn nullable(&self, ty: &Type) -> Option<String> {
         let is_handle = primitive(ty).is_none() && self.0.get(ty).is_some_and(|it| it.is_class);
         self.written(ty).map(|name| if is_handle { format!("Option<{name}>") } else { name })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::snake_case;
-
-    #[test]
-    fn words_are_found_in_any_case() {
-        for (theirs, ours) in [
-            ("IsUserInVR", "is_user_in_vr"),
-            ("HSVToRGB", "hsv_to_rgb"),
-            ("anchoredPosition3D", "anchored_position_3d"),
-            ("GetPixels32", "get_pixels32"),
-            ("m_Speed", "m_speed"),
-            ("__0_3", "_0_3"),
-        ] {
-            assert_eq!(snake_case(theirs), ours);
-        }
     }
 }

@@ -33,12 +33,11 @@ pub(super) fn uses(program: &Program, entry: u32) -> Uses {
             // A local call skips the instruction with which an entry pushes its return address.
             Step::Call(target) if target.checked_sub(Opcode::Push.size()) == Some(entry) => {}
             Step::Call(target) => {
-                let callee = steps(program, target).into_iter();
-                written.extend(
-                    callee.filter_map(
-                        |it| if let Step::Write(slot) = it { Some(slot) } else { None },
-                    ),
-                );
+                for step in steps(program, target) {
+                    if let Step::Write(slot) = step {
+                        written.insert(slot);
+                    }
+                }
             }
         }
     }
@@ -56,7 +55,6 @@ fn steps(program: &Program, start: u32) -> Vec<Step> {
     let (mut next, mut furthest) = (start, start);
     while let Ok(Instruction { opcode, operand }) = Instruction::at(&program.code, next) {
         next += opcode.size();
-        let has_result = || matches!(value(operand), Some(Value::String(name)) if gives_result(&name.to_string()));
         match opcode {
             Opcode::Push => {
                 steps.push(Step::Read(operand));
@@ -64,7 +62,9 @@ fn steps(program: &Program, start: u32) -> Vec<Step> {
                     return_addresses.insert(address);
                 }
             }
-            Opcode::Copy | Opcode::Extern if opcode == Opcode::Copy || has_result() => {
+            Opcode::Extern if !value(operand).is_some_and(gives_result) => {}
+            // The last address that was pushed is where the result goes.
+            Opcode::Copy | Opcode::Extern => {
                 if let Some(last) = steps.last_mut()
                     && let Step::Read(slot) = *last
                 {
@@ -80,6 +80,8 @@ fn steps(program: &Program, start: u32) -> Vec<Step> {
     steps
 }
 
-fn gives_result(signature: &str) -> bool {
+fn gives_result(extern_name: &Value) -> bool {
+    let Value::String(signature) = extern_name else { return false };
+    let signature = signature.to_string();
     !signature.ends_with("__SystemVoid") && !signature.contains(".__set_")
 }

@@ -1,11 +1,10 @@
 //! Finds declarations by our name for them or by .NET's.
 
 use std::collections::BTreeSet;
-use std::fmt::Write;
 
-use udonc_program::Reach;
-use udonc_sema::{DeclaredEvent, DeclaredMember, DeclaredType, HostApi, HostKind, MemberRole};
+use udonc_sema::{DeclaredEvent, DeclaredMember, DeclaredType, HostApi};
 
+use super::show;
 use crate::error::{Error, Result};
 
 /// How many names that only contain the query are listed.
@@ -51,7 +50,7 @@ pub(crate) fn search(api: &HostApi, query: &str) -> Result<String> {
     let mut text: String =
         partial.iter().take(MOST_PARTIAL).map(|name| format!("{name}\n")).collect();
     if partial.len() > MOST_PARTIAL {
-        let _ = writeln!(text, "and {} more", partial.len() - MOST_PARTIAL);
+        text += &format!("and {} more\n", partial.len() - MOST_PARTIAL);
     }
     Ok(text)
 }
@@ -65,9 +64,10 @@ impl Index<'_> {
     fn exact(&self, query: &str) -> Vec<String> {
         let wanted = fold(query);
         let types = self.entries.iter().filter(|entry| entry.is_called(&wanted));
-        let mut found: Vec<_> = types.map(|entry| self.whole_type(entry)).collect();
+        let mut found: Vec<_> =
+            types.map(|it| show::whole_type(self.api, &it.ty, &it.members)).collect();
         let events = self.events.iter().filter(|event| event_is_called(event, &wanted));
-        found.extend(events.map(|event| function("on", &event.handler, "")));
+        found.extend(events.map(show::event));
         // `Transform` means the type, not everything that has a `transform`.
         if found.is_empty() || !query.starts_with(char::is_uppercase) {
             found.extend(self.members(query));
@@ -87,18 +87,17 @@ impl Index<'_> {
             .filter(|it| owner.as_ref().is_some_and(|owner| it.is_called(owner)));
         let lineage: Vec<_> = owners.flat_map(|it| it.ty.bases.iter().chain([&it.ty.id])).collect();
         let wanted = fold(name);
-        let show = |entry: &Entry| {
+        let matches_in = |entry: &Entry| {
             let is_in_reach = owner.is_none() || lineage.contains(&&entry.ty.id);
             let is_wanted = |member: &DeclaredMember| {
                 let signature = member.host.as_ref().map(|host| host.signature.as_str());
                 signature == Some(query) || is_in_reach && member_is_called(member, &wanted)
             };
-            let values =
-                entry.ty.values.iter().filter(|(name, _)| is_in_reach && fold(name) == wanted);
-            let body = values.map(value).collect::<String>() + &entry.member_lines(is_wanted);
-            (!body.is_empty()).then(|| format!("{} {{\n{body}}}\n", self.heading(&entry.ty)))
+            let body = show::values(&entry.ty, |name| is_in_reach && fold(name) == wanted)
+                + &show::members(&entry.members, is_wanted);
+            (!body.is_empty()).then(|| show::block(self.api, &entry.ty, &body))
         };
-        self.entries.iter().filter_map(show).collect()
+        self.entries.iter().filter_map(matches_in).collect()
     }
 
     fn names(&self) -> BTreeSet<String> {
@@ -112,31 +111,6 @@ impl Index<'_> {
         }
         names
     }
-
-    fn heading(&self, ty: &DeclaredType) -> String {
-        let kind = match ty.summary.kind {
-            HostKind::Class => "class",
-            HostKind::Struct => "struct",
-            HostKind::Enum => "enum",
-        };
-        let bases: Vec<_> =
-            ty.bases.iter().map(|&id| self.api.declared_type(id).summary.name).collect();
-        let colon = if bases.is_empty() { "" } else { ": " };
-        format!("{kind} {}{colon}{}", ty.summary.name, bases.join(", "))
-    }
-
-    fn whole_type(&self, entry: &Entry) -> String {
-        let ty = &entry.ty;
-        format!(
-            "{}// {}, which implements {}\n{} {{\n{}{}}}\n",
-            docs(&ty.docs, ""),
-            ty.summary.udon.full_name(),
-            self.api.traits(ty.id).join(", "),
-            self.heading(ty),
-            ty.values.iter().map(value).collect::<String>(),
-            entry.member_lines(|_| true),
-        )
-    }
 }
 
 impl Entry {
@@ -144,22 +118,6 @@ impl Entry {
         let full_name = self.ty.summary.udon.full_name();
         let tails = full_name.match_indices(['.', '+']).map(|(at, _)| &full_name[at..]);
         tails.chain([full_name.as_str(), &self.ty.summary.name]).any(|name| fold(name) == wanted)
-    }
-
-    /// A property is shown whole if either of its accessors is wanted.
-    fn member_lines(&self, is_wanted: impl Fn(&DeclaredMember) -> bool) -> String {
-        let line = |member: &DeclaredMember| match member.role {
-            MemberRole::Function => is_wanted(member).then(|| function("fn", member, "    ")),
-            MemberRole::Getter => {
-                let is_its_setter =
-                    |it: &&DeclaredMember| it.role == MemberRole::Setter && it.name == member.name;
-                let setter = self.members.iter().find(is_its_setter);
-                (is_wanted(member) || setter.is_some_and(&is_wanted))
-                    .then(|| property(member, setter))
-            }
-            MemberRole::Setter => None,
-        };
-        self.members.iter().filter_map(line).collect()
     }
 }
 
@@ -175,50 +133,4 @@ fn member_is_called(member: &DeclaredMember, wanted: &str) -> bool {
 fn event_is_called(event: &DeclaredEvent, wanted: &str) -> bool {
     let name = fold(&event.handler.name);
     name == wanted || wanted.strip_prefix("on") == Some(&name)
-}
-
-fn docs(text: &str, indent: &str) -> String {
-    if text.is_empty() { String::new() } else { format!("{indent}/// {text}\n") }
-}
-
-fn value((name, number): &(udonc_syntax::SmolStr, i128)) -> String {
-    format!("    {name} = {number},\n")
-}
-
-fn reentry(member: Option<&DeclaredMember>) -> &'static str {
-    let reach = member.and_then(|it| it.host.as_ref()).map(|host| host.effects.reach);
-    if reach == Some(Reach::Reenters) { "  // may run events" } else { "" }
-}
-
-fn property(getter: &DeclaredMember, setter: Option<&DeclaredMember>) -> String {
-    let (mutable, ty) =
-        (if setter.is_some() { "mut " } else { "" }, getter.result.as_deref().unwrap_or("()"));
-    format!(
-        "{}    let {mutable}{}: {ty};{}\n",
-        docs(&getter.docs, "    "),
-        getter.name,
-        reentry(setter)
-    )
-}
-
-fn function(keyword: &str, member: &DeclaredMember, indent: &str) -> String {
-    let param = |(name, ty): &(udonc_syntax::SmolStr, String)| match name.as_str() {
-        "self" if ty.starts_with("&mut") => "&mut self".to_owned(),
-        "self" => "self".to_owned(),
-        _ => format!("{name}: {ty}"),
-    };
-    let params: Vec<_> = member.params.iter().map(param).collect();
-    let generics = if member.generics.is_empty() {
-        String::new()
-    } else {
-        format!("<{}>", member.generics.join(", "))
-    };
-    let result = member.result.as_ref().map_or(String::new(), |ty| format!(" -> {ty}"));
-    format!(
-        "{}{indent}{keyword} {}{generics}({}){result};{}\n",
-        docs(&member.docs, indent),
-        member.name,
-        params.join(", "),
-        reentry(Some(member)),
-    )
 }

@@ -42,20 +42,18 @@ impl Api {
     pub(super) fn execute(self) -> Result<Verdict> {
         match self.action {
             None => look_up(self.query.as_deref())?,
-            Some(Action::Import { file, out }) => {
-                match (has_extension(&file, "json") || has_extension(&file, "xz"), out) {
-                    (true, None) => import_catalog(&file)?,
-                    (true, Some(_)) => {
-                        return Err(Error::usage(format!(
-                            "a catalog always goes to `{IMPORTED_API}`"
-                        )));
-                    }
-                    (false, out) => import_program(&file, out)?,
-                }
+            Some(Action::Import { file, out }) if !is_catalog(&file) => import_program(&file, out)?,
+            Some(Action::Import { file, out: None }) => import_catalog(&file)?,
+            Some(Action::Import { .. }) => {
+                return Err(Error::usage(format!("a catalog always goes to `{IMPORTED_API}`")));
             }
         }
         Ok(Verdict::Success)
     }
+}
+
+fn is_catalog(file: &Path) -> bool {
+    has_extension(file, "json") || has_extension(file, "xz")
 }
 
 fn look_up(query: Option<&str>) -> Result<()> {

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use udonc_asm::Syntax;
 
 use super::output::{Destination, Format};
 use super::{Verdict, console};
@@ -12,6 +13,7 @@ use crate::load::{assemble, read_program};
 
 #[derive(Args)]
 pub(super) struct Asm {
+    /// A `.uasm` file
     file: PathBuf,
     /// A folder, or a file that ends in `.asset` or `.odin` [default: build]
     #[arg(short, long = "output", value_name = "OUT")]
@@ -33,14 +35,15 @@ impl Asm {
         if !matches!(destination.format, Format::Asset | Format::Odin) {
             return Err(Error::usage("`asm` writes only `.asset` and `.odin` files"));
         }
-        let (mut report, program) = assemble(&self.file, self.strict)?;
-        program.iter().for_each(|it| destination.warn_of_losses(&self.file, it, &mut report));
-        console::err(console::text_of(&report));
+        let syntax = if self.strict { Syntax::Strict } else { Syntax::Dialect };
+        let (mut report, program) = assemble(&self.file, syntax)?;
+        if let Some(program) = &program {
+            destination.warn_of_losses(&self.file, program, &mut report);
+        }
+        console::report(&report);
         let Some(program) = program else { return Ok(Verdict::Failure) };
-        files::write(
-            &destination.path_for(&self.file),
-            &destination.serialize(&self.file, &program)?,
-        )?;
+        let bytes = destination.serialize(&self.file, &program)?;
+        files::write(&destination.path_for(&self.file), &bytes)?;
         Ok(Verdict::Success)
     }
 }
@@ -48,7 +51,7 @@ impl Asm {
 impl Disasm {
     pub(super) fn execute(self) -> Result<Verdict> {
         let text = udonc_asm::disassemble(&read_program(&self.file)?)
-            .and_then(|assembly| udonc_asm::print(&assembly, udonc_asm::Syntax::Dialect));
+            .and_then(|assembly| udonc_asm::print(&assembly, Syntax::Dialect));
         console::out(text.map_err(|error| Error::in_file(&self.file, error))?);
         Ok(Verdict::Success)
     }

@@ -1,4 +1,4 @@
-//! `udonc completions`
+//! `udonc completions`.
 
 use clap::{Args, CommandFactory};
 use clap_complete::Shell;

@@ -39,9 +39,12 @@ pub(super) fn err(text: impl AsRef<str>) {
     let _ = io::stderr().write_all(text.as_ref().as_bytes());
 }
 
-/// The report as standard error should show it.
-pub(super) fn text_of(report: &Report) -> String {
-    report.to_text(shows_colour(io::stderr()))
+pub(super) fn report(report: &Report) {
+    err(report.to_text(shows_colour(io::stderr())));
+}
+
+pub(super) fn error(error: &Error) {
+    err(error.to_text());
 }
 
 /// `text` as standard output should show it.

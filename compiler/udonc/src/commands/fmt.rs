@@ -13,7 +13,6 @@ use super::{Verdict, console, parallel};
 use crate::error::{Error, Result};
 use crate::files::{self, display_path};
 use crate::render::Report;
-use crate::text;
 
 #[derive(Args)]
 pub(super) struct Fmt {
@@ -35,13 +34,13 @@ impl Fmt {
         if self.paths == [Path::new("-")] {
             return self.standard_input();
         }
-        let inputs = files::inputs(&self.paths)?;
-        if inputs.is_empty() {
-            return Err(Error::in_file(&self.paths[0], "there is no `.ud` file in this folder"));
-        }
+        let inputs = files::required_inputs(&self.paths)?;
         let outcomes = parallel::map(&inputs, |input| self.file(&input.path));
-        let passes = inputs.iter().zip(outcomes).map(|(input, it)| self.show(&input.path, it));
-        Ok(Verdict::of(passes.filter(|passed| !passed).count() == 0))
+        let mut have_all_passed = true;
+        for (input, outcome) in inputs.iter().zip(outcomes) {
+            have_all_passed &= self.show(&input.path, outcome);
+        }
+        Ok(Verdict::of(have_all_passed))
     }
 
     fn file(&self, path: &Path) -> Result<Outcome> {
@@ -51,7 +50,7 @@ impl Fmt {
             && before != after
             && !self.check
         {
-            rewrite(path, &text::encode_like(&bytes, after))?;
+            rewrite(path, &files::encode_like(&bytes, after))?;
         }
         Ok(outcome)
     }
@@ -61,7 +60,7 @@ impl Fmt {
         std::io::stdin().read_to_end(&mut bytes).map_err(|error| Error::in_file(path, error))?;
         let outcome = format(path, &bytes)?;
         if let (Outcome::Formatted { after, .. }, false) = (&outcome, self.check) {
-            console::out_bytes(&text::encode_like(&bytes, after));
+            console::out_bytes(&files::encode_like(&bytes, after));
         }
         Ok(Verdict::of(self.show(path, Ok(outcome))))
     }
@@ -77,8 +76,8 @@ impl Fmt {
                 let diff = diff.unified_diff().header(&name, &name).to_string();
                 console::out(diff.lines().map(|line| painted(line) + "\n").collect::<String>());
             }
-            Ok(Outcome::SyntaxErrors(report)) => console::err(console::text_of(&report)),
-            Err(error) => console::err(format!("{error}\n")),
+            Ok(Outcome::SyntaxErrors(report)) => console::report(&report),
+            Err(error) => console::error(&error),
         }
         false
     }

@@ -1,4 +1,4 @@
-//! `udonc lsp`
+//! `udonc lsp`.
 
 use clap::Args;
 

@@ -3,6 +3,7 @@
 mod api;
 mod assembly;
 mod build;
+mod check;
 mod completions;
 mod console;
 mod fmt;
@@ -39,7 +40,7 @@ enum Command {
     /// Compile files or folders
     Build(build::Build),
     /// Report errors and warnings, and write nothing
-    Check(build::Check),
+    Check(check::Check),
     /// Run a `.ud`, `.uasm`, `.odin` or `.asset` file in the simulator
     Run(run::Run),
     /// Run a file as `run` does, and show its cost by event, function and line
@@ -96,7 +97,7 @@ pub fn main() -> ExitCode {
         Ok(Ok(Verdict::Success)) => ExitCode::SUCCESS,
         Ok(Ok(Verdict::Failure)) | Err(_) => ExitCode::FAILURE,
         Ok(Err(error)) => {
-            console::err(format!("{error}\n"));
+            console::error(&error);
             ExitCode::from(if error.is_usage { 2 } else { 1 })
         }
     }

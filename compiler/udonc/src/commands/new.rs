@@ -6,9 +6,7 @@ use clap::Args;
 
 use super::{Verdict, console};
 use crate::error::{Error, Result};
-use crate::files;
-
-const MANIFEST: &str = "udonc.toml";
+use crate::files::{self, MANIFEST};
 
 /// The manifest is last, so that a project that could not be finished can be started again.
 const FILES: [(&str, &str); 3] = [

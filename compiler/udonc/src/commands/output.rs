@@ -52,10 +52,12 @@ impl Destination {
                 format.extension(),
                 path.display()
             ))),
-            (None, _) if path.is_file() || has_extension(&path, "ud") => Err(Error::usage(
-                format!("`{}` is neither a folder nor named for a format", path.display()),
-            )
-            .with_hint("end the name in `.asset`, `.odin`, `.uasm` or `.ir`")),
+            (None, _) if path.is_file() || has_extension(&path, "ud") => {
+                let message =
+                    format!("`{}` is neither a folder nor named for a format", path.display());
+                let hint = "end the name in `.asset`, `.odin`, `.uasm` or `.ir`";
+                Err(Error::usage(message).with_hint(hint))
+            }
             _ => {
                 let format = implied.or(format).unwrap_or(Format::Asset);
                 Ok(Destination { format, path, is_file: implied.is_some() })

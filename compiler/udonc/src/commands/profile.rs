@@ -14,6 +14,7 @@ use crate::run::Scenario;
 
 #[derive(Args)]
 pub(super) struct Profile {
+    /// A `.ud`, `.uasm`, `.odin` or `.asset` file
     file: PathBuf,
     #[command(flatten)]
     scenario: Scenario,
@@ -35,7 +36,7 @@ impl Profile {
             return Err(Error::usage(message).with_hint("end the name in `.svg`"));
         }
         let (report, loaded) = load(&self.file, self.optimisation.options())?;
-        console::err(console::text_of(&report));
+        console::report(&report);
         let Some(loaded) = loaded else { return Ok(Verdict::Failure) };
 
         let (outcome, profile) = profile(&loaded, &self.scenario, |entry| {

@@ -13,6 +13,7 @@ use crate::run::{Scenario, run};
 
 #[derive(Args)]
 pub(super) struct Run {
+    /// A `.ud`, `.uasm`, `.odin` or `.asset` file
     file: PathBuf,
     #[command(flatten)]
     scenario: Scenario,
@@ -26,7 +27,7 @@ pub(super) struct Run {
 impl Run {
     pub(super) fn execute(self) -> Result<Verdict> {
         let (report, loaded) = load(&self.file, self.optimisation.options())?;
-        console::err(console::text_of(&report));
+        console::report(&report);
         let Some(loaded) = loaded else { return Ok(Verdict::Failure) };
 
         let mut out = BufWriter::new(std::io::stdout());

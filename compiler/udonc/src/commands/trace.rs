@@ -35,7 +35,7 @@ impl Trace {
                 Err(error) => {
                     are_all_traced = false;
                     let message = format!("{place}: {}", error.message);
-                    console::err(format!("{}\n", Error { message, ..error }));
+                    console::error(&Error { message, ..error });
                 }
             }
         }

@@ -1,4 +1,4 @@
-//! `--watch`
+//! `--watch`.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
@@ -35,7 +35,7 @@ impl Watch {
                 result = catch_unwind(AssertUnwindSafe(&command)).unwrap_or(Ok(Verdict::Failure));
             });
             if let Err(error) = &result {
-                console::err(format!("{error}\n"));
+                console::error(error);
             }
             let outcome = if matches!(result, Ok(Verdict::Success)) { "Done" } else { "Failed" };
             console::out(format!("{outcome}. Watching for changes; Ctrl+C stops.\n"));

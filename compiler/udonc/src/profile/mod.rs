@@ -17,7 +17,7 @@ use self::recorder::Recorder;
 pub(crate) use self::tables::tables;
 use crate::error::Result;
 use crate::load::Loaded;
-use crate::run::{Outcome, Scenario, run_in};
+use crate::run::{Outcome, Scenario, run_in, world_for};
 
 pub(crate) struct Profile {
     sites: Vec<(Site, Stats)>,
@@ -56,7 +56,7 @@ pub(crate) fn profile(
     log: impl FnMut(LogEntry),
 ) -> Result<(Outcome, Profile)> {
     let recorder = Rc::new(RefCell::new(Recorder::new(loaded)));
-    let mut world = crate::run::world_for(loaded);
+    let mut world = world_for(loaded);
     world.set_observer(recorder.clone());
     let outcome = run_in(world, loaded, scenario, log)?;
     Ok((outcome, recorder.borrow().profile()))

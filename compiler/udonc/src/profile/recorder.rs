@@ -14,7 +14,7 @@ use udonc_world::{BehaviourId, Moment, Observer};
 
 use super::{Function, Line, Profile, Site};
 use crate::load::Loaded;
-use crate::run::event_name;
+use crate::spelling::event_name;
 
 /// No extern is at this address.
 const NOWHERE: u32 = u32::MAX;

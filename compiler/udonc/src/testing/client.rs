@@ -10,7 +10,7 @@ use udonc_vm::{Externs, Fault};
 use udonc_world::{BehaviourId, DownloadId, Entity, ObjectId, SyncMode, World};
 
 use super::programs::Placed;
-use super::runner::refusal;
+use super::protocol::{Request, refusal};
 
 /// Writes a variable as the inspector does.
 pub(super) const STORE: &str =
@@ -18,9 +18,8 @@ pub(super) const STORE: &str =
 
 /// Calls one of these externs, or one of the world's own.
 pub(super) fn invoke(world: &mut World, name: &str, inputs: &[Value]) -> Result<Vec<Value>, Fault> {
-    if let (true, [receiver, Value::String(event)]) =
-        (name.contains(".__SendCustomEvent__"), inputs)
-        && !super::runner::is_write_notice(inputs)
+    if let (Some(Request::Call), [receiver, Value::String(event)]) =
+        (Request::of(name, inputs), inputs)
     {
         note(world, "calls", behaviour(receiver)?, &event.to_string());
     }

@@ -8,7 +8,8 @@ use udonc_vm::binding::ArrayOf;
 use udonc_vm::{Externs, Fault};
 use udonc_world::{Entity, FRAMES_PER_SECOND, PlayerId};
 
-use super::runner::{CLIENT_TIME, Runner, refusal};
+use super::protocol::refusal;
+use super::runner::{CLIENT_TIME, Runner};
 
 /// An hour. It ends a test that waits for what never comes.
 const MOST_FRAMES: u64 = 3600 * FRAMES_PER_SECOND as u64;

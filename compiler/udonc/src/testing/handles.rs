@@ -9,7 +9,10 @@ use udonc_program::{Array, Elements, Value};
 use udonc_vm::Fault;
 use udonc_world::{Entity, PlayerId, World};
 
-use super::runner::refusal;
+use super::protocol::refusal;
+
+const UNHEARD_OF: &str =
+    "this client has not heard of that player; `test::settle()` lets the news arrive";
 
 /// What a handle refers to, if that is neither a player nor part of the scene.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -30,19 +33,20 @@ pub(super) struct Handles {
 impl Handles {
     /// A value of the test's, as `client` has it.
     pub(super) fn for_client(&self, value: &Value, client: &World) -> Result<Value, Fault> {
-        let translate = |value: &Value, entity| {
-            match self.by_identity.get(&value.identity()) {
-            None => Some(client.value(entity)).filter(|it| !it.is_null()).ok_or_else(|| {
-                refusal("this client has not heard of that player; `test::settle()` lets the news arrive")
-            }),
+        let translate = |value: &Value, entity| match self.by_identity.get(&value.identity()) {
+            None => match client.value(entity) {
+                Value::Null => Err(refusal(UNHEARD_OF)),
+                known => Ok(known),
+            },
             Some(&Thing::Copy(part, player)) => {
-                Ok(client.in_player_objects(player, part).map_or(Value::Null, |it| client.value(it)))
+                let copy = client.in_player_objects(player, part);
+                Ok(copy.map_or(Value::Null, |it| client.value(it)))
             }
             Some(&Thing::Private(_, maker)) if maker != client.local_player_id() => {
-                Err(refusal(format!("another client instantiated {}, so this one lacks it", udonc_vm::to_text(value))))
+                let name = udonc_vm::to_text(value);
+                Err(refusal(format!("another client instantiated {name}, so this one lacks it")))
             }
-            Some(_) => Ok(value.clone()),
-        }
+            Some(Thing::Private(..)) => Ok(value.clone()),
         };
         Copies::default().of(value, translate)
     }

@@ -7,21 +7,20 @@ mod client;
 mod confine;
 mod control;
 mod handles;
+mod loans;
 mod programs;
+mod protocol;
 mod runner;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use udonc_codegen::Subject;
-use udonc_sema::{Checked, Test};
-use udonc_syntax::SourceMap;
+use udonc_sema::Test;
 
 pub(crate) use self::confine::use_outside_test;
-use self::programs::Programs;
-use self::runner::Runner;
-use crate::compile::{Options, analyse};
-use crate::error::Error;
-use crate::files;
+use self::programs::{Programs, Source};
+use self::runner::{Run, Runner};
+use crate::compile::Options;
 use crate::load::Loaded;
 
 /// For a test with more than one player.
@@ -29,9 +28,7 @@ const DEFAULT_SEEDS: u32 = 32;
 
 /// The tests of one file.
 pub struct Suite {
-    path: PathBuf,
-    sources: SourceMap,
-    checked: Checked,
+    source: Source,
     programs: Programs,
 }
 
@@ -61,22 +58,17 @@ pub struct Failure {
 impl Suite {
     /// The error is ready to print.
     pub fn check(path: &Path, options: Options) -> Result<Suite, String> {
-        let (report, checked) =
-            files::read_text(path).and_then(|text| analyse(path, &text)).map_err(printed)?;
-        let checked = checked.ok_or_else(|| report.to_text(false))?;
-        let programs = Programs::new(path, options);
-        Ok(Suite { path: path.to_owned(), sources: report.sources, checked, programs })
+        Ok(Suite { source: Source::check(path)?, programs: Programs::new(path, options) })
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.checked.behaviour().tests.iter().map(|test| test.name.as_str())
+        self.source.checked.behaviour().tests.iter().map(|test| test.name.as_str())
     }
 
     /// Compiles the test at that position among the names. The error is ready to print.
     pub fn case(&self, index: usize) -> Result<Case<'_>, String> {
-        let test = &self.checked.behaviour().tests[index];
-        let subject = Subject::Test(test.function);
-        let program = self.programs.build(&self.path, &self.checked, &self.sources, subject)?;
+        let test = &self.source.checked.behaviour().tests[index];
+        let program = self.programs.build(&self.source, Subject::Test(test.function))?;
         Ok(Case { test, program, programs: &self.programs })
     }
 }
@@ -84,47 +76,34 @@ impl Suite {
 impl Case<'_> {
     /// Stops at the first seed that fails. A `#[should_panic]` test needs only one to.
     pub fn run(&self, seeds: Seeds) -> Result<(), Failure> {
-        let (mut seed, mut count) = match seeds {
-            Seeds::Usual => (0, self.test.seeds),
-            Seeds::First(count) => (0, Some(count)),
-            Seeds::Only(seed) => (seed, Some(1)),
+        let first_seed = if let Seeds::Only(seed) = seeds { seed } else { 0 };
+        let first = Runner::run(&self.program, self.programs, first_seed);
+        let count = match seeds {
+            Seeds::Usual if first.players > 1 => self.test.seeds.unwrap_or(DEFAULT_SEEDS),
+            Seeds::Usual => self.test.seeds.unwrap_or(1),
+            Seeds::First(count) => count,
+            Seeds::Only(_) => 1,
         };
-        for runs in 1.. {
-            let run = Runner::run(&self.program, self.programs, seed);
-            if let Some(message) = run.failure {
-                return self.judge(message, run.is_broken, (seed, run.timeline));
-            }
-            if runs >= *count.get_or_insert(if run.players > 1 { DEFAULT_SEEDS } else { 1 }) {
-                break;
-            }
-            seed += 1;
-        }
-        match self.test.should_panic {
-            Some(_) => Err(Failure {
-                message: "error: the test should have failed, and did not\n".into(),
-                replay: None,
-            }),
-            None => Ok(()),
-        }
+        let rest = (1..count).map(|seed| Runner::run(&self.program, self.programs, seed.into()));
+        self.judge([first].into_iter().chain(rest).find(|run| run.failure.is_some()))
     }
 
-    fn judge(
-        &self,
-        mut message: String,
-        is_broken: bool,
-        replay: (u64, String),
-    ) -> Result<(), Failure> {
-        match &self.test.should_panic {
-            Some(expected) if !is_broken && message.contains(expected) => return Ok(()),
-            Some(expected) if !is_broken => {
+    fn judge(&self, failed: Option<Run>) -> Result<(), Failure> {
+        let expected = self.test.should_panic.as_deref();
+        let Some(Run { failure: Some(mut message), is_broken, seed, timeline, .. }) = failed else {
+            let message = "error: the test should have failed, and did not\n".to_owned();
+            return expected.map_or(Ok(()), |_| Err(Failure { message, replay: None }));
+        };
+        if is_broken {
+            return Err(Failure { message, replay: None });
+        }
+        match expected {
+            Some(expected) if message.contains(expected) => return Ok(()),
+            Some(expected) => {
                 message += &format!("note: it should have failed with {expected:?}\n")
             }
-            _ => {}
+            None => {}
         }
-        Err(Failure { message, replay: Some(replay).filter(|_| !is_broken) })
+        Err(Failure { message, replay: Some((seed, timeline)) })
     }
-}
-
-fn printed(error: Error) -> String {
-    format!("{error}\n")
 }

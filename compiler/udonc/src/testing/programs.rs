@@ -9,8 +9,7 @@ use udonc_program::{HostObject, Program, Type};
 use udonc_sema::Checked;
 use udonc_syntax::SourceMap;
 
-use super::printed;
-use crate::DeclaredApi;
+use crate::api::DeclaredApi;
 use crate::compile::{Options, analyse, generate};
 use crate::error::Error;
 use crate::files::{self, has_extension};
@@ -28,16 +27,22 @@ pub(super) struct Programs {
     known: Rc<RefCell<Vec<Rc<Placed>>>>,
 }
 
+/// A file that the checker has passed.
+pub(super) struct Source {
+    path: PathBuf,
+    pub(super) checked: Checked,
+    sources: SourceMap,
+}
+
 /// A program as a test holds it.
 pub(super) struct Placed {
-    path: PathBuf,
     pub(super) program: Rc<Program>,
     pub(super) loaded: Loaded,
 }
 
 impl std::fmt::Debug for Placed {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.path.fmt(f)
+        self.loaded.path.fmt(f)
     }
 }
 
@@ -54,15 +59,11 @@ impl Programs {
     }
 
     pub(super) fn get(&self, path: &Path) -> Result<Rc<Placed>, String> {
-        if let Some(known) = self.known.borrow().iter().find(|it| it.path == path) {
+        if let Some(known) = self.known.borrow().iter().find(|it| it.loaded.path == path) {
             return Ok(known.clone());
         }
         let loaded = self.load(path)?;
-        let placed = Rc::new(Placed {
-            path: path.to_owned(),
-            program: Rc::new(loaded.program.clone()),
-            loaded,
-        });
+        let placed = Rc::new(Placed { program: Rc::new(loaded.program.clone()), loaded });
         self.known.borrow_mut().push(placed.clone());
         Ok(placed)
     }
@@ -73,28 +74,31 @@ impl Programs {
         found.expect("a scene has only programs from here").clone()
     }
 
-    pub(super) fn build(
-        &self,
-        path: &Path,
-        checked: &Checked,
-        sources: &SourceMap,
-        subject: Subject,
-    ) -> Result<Loaded, String> {
+    pub(super) fn build(&self, source: &Source, subject: Subject) -> Result<Loaded, String> {
+        let Source { path, checked, sources } = source;
         let ir = udonc_codegen::lower(checked, sources, subject).map_err(|diagnostics| {
             Report { sources: sources.clone(), diagnostics, ..Report::default() }.to_text(false)
         })?;
-        let built = generate(ir, self.options).map_err(|error| Error::in_file(path, error));
-        built.and_then(|built| Loaded::from_built(path, built, sources)).map_err(printed)
+        generate(ir, self.options)
+            .map_err(|error| Error::in_file(path, error))
+            .and_then(|built| Loaded::from_built(path, built, sources))
+            .map_err(|error| error.to_text())
     }
 
     fn load(&self, path: &Path) -> Result<Loaded, String> {
-        if !has_extension(path, "ud") {
-            let (report, loaded) = load(path, self.options).map_err(printed)?;
-            return loaded.ok_or_else(|| report.to_text(false));
+        if has_extension(path, "ud") {
+            return self.build(&Source::check(path)?, Subject::BehaviourUnderTest);
         }
-        let (report, checked) =
-            files::read_text(path).and_then(|text| analyse(path, &text)).map_err(printed)?;
+        let (report, loaded) = load(path, self.options).map_err(|error| error.to_text())?;
+        loaded.ok_or_else(|| report.to_text(false))
+    }
+}
+
+impl Source {
+    pub(super) fn check(path: &Path) -> Result<Source, String> {
+        let analysed = files::read_text(path).and_then(|text| analyse(path, &text));
+        let (report, checked) = analysed.map_err(|error| error.to_text())?;
         let checked = checked.ok_or_else(|| report.to_text(false))?;
-        self.build(path, &checked, &report.sources, Subject::BehaviourUnderTest)
+        Ok(Source { path: path.to_owned(), checked, sources: report.sources })
     }
 }

@@ -5,19 +5,18 @@
 
 use std::rc::Rc;
 
-use udonc_program::{Array, Value};
+use udonc_program::Value;
 use udonc_vm::{Externs, Fault, FaultKind, Halt, Host, LateExtern, Vm};
 use udonc_world::{Config, Instance, Level, LogEntry, PlayerId, World};
 
 use super::handles::{Copies, Handles};
+use super::loans::Loans;
 use super::programs::Programs;
+use super::protocol::{Request, is_refusal, refusal};
 use super::{client, control};
 use crate::halt;
 use crate::load::Loaded;
 
-const RECEIVER: &str = "VRCUdonCommonInterfacesIUdonEventReceiver.__";
-/// How a behaviour hears that another has written one of its fields.
-const WRITE_NOTICE: &str = "_udonc_wrote_";
 const MOST_SCENE_STEPS: usize = 1_000_000;
 
 /// For one seed: the test's own instructions, and those of every client.
@@ -26,6 +25,7 @@ const BUDGET: u64 = 1_000_000_000;
 pub(super) const CLIENT_TIME: u64 = 200;
 
 pub(super) struct Run {
+    pub(super) seed: u64,
     /// Ready to print.
     pub(super) failure: Option<String>,
     /// Whether the failure is that a program could not be loaded.
@@ -42,7 +42,7 @@ pub(super) struct Runner {
     blueprint: World,
     scene: Vec<(Rc<str>, Vec<Value>)>,
     handles: Handles,
-    loans: Vec<Loan>,
+    loans: Loans,
     /// How many players have joined so far.
     pub(super) arrivals: usize,
     /// Whom the test acts as. If they have left, it is the oldest player.
@@ -56,20 +56,6 @@ pub(super) struct Runner {
     deadline: u64,
 }
 
-/// The copy of a variable's array that the test was given. It may write to that in place.
-struct Loan {
-    /// The behaviour and the variable's name.
-    place: Vec<Value>,
-    value: Value,
-    /// Each array in the value, as it was given and as it is.
-    arrays: Vec<(Array, Array)>,
-}
-
-/// Fails the test with a message for its author.
-pub(super) fn refusal(message: impl Into<String>) -> Fault {
-    FaultKind::Load.because(message)
-}
-
 impl Runner {
     pub(super) fn run(test: &Loaded, programs: &Programs, seed: u64) -> Run {
         let instance = Instance::new(seed);
@@ -80,7 +66,7 @@ impl Runner {
             instance,
             scene: Vec::new(),
             handles: Handles::default(),
-            loans: Vec::new(),
+            loans: Loans::default(),
             arrivals: 0,
             actor: PlayerId(1),
             printed: Vec::new(),
@@ -94,13 +80,13 @@ impl Runner {
             udonc_vm::run(&mut runner, start.address).err().map(|halt| runner.explain(&halt, test));
         let timeline =
             if failure.is_some() { runner.instance.timeline().to_string() } else { String::new() };
-        Run { failure, is_broken: runner.is_broken, timeline, players: runner.arrivals }
+        Run { seed, failure, is_broken: runner.is_broken, timeline, players: runner.arrivals }
     }
 
     fn explain(&mut self, halt: &Halt, test: &Loaded) -> String {
         let cause = match self.failure.take() {
             Some(failure) => failure + "note: the test had got this far:\n",
-            None if halt.fault.kind() == FaultKind::Load => {
+            None if is_refusal(&halt.fault) => {
                 format!("error: {}\n", halt.fault.message())
             }
             None if halt.fault.kind() == FaultKind::TimeLimit => format!(
@@ -128,15 +114,12 @@ impl Runner {
     /// The player whose client is current.
     pub(super) fn current(&self) -> Result<PlayerId, Fault> {
         let present = self.instance.client(self.actor).map(|_| self.actor);
-        present.or_else(|| self.instance.clients().next().map(|(player, _)| player)).ok_or_else(
-            || {
-                refusal(if self.has_started() {
-                    "every player has left"
-                } else {
-                    "call `test::start()` first"
-                })
-            },
-        )
+        let oldest = || self.instance.clients().next().map(|(player, _)| player);
+        match present.or_else(oldest) {
+            Some(player) => Ok(player),
+            None if self.has_started() => Err(refusal("every player has left")),
+            None => Err(refusal("call `test::start()` first")),
+        }
     }
 
     /// Gives the newcomer, as the test knows them.
@@ -160,23 +143,25 @@ impl Runner {
 
     /// Does what the test asks for, and fails it if a behaviour halts.
     fn serve(&mut self, callee: &Rc<str>, inputs: &[Value]) -> Result<Vec<Value>, Fault> {
-        let member = callee.strip_prefix(RECEIVER).and_then(|rest| rest.split("__").next());
         udonc_vm::spend_instructions(CLIENT_TIME);
-        self.collect_loans(member, inputs)?;
-        let outputs = match (member, control::externs().get(callee)) {
+        let request = Request::of(callee, inputs);
+        let is_access = matches!(request, Some(Request::Get | Request::Set));
+        for changed in self.loans.collect(is_access.then_some(inputs)) {
+            self.store(&changed)?;
+        }
+        let outputs = match (request, control::externs().get(callee)) {
             (_, Some(control)) => control.call_in(self, inputs),
-            (Some("GetProgramVariable"), _) => self.lend(callee, inputs),
-            (Some("SetProgramVariable"), _) if !self.has_started() => self.preset(inputs),
-            (Some("SendCustomEvent"), _) if !self.has_started() && is_write_notice(inputs) => {
-                Ok(Vec::new())
-            }
+            (Some(Request::Get), _) => self.lend(callee, inputs),
+            (Some(Request::Set), _) if !self.has_started() => self.store(inputs),
+            (Some(Request::NoticeWrite), _) if !self.has_started() => Ok(Vec::new()),
             _ => self.act(callee, inputs, &mut Copies::default()),
         };
         self.check_clients()?;
         outputs
     }
 
-    fn preset(&mut self, inputs: &[Value]) -> Result<Vec<Value>, Fault> {
+    /// `inputs` are the behaviour, the variable's name and its value.
+    fn store(&mut self, inputs: &[Value]) -> Result<Vec<Value>, Fault> {
         self.act(&client::STORE.into(), inputs, &mut Copies::default())
     }
 
@@ -184,30 +169,9 @@ impl Runner {
         let mut copies = Copies::default();
         let outputs = self.act(callee, inputs, &mut copies)?;
         if let [value @ Value::Array(_)] = &outputs[..] {
-            self.loans.push(Loan {
-                place: inputs.to_vec(),
-                value: value.clone(),
-                arrays: copies.snapshots(),
-            });
+            self.loans.lend(inputs, value, copies);
         }
         Ok(outputs)
-    }
-
-    /// Stores the lent arrays that the test has written to. A loan lasts while the test does
-    /// nothing but reach other variables.
-    fn collect_loans(&mut self, member: Option<&str>, inputs: &[Value]) -> Result<(), Fault> {
-        let is_access = matches!(member, Some("GetProgramVariable" | "SetProgramVariable"));
-        let due: Vec<_> = self
-            .loans
-            .extract_if(.., |loan| !is_access || inputs.starts_with(&loan.place))
-            .collect();
-        for Loan { mut place, value, arrays } in due {
-            if arrays.iter().any(|(given, now)| !given.iter().eq(now.iter())) {
-                place.push(value);
-                self.preset(&place)?;
-            }
-        }
-        Ok(())
     }
 
     /// Calls an extern on the blueprint or on the current client. `copies` gets the arrays that it gives.
@@ -230,8 +194,8 @@ impl Runner {
             .map(|it| self.handles.for_client(it, world))
             .collect::<Result<Vec<_>, _>>()?;
         let outputs = client::invoke(world, callee, &given)?;
-        for (input, given) in inputs.iter().zip(&given).filter(|_| !callee.starts_with(RECEIVER)) {
-            // The extern may have filled it.
+        let may_fill_arrays = Request::of(callee, inputs).is_none();
+        for (input, given) in inputs.iter().zip(&given).filter(|_| may_fill_arrays) {
             if let Value::Array(input) = input
                 && let Value::Array(filled) =
                     self.handles.for_test(given, world, &self.blueprint, &mut Copies::default())
@@ -338,10 +302,6 @@ impl Host for Runner {
 
 fn new_world(instance: &Instance, programs: &Programs) -> World {
     World::with_config(Config { api: programs.api.clone(), ..instance.next_config() })
-}
-
-pub(super) fn is_write_notice(inputs: &[Value]) -> bool {
-    matches!(inputs, [_, Value::String(event)] if event.to_string().starts_with(WRITE_NOTICE))
 }
 
 /// With the error that the behaviour logged as it halted, such as a panic's message.

@@ -11,9 +11,9 @@ use udonc_sema::{Checked, SyncMode};
 use udonc_syntax::{Bodies, SourceMap};
 
 use super::fields;
-use crate::compile::{self, Options};
+use crate::compile::{self, Built, Compilation, Options};
 use crate::error::{Error, Result};
-use crate::files::{self, Modules, display_path};
+use crate::files::{self, MANIFEST, Modules, display_path};
 
 /// Raised when the package of an earlier udonc would misread a description.
 const VERSION: u32 = 1;
@@ -23,50 +23,48 @@ pub(crate) struct Description {
     pub(crate) has_errors: bool,
 }
 
+/// What is known of a source so far.
+#[derive(Default)]
+struct Findings {
+    is_library: bool,
+    diagnostics: Vec<Value>,
+    behaviour: Option<Value>,
+}
+
 /// A failure is described too, since the package must know which files could mend it.
 pub(crate) fn describe(path: &Path, options: Options) -> Description {
-    let mut modules = Modules::around(path);
-    let mut json = json!({
+    let (mut findings, mut modules) = (Findings::default(), Modules::around(path));
+    if let Err(error) = findings.compile(path, &mut modules, options) {
+        findings.diagnostics.push(error.to_json());
+    }
+    let has_errors = findings.diagnostics.iter().any(|it| it["severity"] == "error");
+    let json = json!({
         "version": VERSION,
         "compiler": env!("CARGO_PKG_VERSION"),
-        "isLibrary": false,
-        "diagnostics": [],
-        "behaviour": null,
+        "isLibrary": findings.is_library,
+        "diagnostics": findings.diagnostics,
+        "behaviour": findings.behaviour,
+        "files": files_that_matter(path, modules).into_iter().collect::<Value>(),
     });
-    let mut diagnostics = Vec::new();
-    if let Err(Error { message, hint, .. }) =
-        compile_into(&mut json, &mut diagnostics, path, &mut modules, options)
-    {
-        diagnostics.push(json!({ "severity": "error", "message": message, "hint": hint }));
-    }
-    let has_errors = diagnostics.iter().any(|it| it["severity"] == "error");
-    json["diagnostics"] = diagnostics.into();
-    json["files"] = files_that_matter(path, modules).into_iter().collect();
     Description { json, has_errors }
 }
 
-fn compile_into(
-    json: &mut Value,
-    diagnostics: &mut Vec<Value>,
-    path: &Path,
-    modules: &mut Modules,
-    options: Options,
-) -> Result<()> {
-    let text = files::read_text(path)?;
-    json["isLibrary"] = (!looks_like_behaviour(&text)).into();
-    let (mut report, checked) = compile::analyse_among(path, &text, modules)?;
-    let lowered = checked.as_ref().and_then(|checked| compile::lower(checked, &mut report));
-    let compilation = compile::finish(path, report, lowered, options)?;
-    let report = &compilation.report;
-    diagnostics.extend(report.diagnostics.iter().map(|it| report.json(it)));
+impl Findings {
+    fn compile(&mut self, path: &Path, modules: &mut Modules, options: Options) -> Result<()> {
+        let text = files::read_text(path)?;
+        self.is_library = !looks_like_behaviour(&text);
+        let (mut report, checked) = compile::analyse_among(path, &text, modules)?;
+        let lowered = checked.as_ref().and_then(|checked| compile::lower(checked, &mut report));
+        let Compilation { report, built } = compile::finish(path, report, lowered, options)?;
+        self.diagnostics.extend(report.diagnostics.iter().map(|it| report.json(it)));
 
-    let Some((checked, built)) = checked.zip(compilation.built) else { return Ok(()) };
-    if checked.behaviour().is_behaviour || !checked.behaviour().entries.is_empty() {
-        json["isLibrary"] = false.into();
-        json["behaviour"] = behaviour(&checked, &report.sources, &built.emitted.program)
-            .map_err(|error| Error::in_file(path, error))?;
+        if let Some((checked, built)) = checked.zip(built.filter(Built::is_behaviour)) {
+            self.is_library = false;
+            let described = behaviour(&checked, &report.sources, &built.emitted.program);
+            self.behaviour = Some(described.map_err(|error| Error::in_file(path, error))?);
+        }
+        Ok(())
     }
-    Ok(())
 }
 
 /// Asks only the syntax, so that there is an answer for a source with mistakes.
@@ -80,8 +78,8 @@ fn looks_like_behaviour(text: &str) -> bool {
 fn files_that_matter(path: &Path, modules: Modules) -> IndexSet<String> {
     let mut manifests = Vec::new();
     for folder in path.ancestors().skip(1) {
-        manifests.push(display_path(&folder.join("udonc.toml")));
-        if folder.join("udonc.toml").is_file() {
+        manifests.push(display_path(&folder.join(MANIFEST)));
+        if folder.join(MANIFEST).is_file() {
             break;
         }
     }

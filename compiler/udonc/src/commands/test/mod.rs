@@ -1,17 +1,16 @@
-//! `udonc test`: `#[test]` functions and golden tests, reported as `cargo test` does.
+//! `udonc test`: `#[test]` functions and golden tests.
 
 mod golden;
+mod summary;
 
 use std::path::{Path, PathBuf};
 
-use anstyle::AnsiColor::{Green, Red, Yellow};
 use clap::Args;
 
 use self::golden::expectation;
 use super::watch::Watch;
-use super::{Optimisation, Verdict, console, parallel};
+use super::{Optimisation, Verdict, parallel};
 use crate::error::Result;
-use crate::excerpt;
 use crate::files::{self, Input, display_path};
 use crate::testing::{Failure, Seeds, Suite};
 
@@ -55,7 +54,7 @@ impl Test {
         }
         self.watch.run(&paths, || {
             let findings = parallel::map(&files::inputs(&paths)?, |input| self.tests_of(input));
-            Ok(report(findings.into_iter().flatten().collect()))
+            Ok(summary::print(findings.into_iter().flatten().collect()))
         })
     }
 
@@ -72,10 +71,8 @@ impl Test {
         if files::exists(&expectation(path)) || (input.is_named && findings.is_empty()) {
             let finding =
                 if self.selects(&name) { self.golden(path) } else { Ok(Finding::FilteredOut) };
-            findings.insert(
-                0,
-                (name, finding.unwrap_or_else(|error| Finding::Failed(format!("{error}\n")))),
-            );
+            let finding = finding.unwrap_or_else(|error| Finding::Failed(error.to_text()));
+            findings.insert(0, (name, finding));
         }
         findings
     }
@@ -85,13 +82,14 @@ impl Test {
             self.seed.map(Seeds::Only).or(self.seeds.map(Seeds::First)).unwrap_or(Seeds::Usual);
         let run = |(index, function): (usize, &str)| {
             let name = format!("{file}::{function}");
-            let finding =
-                match self.selects(&name).then(|| suite.case(index).map(|case| case.run(seeds))) {
-                    None => Finding::FilteredOut,
-                    Some(Ok(Ok(()))) => Finding::Passed,
-                    Some(Ok(Err(failure))) => Finding::Failed(explain(failure, file, function)),
-                    Some(Err(errors)) => Finding::Failed(errors),
-                };
+            if !self.selects(&name) {
+                return (name, Finding::FilteredOut);
+            }
+            let finding = match suite.case(index).map(|case| case.run(seeds)) {
+                Ok(Ok(())) => Finding::Passed,
+                Ok(Err(failure)) => Finding::Failed(explain(failure, file, function)),
+                Err(compile_errors) => Finding::Failed(compile_errors),
+            };
             (name, finding)
         };
         suite.names().enumerate().map(run).collect()
@@ -132,34 +130,4 @@ fn quoted(path: &str) -> String {
         Ok(word) if word == path || !cfg!(windows) => word.into_owned(),
         _ => format!("\"{path}\""),
     }
-}
-
-fn report(mut findings: Vec<(String, Finding)>) -> Verdict {
-    let all = findings.len();
-    findings.retain(|(_, finding)| !matches!(finding, Finding::FilteredOut));
-    let count = findings.len();
-    let mut text = format!("running {count} test{}\n", if count == 1 { "" } else { "s" });
-    let mut failures = Vec::new();
-    for (name, finding) in findings {
-        let name = excerpt::line(&name);
-        let word = match finding {
-            Finding::Failed(why) => {
-                failures.push(format!("\n---- {name} ----\n{}", excerpt::lines(&why)));
-                console::painted("FAILED", Red)
-            }
-            Finding::Blessed => console::painted("blessed", Yellow),
-            _ => console::painted("ok", Green),
-        };
-        text += &format!("test {name} ... {word}\n");
-    }
-    let (passed, failed) = (count - failures.len(), failures.len());
-    let word =
-        if failed == 0 { console::painted("ok", Green) } else { console::painted("FAILED", Red) };
-    let filtered =
-        if all > count { format!("; {} filtered out", all - count) } else { String::new() };
-    console::out(format!(
-        "{text}{}\ntest result: {word}. {passed} passed; {failed} failed{filtered}\n",
-        failures.concat()
-    ));
-    Verdict::of(failed == 0)
 }

@@ -1,9 +1,11 @@
 //! The Rust-like literals that `--set` and `--event` take, typed by the symbol that gets them.
 
+use std::str::Chars;
+
 use udonc_program::{Array, Type, TypeKind, Value};
 
 /// `None` if `text` is no value of the type.
-pub(crate) fn parse(text: &str, ty: &Type) -> Option<Value> {
+pub(super) fn parse(text: &str, ty: &Type) -> Option<Value> {
     let text = text.trim();
     match ty {
         Type::Boolean => text.parse().ok().map(Value::Boolean),
@@ -40,7 +42,7 @@ pub(crate) fn parse(text: &str, ty: &Type) -> Option<Value> {
 }
 
 /// Splits at the commas that are outside quotes and brackets.
-pub(crate) fn list(text: &str) -> Vec<&str> {
+pub(super) fn list(text: &str) -> Vec<&str> {
     let (mut items, mut start, mut depth) = (Vec::new(), 0, 0);
     let (mut quote, mut is_escaped) = (None, false);
     for (at, character) in text.char_indices() {
@@ -59,35 +61,6 @@ pub(crate) fn list(text: &str) -> Vec<&str> {
     }
     items.extend(Some(&text[start..]).filter(|last| !last.trim().is_empty()));
     items
-}
-
-/// The language's own name for a .NET type.
-pub(crate) fn primitive(ty: &Type) -> Option<&'static str> {
-    Some(match ty {
-        Type::Boolean => "bool",
-        Type::Char => "char",
-        Type::SByte => "i8",
-        Type::Byte => "u8",
-        Type::Int16 => "i16",
-        Type::UInt16 => "u16",
-        Type::Int32 => "i32",
-        Type::UInt32 => "u32",
-        Type::Int64 => "i64",
-        Type::UInt64 => "u64",
-        Type::Single => "f32",
-        Type::Double => "f64",
-        Type::String => "String",
-        _ => return None,
-    })
-}
-
-/// The type as a `.ud` program spells it.
-pub(crate) fn type_name(ty: &Type) -> String {
-    match (primitive(ty), ty.element()) {
-        (Some(name), _) => name.to_owned(),
-        (_, Some(element)) => format!("[{}]", type_name(element)),
-        _ => ty.full_name().rsplit(['.', '+']).next().unwrap_or_default().to_owned(),
-    }
 }
 
 fn number(text: &str) -> String {
@@ -122,24 +95,30 @@ fn quoted(text: &str, quote: char) -> Option<String> {
     let mut characters = text.strip_prefix(quote)?.strip_suffix(quote)?.chars();
     let mut unescaped = String::new();
     while let Some(character) = characters.next() {
-        unescaped.push(
-            match (character, if character == '\\' { characters.next()? } else { character }) {
-                ('\\', 'n') => '\n',
-                ('\\', 'r') => '\r',
-                ('\\', 't') => '\t',
-                ('\\', '0') => '\0',
-                ('\\', 'u') => {
-                    let (digits, rest) = characters.as_str().strip_prefix('{')?.split_once('}')?;
-                    characters = rest.chars();
-                    char::from_u32(u32::from_str_radix(digits, 16).ok()?)?
-                }
-                ('\\', escaped @ ('\\' | '"' | '\'')) => escaped,
-                _ if character == quote || character == '\\' => return None,
-                _ => character,
-            },
-        );
+        match character {
+            '\\' => unescaped.push(escaped(&mut characters)?),
+            _ if character == quote => return None,
+            _ => unescaped.push(character),
+        }
     }
     Some(unescaped)
+}
+
+/// Reads what follows a backslash.
+fn escaped(characters: &mut Chars) -> Option<char> {
+    match characters.next()? {
+        'n' => Some('\n'),
+        'r' => Some('\r'),
+        't' => Some('\t'),
+        '0' => Some('\0'),
+        'u' => {
+            let (digits, rest) = characters.as_str().strip_prefix('{')?.split_once('}')?;
+            *characters = rest.chars();
+            char::from_u32(u32::from_str_radix(digits, 16).ok()?)
+        }
+        itself @ ('\\' | '"' | '\'') => Some(itself),
+        _ => None,
+    }
 }
 
 #[cfg(test)]

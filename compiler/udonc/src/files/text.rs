@@ -4,7 +4,7 @@ use encoding_rs::{Encoding, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE};
 
 /// Decodes UTF-8 or UTF-16, dropping a byte order mark and making every line end in `\n`.
 /// An error gives the line and column, and the cause.
-pub(crate) fn decode(bytes: &[u8]) -> Result<String, String> {
+pub(super) fn decode(bytes: &[u8]) -> Result<String, String> {
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((guess(bytes), 0));
     let bytes = &bytes[mark..];
     if let Some(text) = encoding.decode_without_bom_handling_and_without_replacement(bytes) {
