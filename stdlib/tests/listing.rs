@@ -10,7 +10,7 @@ use udonc_syntax::{Bodies, SourceMap, Span, parse};
 const INTRODUCTION: &str = "\
 # The library
 
-Everything in the `host` modules and in `std::prelude` is in scope in every file. The rest needs a `use`, as in Rust.
+Everything in `host` and in `std::prelude` is in scope in every file. The rest needs a `use`, as in Rust.
 The host's types are listed without their members, which `udonc api NAME` shows.
 In a signature under a list of types, `T` stands for each of them.
 
@@ -26,9 +26,6 @@ Names and results are Rust's, with these exceptions besides the language's own:
 
 This page is made from `stdlib/` by `UDONC_BLESS=1 cargo test -p udonc-stdlib`.
 ";
-
-/// Modules whose submodules users name. Any other offers its submodules' items as its own.
-const WITH_PUBLIC_SUBMODULES: [&str; 3] = ["std::collections", "std::f32", "std::f64"];
 
 #[test]
 fn the_listing_is_up_to_date() {
@@ -95,7 +92,11 @@ impl Page {
             if section.items.is_empty() && section.members.is_empty() {
                 continue;
             }
-            text += &format!("\n## `{path}`\n\n{}\n{}", section.summary, table(&section.items));
+            let title = match path.strip_prefix("host::") {
+                Some(topic) => format!("`host`: {}", topic.replace('_', " ")),
+                None => format!("`{path}`"),
+            };
+            text += &format!("\n## {title}\n\n{}\n{}", section.summary, table(&section.items));
             for (heading, rows) in &section.members {
                 text += &format!("\n### `{heading}`\n{}", table(rows));
             }
@@ -134,8 +135,9 @@ impl Module<'_> {
     }
 
     fn add_to(&self, page: &mut Page) {
+        // A module offers the items of its private submodules as its own.
         let parent = self.path.splitn(3, "::").take(2).collect::<Vec<_>>().join("::");
-        let path = if WITH_PUBLIC_SUBMODULES.contains(&&*parent) { self.path } else { &parent };
+        let path = if udonc_stdlib::is_public(self.path) { self.path } else { &parent };
         let section = page.sections.entry(path.to_owned()).or_default();
         if path == self.path {
             let lines = self.ast.attrs.docs.iter().take_while(|line| !line.is_empty());

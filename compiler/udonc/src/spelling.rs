@@ -3,7 +3,8 @@
 use udonc_program::Type;
 
 /// Words that .NET writes with a capital in the middle.
-const COMPOUNDS: [(&str, &str); 7] = [
+const COMPOUNDS: [(&str, &str); 8] = [
+    ("sRGB", "Srgb"),
     ("SByte", "Sbyte"),
     ("UShort", "Ushort"),
     ("UInt", "Uint"),
@@ -15,8 +16,9 @@ const COMPOUNDS: [(&str, &str); 7] = [
 
 /// `IsUserInVR` is `is_user_in_vr`, and `anchoredPosition3D` is `anchored_position_3d`.
 pub(crate) fn snake_case(name: &str) -> String {
+    // Unity starts its serialized fields so.
+    let name = name.strip_prefix("m_").unwrap_or(name);
     let name = COMPOUNDS.iter().fold(name.to_owned(), |name, (from, to)| name.replace(from, to));
-    let name = name.strip_prefix("sRGB").map_or(name.clone(), |rest| format!("SRGB{rest}"));
     let chars: Vec<_> = name.chars().map(|c| if c.is_alphanumeric() { c } else { '_' }).collect();
     let at = |index: usize| chars.get(index).copied().unwrap_or('_');
     let is_dimension =
@@ -88,7 +90,7 @@ mod tests {
             ("anchoredPosition3D", "anchored_position_3d"),
             ("GetPixels32", "get_pixels32"),
             ("ToUInt16", "to_uint16"),
-            ("m_Speed", "m_speed"),
+            ("m_Speed", "speed"),
             ("__0_3", "_0_3"),
         ] {
             assert_eq!(snake_case(theirs), ours);

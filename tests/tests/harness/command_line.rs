@@ -40,6 +40,8 @@ folder_trials![
     a_folder_builds_its_behaviours_only,
     a_submodule_is_checked_within_its_parent,
     events_and_fields_are_typed,
+    an_event_goes_by_its_handlers_name,
+    our_own_asset_is_imported_with_its_parameters,
     only_the_log_is_on_standard_output,
     json_has_the_place_and_the_fix,
     output_that_is_lost_is_an_error,
@@ -200,6 +202,31 @@ fn events_and_fields_are_typed(folder: &Folder) {
     folder.udonc(2, &["run", "a.ud", "--event", "add(1)"]).says(&["add(i32, String)"]);
     folder.udonc(2, &["run", "a.ud", "--set", "step=1.5"]).says(&["`i32`"]);
     folder.udonc(2, &["run", "a.ud", "--set", "total=1"]).says(&["`total`"]);
+}
+
+fn an_event_goes_by_its_handlers_name(folder: &Folder) {
+    folder.write("gift.ud", r#"on vrc_plus_mass_gift(_from: Player, n: i32) { println!("{n}"); }"#);
+    let ran = folder.udonc(0, &["run", "gift.ud", "--event", "vrc_plus_mass_gift(3)"]);
+    assert_eq!(ran.out, "3\n");
+}
+
+fn our_own_asset_is_imported_with_its_parameters(folder: &Folder) {
+    let adder = "pub fn add(first: i32, second: i32) -> i32 { first * 10 + second }
+        on start() { sleep(1.0).await; }";
+    folder.write("theirs/adder.ud", adder);
+    folder.udonc(0, &["build", "theirs"]);
+    folder.udonc(0, &["api", "import", "build/adder.asset"]);
+    assert!(!String::from_utf8(folder.read("adder.ud").unwrap()).unwrap().contains("wake"));
+
+    let user = r#"use adder::Adder;
+        #[test]
+        fn adds() {
+            let adder: Adder = test::add_compiled("adder", "build/adder.asset");
+            test::start();
+            assert_eq!(adder.add(1, 2), 12);
+        }"#;
+    folder.write("user.ud", user);
+    assert!(folder.udonc(0, &["test", "user.ud"]).out.contains("1 passed"));
 }
 
 fn only_the_log_is_on_standard_output(folder: &Folder) {

@@ -97,3 +97,50 @@ impl TypeNames {
         self.written(ty).map(|name| if is_handle { format!("Option<{name}>") } else { name })
     }
 }
+
+/// An import must choose the names that the library would, or building more in would break programs.
+#[cfg(test)]
+mod tests {
+    use udonc_sema::DeclaredMember;
+
+    use super::*;
+    use crate::api::Declarations;
+    use crate::spelling::event_name;
+
+    #[test]
+    fn built_in_types_have_the_names_that_an_import_would_try() {
+        let types = Declarations::built_in().api.all_types();
+        let public = types.iter().filter(|ty| ty.is_public).map(|ty| &ty.summary);
+        let odd = public.filter(|ty| !candidates(&ty.udon).iter().any(|name| *name == ty.name));
+        let names: Vec<_> = odd.map(|ty| ty.name.as_str()).collect();
+        assert_eq!(names, ["Any", "Player", "Url"]);
+    }
+
+    #[test]
+    fn built_in_members_are_dot_nets_in_snake_case() {
+        let is_regular = |member: &DeclaredMember, signature: &str| {
+            let theirs = signature.split("__").nth(1).expect("a signature names its member");
+            let property = theirs.strip_prefix("get_").or(theirs.strip_prefix("set_"));
+            match theirs {
+                "ctor" => member.name == "new",
+                "op_Implicit" => member.name == "implicit",
+                _ => [theirs].into_iter().chain(property).any(|it| snake_case(it) == member.name),
+            }
+        };
+        let api = Declarations::built_in().api;
+        let public = api.all_types().into_iter().filter(|ty| ty.is_public);
+        let members: Vec<_> = public.flat_map(|ty| api.members(ty.id)).collect();
+        let odd = members.iter().filter(|member| member.is_public).filter_map(|member| {
+            let signature = &member.host.as_ref()?.signature;
+            (!is_regular(member, signature)).then_some(signature)
+        });
+        assert_eq!(odd.collect::<Vec<_>>(), [""; 0]);
+    }
+
+    #[test]
+    fn built_in_events_are_named_after_their_exports() {
+        for event in Declarations::built_in().api.events() {
+            assert_eq!(event.handler.name, event_name(&event.export));
+        }
+    }
+}
