@@ -85,7 +85,7 @@ namespace Udonc.Tests
             File.WriteAllText("Library/not a program", "");
             File.WriteAllText("UserSettings/udonc-path.txt", Path.GetFullPath("Library/not a program"));
             var source = Save("sign.ud", Saying("back"));
-            Check.Has(Debug.Console, "Error Assets/sign.ud: error: ");
+            Check.Has(Debug.Console, "Error Assets/sign.ud: error: cannot run ");
             Check.That(!Build());
             File.WriteAllText("UserSettings/udonc-path.txt", installed);
             EditorApplication.Focus();

@@ -3,6 +3,7 @@ using System.Collections.Generic;
 using System.Linq;
 using Newtonsoft.Json;
 using Newtonsoft.Json.Linq;
+using Newtonsoft.Json.Serialization;
 
 namespace Udonc
 {
@@ -11,11 +12,13 @@ namespace Udonc
     {
         const int KnownVersion = 1;
 
-        // A deep struct nests further than the default limit.
         static readonly JsonSerializerSettings Settings = new JsonSerializerSettings
         {
+            // A deep struct nests further than the default limit.
             MaxDepth = null,
             DateParseHandling = DateParseHandling.None,
+            // Keys are written as udonc writes them, so that `Parse` finds `version`.
+            ContractResolver = new CamelCasePropertyNamesContractResolver(),
         };
 
         public int Version { get; set; }
@@ -51,7 +54,7 @@ namespace Udonc
             Diagnostics = new[] { new Diagnostic { Severity = "error", Message = message } },
         };
 
-        public string ToJson() => JsonConvert.SerializeObject(this);
+        public string ToJson() => JsonConvert.SerializeObject(this, Settings);
     }
 
     sealed class Diagnostic
