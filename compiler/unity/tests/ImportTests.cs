@@ -31,8 +31,8 @@ namespace Udonc.Tests
                 Check.That(StoredAssembly(Save(folder + "/door.ud", Saying("開く"))).Contains("開く"));
             }
             Check.That(!File.Exists("hit"));
-            Check.Equal(@"""C:\a b\\""", Compiler.Quote(@"C:\a b\", true));
-            Check.Equal(@"""a\\\""b""", Compiler.Quote(@"a\""b", true));
+            Check.Equal(@"""C:\a b\\""", Compiler.QuoteForWindows(@"C:\a b\"));
+            Check.Equal(@"""a\\\""b""", Compiler.QuoteForWindows(@"a\""b"));
         }
 
         public static void AChangeToAUsedFileRebuildsItsUsers()

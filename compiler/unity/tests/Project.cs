@@ -28,7 +28,7 @@ namespace Udonc.Tests
         public static void StartEditor()
         {
             AssetDatabase.Import = Import;
-            SerializationUtility.Read = bytes => new ReadProgram(bytes, AssetDatabase.Assets.Values.Select(it => (string)it.GetType().GetField("json", Private).GetValue(it)));
+            SerializationUtility.Read = bytes => new ReadProgram(bytes, AssetDatabase.Assets.Values.Select(JsonOf));
             foreach (var method in Methods.Where(it => it.IsDefined(typeof(InitializeOnLoadMethodAttribute)))) method.Invoke(null, null);
         }
 
@@ -36,7 +36,12 @@ namespace Udonc.Tests
         {
             foreach (var name in new[] { "Assets", "Library", "Packages/com.vrchat.worlds" }) Directory.CreateDirectory(Path.Combine(folder, name));
             Directory.SetCurrentDirectory(folder);
-            Process.Start(new ProcessStartInfo(udonc, "unity install .") { UseShellExecute = false, RedirectStandardOutput = true }).WaitForExit();
+            var start = new ProcessStartInfo(udonc, "unity install .") { UseShellExecute = false, RedirectStandardOutput = true };
+            using (var install = Process.Start(start))
+            {
+                install.WaitForExit();
+                Check.Equal(0, install.ExitCode);
+            }
             Application.isPlaying = EditorApplication.isPlaying = false;
             AssetDatabase.Assets.Clear();
             SessionState.Strings.Clear();
@@ -117,8 +122,13 @@ namespace Udonc.Tests
             Tick();
         }
 
-        static string Text(object value) =>
-            value is Array ? $"[{string.Join(", ", ((Array)value).Cast<object>().Select(Text))}]" : (value as UnityEngine.Object)?.name ?? value?.ToString() ?? "null";
+        static string JsonOf(UnityEngine.Object source) => (string)source.GetType().GetField("json", Private).GetValue(source);
+
+        static string Text(object value)
+        {
+            if (value is Array) return $"[{string.Join(", ", ((Array)value).Cast<object>().Select(Text))}]";
+            return (value as UnityEngine.Object)?.name ?? value?.ToString() ?? "null";
+        }
 
         /// <summary>An asset that is there already gets the new one's serialized fields, so that references to it hold.</summary>
         static void Import(string path)

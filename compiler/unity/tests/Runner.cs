@@ -56,10 +56,8 @@ namespace Udonc.Tests
         /// <summary>Each part is in exactly one of the lines.</summary>
         public static void Has(IEnumerable<string> lines, params string[] parts)
         {
-            foreach (var part in parts.Where(part => lines.Count(it => it.Contains(part)) != 1))
-            {
-                throw new Exception($"expected `{part}` once in:\n{string.Join("\n", lines)}");
-            }
+            var wrong = parts.FirstOrDefault(part => lines.Count(it => it.Contains(part)) != 1);
+            if (wrong != null) throw new Exception($"expected `{wrong}` once in:\n{string.Join("\n", lines)}");
         }
     }
 }

@@ -26,7 +26,9 @@ namespace Udonc
             var found = new List<UdonBehaviour>();
             for (var next = 0; next < roots.Count; next++)
             {
-                var behaviours = roots[next].GetComponentsInChildren<UdonBehaviour>(true).Where(it => !IsEditorOnly(it.transform)).ToArray();
+                var behaviours = roots[next].GetComponentsInChildren<UdonBehaviour>(includeInactive: true)
+                    .Where(it => !IsEditorOnly(it.transform))
+                    .ToArray();
                 found.AddRange(behaviours.Where(it => SourceOf(it) != null));
                 roots.AddRange(behaviours.SelectMany(PrefabsOf).Distinct().Where(it => !roots.Contains(it)).ToArray());
             }
@@ -49,8 +51,8 @@ namespace Udonc
                 PrefabUtility.SavePrefabAsset(original.transform.root.gameObject);
             }
             var hasChanged = Link(behaviour, source);
-            hasChanged |= Migration.Apply(behaviour.publicVariables, source.Compiled, source.Description.Behaviour.Fields, dropUnknown, symbol =>
-                Messages.Warn($"`{behaviour.name}`: the value of `{symbol}` does not fit its new type, so it is back at its default", behaviour));
+            var fields = source.Description.Behaviour.Fields;
+            hasChanged |= Migration.Apply(behaviour.publicVariables, source.Compiled, fields, dropUnknown, it => WarnOfLoss(behaviour, it));
             hasChanged |= SyncModes.Apply(behaviour);
             if (hasChanged) MarkChanged(behaviour);
             return hasChanged;
@@ -63,7 +65,8 @@ namespace Udonc
             if (source.Compiled == null)
             {
                 var isLibrary = source.Description.IsLibrary && !source.Description.Errors.Any();
-                return new List<string> { AssetDatabase.GetAssetPath(source) + (isLibrary ? " is a library, not a behaviour" : " did not compile") };
+                var problem = isLibrary ? "is a library, not a behaviour" : "did not compile";
+                return new List<string> { $"{AssetDatabase.GetAssetPath(source)} {problem}" };
             }
             var problems = SyncModes.Conflicts(behaviour).ToList();
             var values = new Values(behaviour.publicVariables, source.Compiled);
@@ -88,7 +91,7 @@ namespace Udonc
         public static UdonBehaviour Choose(UdonBehaviour picked, BehaviourType wanted) =>
             new[] { picked }.Concat(picked.GetComponents<UdonBehaviour>())
                 .Where(it => Fits(it, wanted))
-                .OrderByDescending(it => wanted.Kind == BehaviourKind.Extern && it.programSource != null && it.programSource.name == wanted.Name)
+                .OrderByDescending(it => wanted.Kind == BehaviourKind.Extern && RunsProgramNamed(it, wanted.Name))
                 .FirstOrDefault();
 
         public static void MarkChanged(UdonBehaviour behaviour)
@@ -97,6 +100,9 @@ namespace Udonc
             if (PrefabUtility.IsPartOfPrefabInstance(behaviour)) PrefabUtility.RecordPrefabInstancePropertyModifications(behaviour);
             if (!EditorUtility.IsPersistent(behaviour)) EditorSceneManager.MarkSceneDirty(behaviour.gameObject.scene);
         }
+
+        static void WarnOfLoss(UdonBehaviour behaviour, string symbol) => Messages.Warn(
+            $"`{behaviour.name}`: the value of `{symbol}` does not fit its new type, so it is back at its default", behaviour);
 
         /// <summary>The SDK does this for scenes, but not for a prefab in a package.</summary>
         static bool Link(UdonBehaviour behaviour, UdProgramSource source)
@@ -121,15 +127,21 @@ namespace Udonc
             return wanted.Kind == BehaviourKind.File ? info.Name == wanted.Name : info.Traits.Contains(wanted.Name);
         }
 
-        static bool IsEditorOnly(Transform transform) => transform != null && (transform.CompareTag("EditorOnly") || IsEditorOnly(transform.parent));
+        static bool RunsProgramNamed(UdonBehaviour behaviour, string name) =>
+            behaviour.programSource != null && behaviour.programSource.name == name;
+
+        static bool IsEditorOnly(Transform transform) =>
+            transform != null && (transform.CompareTag("EditorOnly") || IsEditorOnly(transform.parent));
 
         static IEnumerable<GameObject> PrefabsOf(UdonBehaviour behaviour) =>
-            behaviour.publicVariables.VariableSymbols.SelectMany(it => behaviour.publicVariables.TryGetVariableValue(it, out object value) ? PrefabsIn(value) : PrefabsIn(null));
+            behaviour.publicVariables.VariableSymbols.SelectMany(symbol =>
+                PrefabsIn(behaviour.publicVariables.TryGetVariableValue(symbol, out object value) ? value : null));
 
         static IEnumerable<GameObject> PrefabsIn(object value)
         {
+            if (Values.IsEmpty(value)) return new GameObject[0];
             if (value is object[]) return ((object[])value).SelectMany(PrefabsIn);
-            var target = Values.IsEmpty(value) ? null : value is Component ? ((Component)value).gameObject : value as GameObject;
+            var target = value is Component ? ((Component)value).gameObject : value as GameObject;
             return target != null && EditorUtility.IsPersistent(target) ? new[] { target.transform.root.gameObject } : new GameObject[0];
         }
     }

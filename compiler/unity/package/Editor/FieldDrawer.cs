@@ -84,7 +84,8 @@ namespace Udonc
             using (new EditorGUI.DisabledScope(array.Length != null))
             {
                 var typed = EditorGUILayout.DelayedIntField(new GUIContent("Size"), length);
-                if (typed != length) Edit(() => values.Resize(array, at, Math.Max(0, Math.Min(typed, Math.Max(length, LongestTypedLength)))));
+                var longest = Math.Max(length, LongestTypedLength);
+                if (typed != length) Edit(() => values.Resize(array, at, Math.Max(0, Math.Min(typed, longest))));
             }
             length = Math.Min(length, values.Length(array, at));
             for (var index = 0; index < length; index++)
@@ -119,9 +120,18 @@ namespace Udonc
         {
             var type = value.GetType();
             var number = Convert.ToDouble(value, CultureInfo.InvariantCulture);
-            if (type == typeof(float) || type == typeof(double)) number = EditorGUILayout.Slider(label, (float)number, (float)minimum, (float)maximum);
-            else if (minimum >= int.MinValue && maximum <= int.MaxValue) number = EditorGUILayout.IntSlider(label, (int)number, (int)minimum, (int)maximum);
-            else number = EditorGUILayout.DoubleField(label, number);
+            if (type == typeof(float) || type == typeof(double))
+            {
+                number = EditorGUILayout.Slider(label, (float)number, (float)minimum, (float)maximum);
+            }
+            else if (minimum >= int.MinValue && maximum <= int.MaxValue)
+            {
+                number = EditorGUILayout.IntSlider(label, (int)number, (int)minimum, (int)maximum);
+            }
+            else
+            {
+                number = EditorGUILayout.DoubleField(label, number);
+            }
             try
             {
                 return Convert.ChangeType(Math.Max(minimum, Math.Min(number, maximum)), type, CultureInfo.InvariantCulture);

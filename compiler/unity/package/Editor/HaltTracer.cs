@@ -24,8 +24,12 @@ namespace Udonc
             var outcome = Compiler.Run(".", "trace", Log, "Assets", "Packages");
             var text = Regex.Replace(outcome.IsSuccess ? outcome.Output : outcome.Errors, Regex.Escape(Log) + @":\d+: ", "").Trim();
             var place = Regex.Match(text, @"^  (?:at|near) (.+):(\d+):(\d+), in ", RegexOptions.Multiline);
-            if (place.Success) Messages.ErrorAt(text, place.Groups[1].Value, int.Parse(place.Groups[2].Value), int.Parse(place.Groups[3].Value));
-            else Messages.Error(text, null);
+            if (!place.Success)
+            {
+                Messages.Error(text, null);
+                return;
+            }
+            Messages.ErrorAt(text, place.Groups[1].Value, int.Parse(place.Groups[2].Value), int.Parse(place.Groups[3].Value));
         }
     }
 }

@@ -27,10 +27,12 @@ namespace Udonc
         {
             var sdk = UnityEditor.PackageManager.PackageInfo.FindForAssetPath("Packages/com.vrchat.worlds");
             File.WriteAllText(CatalogPath, Catalog.ToJson(UdonEditorManager.Instance.GetNodeDefinitions(), sdk?.version));
-            var manifests = Directory.GetFiles("Assets", "udonc.toml", SearchOption.AllDirectories).OrderBy(it => it, StringComparer.Ordinal).ToArray();
+            var manifests = Directory.GetFiles("Assets", "udonc.toml", SearchOption.AllDirectories);
+            Array.Sort(manifests, StringComparer.Ordinal);
             if (manifests.Length == 0)
             {
-                Messages.Warn($"The catalog is in {CatalogPath}, but no folder under Assets has a `udonc.toml` to import it for. `udonc new` makes one.", null);
+                const string Advice = "no folder under Assets has a `udonc.toml` to import it for. `udonc new` makes one.";
+                Messages.Warn($"The catalog is in {CatalogPath}, but {Advice}", null);
             }
             foreach (var folder in manifests.Select(Path.GetDirectoryName))
             {

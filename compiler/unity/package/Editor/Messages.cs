@@ -13,7 +13,11 @@ namespace Udonc
 
         /// <summary>The one way to an entry whose double click opens another file than the caller's. UdonSharp uses it too.</summary>
         static readonly MethodInfo LogWithPlace = typeof(Debug).GetMethod(
-            "LogPlayerBuildError", BindingFlags.NonPublic | BindingFlags.Static, null, new[] { typeof(string), typeof(string), typeof(int), typeof(int) }, null);
+            "LogPlayerBuildError",
+            BindingFlags.NonPublic | BindingFlags.Static,
+            binder: null,
+            types: new[] { typeof(string), typeof(string), typeof(int), typeof(int) },
+            modifiers: null);
 
         /// <summary>A mistake in a file that several others use is shown once.</summary>
         public static void Report(IEnumerable<UdProgramSource> sources)
@@ -42,9 +46,11 @@ namespace Udonc
             else LogWithPlace.Invoke(null, new object[] { text, AssetPaths.InUnity(file), line, column });
         }
 
-        public static void Error(string text, Object context) => Debug.LogFormat(LogType.Error, LogOption.NoStacktrace, context, "{0}", text);
+        public static void Error(string text, Object context) =>
+            Debug.LogFormat(LogType.Error, LogOption.NoStacktrace, context, "{0}", text);
 
-        public static void Warn(string text, Object context) => Debug.LogFormat(LogType.Warning, LogOption.NoStacktrace, context, "{0}", text);
+        public static void Warn(string text, Object context) =>
+            Debug.LogFormat(LogType.Warning, LogOption.NoStacktrace, context, "{0}", text);
 
         static string Link(string file, int line) => $"<a href=\"{AssetPaths.InUnity(file)}\" line=\"{line}\">Open line {line}</a>";
 

@@ -27,11 +27,13 @@ namespace Udonc
         [NonSerialized] IUdonProgram compiled;
 
         /// <summary>Whether <see cref="Store"/> has seen this description since the editor started.</summary>
-        internal bool IsStored => SessionState.GetString(SessionKey, "") == Hash128.Compute(json).ToString();
+        internal bool IsStored => SessionState.GetString(SessionKey, "") == Digest;
 
         internal bool IsStale => inputs != Compiler.StateOf(Description.Files);
 
         string SessionKey => "udonc " + AssetDatabase.GetAssetPath(this);
+
+        string Digest => Hash128.Compute(json).ToString();
 
         internal Description Description
         {
@@ -72,10 +74,11 @@ namespace Udonc
                 AssetDatabase.SaveAssetIfDirty(SerializedProgramAsset);
                 if (SerializedProgramAsset.GetSerializedProgramSize() >= LeastUncachedSize)
                 {
-                    Messages.Warn($"{AssetDatabase.GetAssetPath(this)} is over 2 MB, so VRChat will unpack it anew for each behaviour that runs it", this);
+                    var path = AssetDatabase.GetAssetPath(this);
+                    Messages.Warn($"{path} is over 2 MB, so VRChat will unpack it anew for each behaviour that runs it", this);
                 }
             }
-            SessionState.SetString(SessionKey, Hash128.Compute(json).ToString());
+            SessionState.SetString(SessionKey, Digest);
         }
 
         /// <summary>The SDK's own control for a value of the type.</summary>

@@ -29,7 +29,6 @@ namespace UnityEngine
     public sealed class GameObject : Object
     {
         public readonly List<Component> Components = new List<Component>();
-        public readonly List<GameObject> Children = new List<GameObject>();
         public string tag;
         public bool IsPrefab;
 
@@ -43,8 +42,7 @@ namespace UnityEngine
             return (T)Components.Last();
         }
 
-        public T[] GetComponentsInChildren<T>(bool includeInactive) =>
-            Components.OfType<T>().Concat(Children.SelectMany(it => it.GetComponentsInChildren<T>(includeInactive))).ToArray();
+        public T[] GetComponentsInChildren<T>(bool includeInactive) => Components.OfType<T>().ToArray();
     }
 
     public class Component : Object

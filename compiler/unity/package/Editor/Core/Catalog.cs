@@ -40,9 +40,10 @@ namespace Udonc
         /// <summary>`Event_OnPlayerJoined` is exported as `_onPlayerJoined`, and its `player` arrives in `onPlayerJoinedPlayer`.</summary>
         void AddEvent(UdonNodeDefinition node)
         {
-            if (node.fullName == "Event_Custom" || !node.Outputs.All(it => CanSpell(it.type) && !string.IsNullOrEmpty(it.name))) return;
+            if (node.fullName == "Event_Custom") return;
+            if (!node.Outputs.All(it => CanSpell(it.type) && !string.IsNullOrEmpty(it.name))) return;
             var name = char.ToLowerInvariant(node.fullName[EventPrefix.Length]) + node.fullName.Substring(EventPrefix.Length + 1);
-            var parameters = node.Outputs.Select(it => new JArray(name + char.ToUpperInvariant(it.name[0]) + it.name.Substring(1), Add(it.type)));
+            var parameters = node.Outputs.Select(it => new JArray(name + Capitalised(it.name), Add(it.type)));
             events["_" + name] = new JObject { { "parameters", new JArray(parameters) } };
         }
 
@@ -72,6 +73,8 @@ namespace Udonc
                 { "externs", externsByOwner[name] },
             };
         }
+
+        static string Capitalised(string name) => char.ToUpperInvariant(name[0]) + name.Substring(1);
 
         static string Kind(Type type) =>
             type.IsEnum ? "ENUM"

@@ -15,7 +15,7 @@ namespace Udonc
         public const string HowToInstall = "Run `udonc unity install` on this project's folder.";
 
         const string PathFile = "UserSettings/udonc-path.txt";
-        const int PatienceInSeconds = 120;
+        const int TimeoutInSeconds = 120;
 
         static readonly bool IsWindows = Path.DirectorySeparatorChar == '\\';
 
@@ -45,7 +45,8 @@ namespace Udonc
         {
             var program = Locate();
             if (program == null) return new Outcome { Errors = "cannot find udonc. " + HowToInstall };
-            var start = new ProcessStartInfo(program, string.Join(" ", arguments.Select(it => Quote(it, IsWindows))))
+            var quoted = arguments.Select(it => IsWindows ? QuoteForWindows(it) : QuoteForMono(it));
+            var start = new ProcessStartInfo(program, string.Join(" ", quoted))
             {
                 WorkingDirectory = Path.GetFullPath(folder),
                 UseShellExecute = false,
@@ -57,24 +58,7 @@ namespace Udonc
             };
             try
             {
-                using (var process = Process.Start(start))
-                {
-                    // Both at once, or a full pipe would stop the compiler.
-                    var output = process.StandardOutput.ReadToEndAsync();
-                    var errors = process.StandardError.ReadToEndAsync();
-                    if (!process.WaitForExit(PatienceInSeconds * 1000))
-                    {
-                        process.Kill();
-                        return new Outcome { Errors = $"udonc did not finish in {PatienceInSeconds} seconds" };
-                    }
-                    var isSilentFailure = process.ExitCode != 0 && errors.Result == "";
-                    return new Outcome
-                    {
-                        IsSuccess = process.ExitCode == 0,
-                        Output = output.Result,
-                        Errors = isSilentFailure ? $"udonc ended with status {process.ExitCode}" : errors.Result,
-                    };
-                }
+                using (var process = Process.Start(start)) return Finish(process);
             }
             catch (Win32Exception error)
             {
@@ -82,11 +66,34 @@ namespace Udonc
             }
         }
 
-        /// <summary>One argument, for Windows' rules of splitting a command line or for Mono's elsewhere.</summary>
-        public static string Quote(string argument, bool isWindows) =>
-            isWindows
-                ? "\"" + Regex.Replace(argument, @"(\\*)(""|\z)", it => it.Groups[1].Value + it.Groups[1].Value + (it.Groups[2].Length > 0 ? "\\\"" : "")) + "\""
-                : "\"" + Regex.Replace(argument, @"[\\""]", @"\$0") + "\"";
+        static Outcome Finish(Process process)
+        {
+            // Both at once, or a full pipe would stop the compiler.
+            var output = process.StandardOutput.ReadToEndAsync();
+            var errors = process.StandardError.ReadToEndAsync();
+            if (!process.WaitForExit(TimeoutInSeconds * 1000))
+            {
+                process.Kill();
+                return new Outcome { Errors = $"udonc did not finish in {TimeoutInSeconds} seconds" };
+            }
+            var isSilentFailure = process.ExitCode != 0 && errors.Result == "";
+            return new Outcome
+            {
+                IsSuccess = process.ExitCode == 0,
+                Output = output.Result,
+                Errors = isSilentFailure ? $"udonc ended with status {process.ExitCode}" : errors.Result,
+            };
+        }
+
+        /// <summary>One argument. Windows takes a backslash for an escape only if a quote comes after it.</summary>
+        public static string QuoteForWindows(string argument)
+        {
+            var doubled = Regex.Replace(argument, @"(\\+)(?=""|\z)", "$1$1");
+            return "\"" + doubled.Replace("\"", "\\\"") + "\"";
+        }
+
+        /// <summary>One argument, for Mono's way of splitting a command line on other systems.</summary>
+        static string QuoteForMono(string argument) => "\"" + Regex.Replace(argument, @"[\\""]", @"\$0") + "\"";
 
         static string Locate()
         {

@@ -25,19 +25,7 @@ namespace Udonc
             foreach (var variable in variables)
             {
                 var symbol = new[] { variable.Symbol }.Concat(formers[variable]).FirstOrDefault(it => table.TryGetVariableType(it, out _));
-                if (symbol == null) continue;
-                table.TryGetVariableType(symbol, out Type type);
-                table.TryGetVariableValue(symbol, out object found);
-                var value = found;
-                if (!TryConvert(variable, 0, ref value))
-                {
-                    values.Remove(symbol);
-                    onLoss(variable.Symbol);
-                }
-                else if (symbol != variable.Symbol || type != variable.Type || !ReferenceEquals(value, found))
-                {
-                    values.Set(variable, Values.Top, value);
-                }
+                if (symbol != null && !TryCarryOver(table, values, symbol, variable)) onLoss(variable.Symbol);
             }
             var moved = new HashSet<string>(formers.SelectMany(it => it.Value));
             foreach (var symbol in table.VariableSymbols.Where(it => !shown.Contains(it)).ToArray())
@@ -46,6 +34,22 @@ namespace Udonc
             }
             foreach (var field in fields) values.Mend(field);
             return values.HasChanged;
+        }
+
+        /// <summary>Gives the variable the entry `symbol`, in its own type. An entry that does not fit is removed.</summary>
+        static bool TryCarryOver(IUdonVariableTable table, Values values, string symbol, Variable variable)
+        {
+            table.TryGetVariableType(symbol, out Type type);
+            table.TryGetVariableValue(symbol, out object found);
+            var value = found;
+            if (!TryConvert(variable, 0, ref value))
+            {
+                values.Remove(symbol);
+                return false;
+            }
+            var isInPlace = symbol == variable.Symbol && type == variable.Type && ReferenceEquals(value, found);
+            if (!isInPlace) values.Set(variable, Values.Top, value);
+            return true;
         }
 
         /// <summary>Leaves the same object in `value` if that is already right.</summary>
@@ -92,6 +96,7 @@ namespace Udonc
             }
         }
 
-        static bool IsNumber(Type type) => !type.IsEnum && Type.GetTypeCode(type) >= TypeCode.SByte && Type.GetTypeCode(type) <= TypeCode.Double;
+        static bool IsNumber(Type type) =>
+            !type.IsEnum && Type.GetTypeCode(type) >= TypeCode.SByte && Type.GetTypeCode(type) <= TypeCode.Double;
     }
 }

@@ -127,12 +127,21 @@ namespace Udonc
             }
             else
             {
-                var value = Get(shape.Variable, at);
-                if (shape.Variants.Length > 0 && !shape.Variants.Any(it => it.Value.Equals(value))) Set(shape.Variable, at, shape.Variants[0].Value);
-                // Only a `usize` has a minimum and no maximum.
-                if (shape.Minimum != null && shape.Maximum == null && (int)value < 0) Set(shape.Variable, at, 0);
-                if (shape.Presence != null && (bool)Get(shape.Presence, at) == IsEmpty(value)) Set(shape.Presence, at, !IsEmpty(value));
+                MendValue(shape, at);
             }
+        }
+
+        void MendValue(Shape shape, int[] at)
+        {
+            var value = Get(shape.Variable, at);
+            var isUnknownVariant = shape.Variants.Length > 0 && !shape.Variants.Any(it => it.Value.Equals(value));
+            if (isUnknownVariant) Set(shape.Variable, at, shape.Variants[0].Value);
+
+            // Only a `usize` has a minimum and no maximum.
+            if (shape.Minimum != null && shape.Maximum == null && (int)value < 0) Set(shape.Variable, at, 0);
+
+            var isPresent = !IsEmpty(value);
+            if (shape.Presence != null && (bool)Get(shape.Presence, at) != isPresent) Set(shape.Presence, at, isPresent);
         }
 
         void Resize(Variable[] variables, int[] at, int length)
