@@ -5,6 +5,7 @@ use udonc_sema::editor::{Description, Symbol};
 use crate::position::{Position, Range};
 use crate::snapshot::Snapshot;
 
+#[derive(Clone, Debug)]
 pub struct Hover {
     pub range: Range,
     pub markdown: String,
@@ -14,8 +15,8 @@ impl Snapshot {
     pub fn hover(&self, position: Position) -> Option<Hover> {
         let occurrence = self.occurrence_at(position)?;
         let description = self.analysis.describe(occurrence.symbol);
-        let container = description.container.iter().map(|name| format!("// in {name}\n"));
-        let declaration: String = container.chain([description.signature.text.clone()]).collect();
+        let container = description.container.as_ref().map(|name| format!("// in {name}\n"));
+        let declaration = container.unwrap_or_default() + &description.signature.text;
         let markdown = format!("```ud\n{declaration}\n```\n\n{}", prose(&description));
         Some(Hover { range: self.range(occurrence.span), markdown: markdown.trim_end().to_owned() })
     }

@@ -1,5 +1,7 @@
 //! From a name to its declaration, and to the other places that have it.
 
+use std::sync::Arc;
+
 use indexmap::IndexSet;
 use udonc_sema::editor::{Occurrence, Symbol, SymbolKind};
 use udonc_syntax::FileId;
@@ -8,6 +10,13 @@ use crate::position::{File, Location, Position, Range};
 use crate::snapshot::Snapshot;
 use crate::words::has_word;
 use crate::workspace::{Workspace, text_of};
+
+/// A place that names a symbol.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Reference {
+    pub location: Location,
+    pub is_declaration: bool,
+}
 
 /// A symbol, in terms that every snapshot of the same text shares. A trait's item and those that
 /// implement it are one.
@@ -37,21 +46,18 @@ impl Snapshot {
         found.map(|it| self.range(it.span)).collect()
     }
 
-    /// The places in the project that name the same thing.
-    pub fn references(
-        &self,
-        workspace: &dyn Workspace,
-        position: Position,
-        with_declaration: bool,
-    ) -> Vec<Location> {
+    /// The places in the project that name the same thing, in order.
+    pub fn references(&self, workspace: &dyn Workspace, position: Position) -> Vec<Reference> {
         let Some(start) = self.occurrence_at(position) else { return Vec::new() };
-        let mut locations = Vec::new();
+        let mut references = Vec::new();
         self.search(workspace, start, &mut |snapshot, _, found| {
-            let wanted = found.iter().filter(|it| with_declaration || !snapshot.declares(it));
-            locations.extend(wanted.map(|it| snapshot.location(it.span)));
+            references.extend(found.iter().map(|occurrence| Reference {
+                location: snapshot.location(occurrence.span),
+                is_declaration: snapshot.declares(occurrence),
+            }));
         });
-        locations.sort();
-        locations
+        references.sort();
+        references
     }
 
     /// The declaration of `self` is longer than its name, so only the ends are compared.
@@ -96,14 +102,11 @@ impl Snapshot {
         // The name at `start` may have come from `use … as`.
         let declared = self.analysis.declaration(start.symbol).filter(|it| it.start < it.end);
         let names = [start.span, declared.unwrap_or(start.span)].map(|span| self.name(span));
+        let has_name = |text: Arc<str>| names.iter().any(|name| has_word(&text, name));
         for other in workspace.files_around(path) {
-            let has_name = || {
-                text_of(workspace, &other)
-                    .is_some_and(|text| names.iter().any(|name| has_word(&text, name)))
-            };
             let file = File::Path(other.clone());
             if !seen.contains(&file)
-                && has_name()
+                && text_of(workspace, &other).is_some_and(has_name)
                 && let Some(snapshot) = Snapshot::new(workspace, &file)
             {
                 visit_all(&snapshot, &mut seen);

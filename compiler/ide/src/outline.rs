@@ -7,8 +7,9 @@ use udonc_syntax::Span;
 use udonc_syntax::ast::{self, Ast, ItemId, ItemKind, Name};
 
 use crate::position::{Lines, Range};
-use crate::words::parse;
+use crate::words::{on_one_line, parse};
 
+#[derive(Clone, Debug)]
 pub struct OutlineItem {
     pub name: String,
     /// `None` for an impl.
@@ -22,7 +23,7 @@ pub struct OutlineItem {
 
 pub fn outline(text: &Arc<str>) -> Vec<OutlineItem> {
     let (ast, _) = parse(text);
-    Outliner { ast: &ast, text, lines: Lines::new(text.clone()) }.items(&ast.items, false)
+    Outliner { ast: &ast, text, lines: Lines::new(text.clone()) }.items(&ast.items)
 }
 
 struct Outliner<'a> {
@@ -32,33 +33,40 @@ struct Outliner<'a> {
 }
 
 impl Outliner<'_> {
-    fn items(&self, ids: &[ItemId], are_members: bool) -> Vec<OutlineItem> {
-        ids.iter().filter_map(|&id| self.item(&self.ast[id], are_members)).collect()
+    fn items(&self, ids: &[ItemId]) -> Vec<OutlineItem> {
+        ids.iter().filter_map(|&id| self.item(&self.ast[id])).collect()
     }
 
-    fn item(&self, item: &ast::Item, is_member: bool) -> Option<OutlineItem> {
+    /// The items of an impl, a trait or a class, whose functions are methods.
+    fn members(&self, ids: &[ItemId]) -> Vec<OutlineItem> {
+        let mut members = self.items(ids);
+        for member in members.iter_mut().filter(|it| it.kind == Some(SymbolKind::Function)) {
+            member.kind = Some(SymbolKind::Method);
+        }
+        members
+    }
+
+    fn item(&self, item: &ast::Item) -> Option<OutlineItem> {
         let ast = self.ast;
         let leaf = |name, kind, detail| self.entry(name, kind, item.span, detail);
         let branch =
             |name, kind, children| Some(OutlineItem { children, ..leaf(name, kind, None)? });
-        let header = |name: &Name, body: Option<ast::Body>| {
+        let signature = |name: &Name, body: Option<ast::Body>| {
             let end = body.map_or(item.span.after(), |body| ast[ast.body(body)].span.before());
             Some(name.span.after().to(end))
         };
         match &item.kind {
             ItemKind::Missing | ItemKind::Use(_) => None,
             ItemKind::Function(it) => {
-                let kind = if is_member { SymbolKind::Method } else { SymbolKind::Function };
-                leaf(&it.name, kind, header(&it.name, it.body))
+                leaf(&it.name, SymbolKind::Function, signature(&it.name, it.body))
             }
-            ItemKind::Handler(it) => {
-                let mut entry = leaf(&it.name, SymbolKind::Event, header(&it.name, Some(it.body)))?;
-                if let Some(field) = it.params.first().filter(|_| it.name.text == "change") {
-                    entry.name = format!("change({})", self.written(ast[field.pat].span));
-                    entry.detail.clear();
+            ItemKind::Handler(it) => match it.params.first() {
+                Some(field) if it.name.text == "change" => {
+                    let name = format!("change({})", self.written(ast[field.pat].span));
+                    Some(OutlineItem { name, ..leaf(&it.name, SymbolKind::Event, None)? })
                 }
-                Some(entry)
-            }
+                _ => leaf(&it.name, SymbolKind::Event, signature(&it.name, Some(it.body))),
+            },
             ItemKind::Const(it) => leaf(&it.name, SymbolKind::Constant, Some(ast[it.ty].span)),
             ItemKind::Field(it) => leaf(&it.name, SymbolKind::Field, it.ty.map(|ty| ast[ty].span)),
             ItemKind::TypeAlias(it) => {
@@ -66,31 +74,37 @@ impl Outliner<'_> {
             }
             ItemKind::Struct(it) => branch(&it.name, SymbolKind::Struct, self.fields(&it.fields)),
             ItemKind::Enum(it) => {
-                let variants = it.variants.iter().filter_map(|variant| {
-                    let last =
-                        variant.fields.list.last().map_or(variant.name.span, |it| ast[it.ty].span);
-                    let entry = self.entry(&variant.name, SymbolKind::Variant, last, None)?;
-                    Some(OutlineItem { children: self.fields(&variant.fields), ..entry })
-                });
+                let variants = it.variants.iter().filter_map(|it| self.variant(it));
                 branch(&it.name, SymbolKind::Enum, variants.collect())
             }
-            ItemKind::Trait(it) => branch(&it.name, SymbolKind::Trait, self.items(&it.items, true)),
-            ItemKind::Extern(it) => {
-                branch(&it.name, SymbolKind::Class, self.items(&it.items, true))
-            }
+            ItemKind::Trait(it) => branch(&it.name, SymbolKind::Trait, self.members(&it.items)),
+            ItemKind::Extern(it) => branch(&it.name, SymbolKind::Class, self.members(&it.items)),
             ItemKind::Module(it) => {
-                let items = it.items.as_deref().unwrap_or_default();
-                branch(&it.name, SymbolKind::Module, self.items(items, false))
+                let items = self.items(it.items.as_deref().unwrap_or_default());
+                branch(&it.name, SymbolKind::Module, items)
             }
-            ItemKind::Impl(it) => {
-                let (own, of_trait) = (ast[it.self_ty].span, it.of_trait.as_ref());
-                let header = of_trait.map_or(own, |path| path.span.to(own));
-                let name =
-                    Name { text: format!("impl {}", self.written(header)).into(), span: header };
-                let entry = self.entry(&name, SymbolKind::Type, item.span, None)?;
-                Some(OutlineItem { kind: None, children: self.items(&it.items, true), ..entry })
-            }
+            ItemKind::Impl(it) => Some(self.impl_block(it, item.span)),
         }
+    }
+
+    fn impl_block(&self, block: &ast::Impl, extent: Span) -> OutlineItem {
+        let ty = self.ast[block.self_ty].span;
+        let header = block.of_trait.as_ref().map_or(ty, |path| path.span.to(ty));
+        OutlineItem {
+            name: format!("impl {}", self.written(header)),
+            kind: None,
+            detail: String::new(),
+            range: self.lines.range(extent.to(header).range()),
+            name_range: self.lines.range(header.range()),
+            children: self.members(&block.items),
+        }
+    }
+
+    fn variant(&self, variant: &ast::Variant) -> Option<OutlineItem> {
+        let last = variant.fields.list.last();
+        let extent = last.map_or(variant.name.span, |field| self.ast[field.ty].span);
+        let entry = self.entry(&variant.name, SymbolKind::Variant, extent, None)?;
+        Some(OutlineItem { children: self.fields(&variant.fields), ..entry })
     }
 
     fn fields(&self, fields: &ast::Fields) -> Vec<OutlineItem> {
@@ -102,6 +116,7 @@ impl Outliner<'_> {
         named.filter_map(entry).collect()
     }
 
+    /// It reaches over both `name` and `extent`. `None` if the name has yet to be typed.
     fn entry(
         &self,
         name: &Name,
@@ -120,7 +135,6 @@ impl Outliner<'_> {
     }
 
     fn written(&self, span: Span) -> String {
-        let words: Vec<_> = self.text[span.range()].split_whitespace().collect();
-        words.join(" ").trim_end_matches(';').to_owned()
+        on_one_line(&self.text[span.range()]).trim_end_matches(';').to_owned()
     }
 }

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use udonc_syntax::Span;
-
 /// From zero, and columns in UTF-16 units.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Position {
@@ -38,6 +36,7 @@ pub struct Edit {
 }
 
 /// Converts between positions and byte offsets. A line ends in `\n`, `\r\n` or `\r`.
+#[derive(Clone, Debug)]
 pub struct Lines {
     text: Arc<str>,
     starts: Vec<usize>,
@@ -62,7 +61,7 @@ impl Lines {
         end.map_or(self.text.len(), |(at, _)| start + at)
     }
 
-    pub(crate) fn position(&self, offset: usize) -> Position {
+    fn position(&self, offset: usize) -> Position {
         let offset = self.text.floor_char_boundary(offset);
         let line = self.starts.partition_point(|&start| start <= offset) - 1;
         let column = self.text[self.starts[line]..offset].encode_utf16().count();
@@ -71,10 +70,6 @@ impl Lines {
 
     pub(crate) fn range(&self, bytes: std::ops::Range<usize>) -> Range {
         Range { start: self.position(bytes.start), end: self.position(bytes.end) }
-    }
-
-    pub(crate) fn edit(&self, span: Span, text: impl Into<String>) -> Edit {
-        Edit { range: self.range(span.range()), text: text.into() }
     }
 }
 

@@ -1,9 +1,10 @@
 //! Errors and warnings, with their quick fixes.
 
-use udonc_syntax::{Diagnostic, Fix, Span};
+use udonc_syntax::{Diagnostic, Fix, Label, Span};
 
 use crate::position::{Edit, File, Location};
 use crate::snapshot::Snapshot;
+use crate::words::on_one_line;
 use crate::workspace::{Workspace, behaviours_beside};
 
 const UNKNOWN_NAME: &str = "E0101";
@@ -19,9 +20,16 @@ pub struct Problem {
     pub code: Option<&'static str>,
     /// With the label and the hint on lines of their own.
     pub message: String,
-    pub related: Vec<(Location, String)>,
+    pub related: Vec<Note>,
     /// The likeliest first.
     pub fixes: Vec<QuickFix>,
+}
+
+/// Another place that a problem concerns.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Note {
+    pub location: Location,
+    pub message: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -34,15 +42,14 @@ pub struct QuickFix {
 impl Problem {
     /// An error that is not in the program's text.
     pub fn without_code(location: Location, message: String) -> Problem {
-        let (related, fixes) = Default::default();
         Problem {
             location,
             is_error: true,
             is_needless: false,
             code: None,
             message,
-            related,
-            fixes,
+            related: Vec::new(),
+            fixes: Vec::new(),
         }
     }
 }
@@ -50,8 +57,8 @@ impl Problem {
 impl Snapshot {
     /// What the checker finds in the file, and in those that it uses.
     pub fn problems(&self, workspace: &dyn Workspace) -> Vec<Problem> {
-        let unread = self.inputs.iter().filter_map(|(_, contents)| contents.clone()?.err());
-        let unread = unread.map(|why| Problem::without_code(self.location(self.top()), why));
+        let at_top = |why: &String| Problem::without_code(self.location(self.top()), why.clone());
+        let unread = self.read_errors().map(at_top);
         let found = self.analysis.diagnostics().iter().map(|diagnostic| {
             let mut problem = self.problem(diagnostic);
             problem.fixes.splice(..0, self.import_of_behaviour(workspace, diagnostic));
@@ -62,24 +69,17 @@ impl Snapshot {
 
     /// Places a diagnostic about this snapshot's [program](Snapshot::program).
     pub fn problem(&self, diagnostic: &Diagnostic) -> Problem {
-        let Diagnostic { primary, secondary, .. } = diagnostic;
-        let label = Some(primary.message.clone()).filter(|label| !label.is_empty());
-        let hint = diagnostic.hint.as_ref().map(|hint| format!("help: {hint}"));
-        let lines: Vec<_> =
-            [diagnostic.message.clone()].into_iter().chain(label).chain(hint).collect();
+        let labels = || std::iter::once(&diagnostic.primary).chain(&diagnostic.secondary);
         // Nobody has the library open, so a fault inside it is shown where the program leads there.
-        let mut places = std::iter::once(primary).chain(secondary).map(|label| label.span);
-        let place = places.find(|span| matches!(self.file(span.file), File::Path(_)));
-        let place = place.unwrap_or(self.top());
-        let others = std::iter::once(primary).chain(secondary).filter(|label| label.span != place);
-        let remark = |text: &str| if text.is_empty() { "found here" } else { text }.to_owned();
+        let in_workspace = labels().find(|it| matches!(self.file(it.span.file), File::Path(_)));
+        let place = in_workspace.map_or(self.top(), |label| label.span);
         Problem {
             location: self.location(place),
             is_error: diagnostic.is_error(),
             is_needless: NEEDLESS.contains(&diagnostic.code),
             code: Some(diagnostic.code),
-            message: lines.join("\n"),
-            related: others.map(|it| (self.location(it.span), remark(&it.message))).collect(),
+            message: full_message(diagnostic),
+            related: labels().filter(|it| it.span != place).map(|it| self.note(it)).collect(),
             fixes: diagnostic.fix.iter().filter_map(|fix| self.quick_fix(fix)).collect(),
         }
     }
@@ -88,21 +88,19 @@ impl Snapshot {
         Span::new(self.subject, 0, 0)
     }
 
-    fn quick_fix(&self, Fix { span, replacement }: &Fix) -> Option<QuickFix> {
-        let on_one_line = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-        let (old, new) = (self.analysis.sources().snippet(*span), on_one_line(replacement));
-        let title = match (on_one_line(old).as_str(), new.as_str()) {
-            (_, "") if replacement == " " => "Change to an ordinary space".to_owned(),
-            (old, "") => format!("Remove `{old}`"),
-            ("", new) if new.contains("=>") => "Add the missing arms".to_owned(),
-            ("", new) => format!("Add `{new}`"),
-            (_, new) => format!("Change to `{new}`"),
-        };
-        let (file, edit) = (self.file(span.file), self.lines(span.file).edit(*span, replacement));
-        (!self.analysis.sources()[span.file].is_library).then(|| QuickFix {
-            title,
-            file: file.clone(),
-            edit,
+    fn note(&self, label: &Label) -> Note {
+        let message = if label.message.is_empty() { "found here" } else { &label.message };
+        Note { location: self.location(label.span), message: message.to_owned() }
+    }
+
+    fn quick_fix(&self, fix: &Fix) -> Option<QuickFix> {
+        if self.analysis.sources()[fix.span.file].is_library {
+            return None;
+        }
+        Some(QuickFix {
+            title: fix_title(self.snippet(fix.span), &fix.replacement),
+            file: self.file(fix.span.file).clone(),
+            edit: self.edit(fix),
         })
     }
 
@@ -112,10 +110,35 @@ impl Snapshot {
         workspace: &dyn Workspace,
         error: &Diagnostic,
     ) -> Option<QuickFix> {
-        let span = Some(error.primary.span).filter(|_| error.code == UNKNOWN_NAME)?;
-        let name = Some(self.name(span)).filter(|name| name.starts_with(char::is_uppercase))?;
+        let span = error.primary.span;
+        if error.code != UNKNOWN_NAME || !self.name(span).starts_with(char::is_uppercase) {
+            return None;
+        }
         let File::Path(path) = self.file(span.file) else { return None };
-        let (_, import) = behaviours_beside(workspace, path, |it| it == name).pop()?;
-        self.quick_fix(&self.analysis.new_import(span.file, &import)?)
+        let behaviour = behaviours_beside(workspace, path, |name| name == self.name(span)).pop()?;
+        self.quick_fix(&self.analysis.new_import(span.file, &behaviour.import)?)
+    }
+}
+
+fn full_message(diagnostic: &Diagnostic) -> String {
+    let mut message = diagnostic.message.clone();
+    if !diagnostic.primary.message.is_empty() {
+        message += &format!("\n{}", diagnostic.primary.message);
+    }
+    if let Some(hint) = &diagnostic.hint {
+        message += &format!("\nhelp: {hint}");
+    }
+    message
+}
+
+fn fix_title(old: &str, new: &str) -> String {
+    if new == " " {
+        return "Change to an ordinary space".to_owned();
+    }
+    match (on_one_line(old).as_str(), on_one_line(new).as_str()) {
+        (old, "") => format!("Remove `{old}`"),
+        ("", new) if new.contains("=>") => "Add the missing arms".to_owned(),
+        ("", new) => format!("Add `{new}`"),
+        (_, new) => format!("Change to `{new}`"),
     }
 }

@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use udonc_sema::IMPORTED_API;
-use udonc_sema::editor::{Exposure, Occurrence};
-use udonc_syntax::ast::{ExprKind, PatKind};
+use udonc_sema::editor::{Exposure, Occurrence, Symbol, SymbolKind};
+use udonc_syntax::ast::{Ast, ExprKind, PatKind};
 use udonc_syntax::{FileId, Span};
 
 use crate::position::{Edit, File, Position, Range};
@@ -17,15 +17,22 @@ use crate::snapshot::Snapshot;
 use crate::words::is_name;
 use crate::workspace::{Edited, Workspace};
 
+#[derive(Clone, Debug)]
 pub struct Renaming {
-    /// By path.
-    pub edits: Vec<(String, Vec<Edit>)>,
+    pub files: Vec<FileEdits>,
     /// What outside the source still has the old name.
     pub caution: Option<String>,
 }
 
+/// The edits to one file, in the order of their places.
+#[derive(Clone, Debug)]
+pub struct FileEdits {
+    pub file: File,
+    pub edits: Vec<Edit>,
+}
+
 /// Why something cannot be renamed.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Refusal(String);
 
 impl fmt::Display for Refusal {
@@ -34,11 +41,30 @@ impl fmt::Display for Refusal {
     }
 }
 
+impl std::error::Error for Refusal {}
+
+/// The edits of a renaming, before they have been tried.
+struct Draft<'w> {
+    files: Vec<FileEdits>,
+    edited: Edited<'w>,
+    /// Where the edited subject first has the new name.
+    anchor: Option<u32>,
+    before: Summaries,
+}
+
 /// What must be the same in a file before and after. No edit adds a line.
-#[derive(Default)]
-struct Census {
+struct Summary {
     lines_that_name_it: Vec<u32>,
     errors: Vec<String>,
+}
+
+type Summaries = IndexMap<File, Summary>;
+
+struct Replacement {
+    span: Span,
+    text: String,
+    /// Where the new name is in `text`.
+    name_at: usize,
 }
 
 impl Snapshot {
@@ -54,150 +80,161 @@ impl Snapshot {
         new: &str,
     ) -> Result<Renaming, Refusal> {
         let start = self.renamable(position)?;
-        let old = self.name(start.span);
-        if !is_name(new) || new == "this" {
+        if !is_free_name(new) {
             return Err(Refusal(format!("`{new}` cannot be a name")));
         }
-        let mut edited = Edited { base: workspace, texts: IndexMap::new() };
-        let (mut edits, mut before, mut anchor) = (Vec::new(), IndexMap::new(), None);
-        self.search(workspace, start, &mut |snapshot, file, found| {
-            before.insert(snapshot.file(file).clone(), snapshot.census(file, &found));
-            // A name from `use … as` and the one that it stands for are renamed apart.
-            let namesakes = found.iter().filter(|it| snapshot.name(it.span) == old);
-            let changes: Vec<_> = namesakes.map(|&it| snapshot.change(it, new)).collect();
-            let (File::Path(path), Some(first)) = (snapshot.file(file), changes.first()) else {
-                return;
-            };
-            if snapshot.file(file) == self.file(self.subject) {
-                anchor = Some(first.span.start + first.name_at as u32);
-            }
-            edited.texts.insert(path.clone(), apply(snapshot.text(file), &changes));
-            let edit = |change: &Change| snapshot.lines(file).edit(change.span, &change.text);
-            edits.push((path.clone(), changes.iter().map(edit).collect()));
+        let Draft { files, edited, anchor, before } = self.draft(workspace, start, new);
+        let kind = self.analysis.kind(start.symbol);
+        let after = anchor.and_then(|at| self.summaries_after(&edited, at, kind));
+        let after = after.unwrap_or_default();
+        let why = new_error(&before, &after).or_else(|| {
+            has_moved(&before, &after).then(|| format!("it would be confused with another `{new}`"))
         });
-        let after = anchor.map(|at| self.census_after(&edited, at, start)).unwrap_or_default();
-        match objection(&before, &after, new) {
+        let old = self.name(start.span);
+        match why {
             Some(why) => Err(Refusal(format!("cannot rename `{old}` to `{new}`: {why}"))),
-            None => Ok(Renaming { edits, caution: self.caution(start) }),
+            None => Ok(Renaming { files, caution: self.caution(start) }),
         }
     }
 
     fn renamable(&self, position: Position) -> Result<Occurrence, Refusal> {
-        let found = self.occurrence_at(position);
-        let found = found.ok_or_else(|| Refusal("there is nothing to rename here".to_owned()))?;
-        let name = self.name(found.span);
-        let is_keyword = name == "this" || !is_name(self.analysis.sources().snippet(found.span));
-        let is_users = matches!(self.identity(found.symbol).map(|it| it.file), Some(File::Path(path)) if !path.ends_with(IMPORTED_API));
+        let Some(found) = self.occurrence_at(position) else {
+            return Err(Refusal("there is nothing to rename here".to_owned()));
+        };
         let why = match self.analysis.exposure(found.symbol) {
-            _ if is_keyword => "is part of the language",
-            _ if !is_users => "belongs to the library",
+            _ if !is_free_name(self.snippet(found.span)) => "is part of the language",
+            _ if !self.is_declared_by_user(found.symbol) => "belongs to the library",
             Exposure::File => "is named after its file: rename that",
             Exposure::Foreign => "is the name that VRChat or another program uses",
             Exposure::None | Exposure::Inspector | Exposure::Entry => return Ok(found),
         };
-        Err(Refusal(format!("`{name}` {why}")))
+        Err(Refusal(format!("`{}` {why}", self.name(found.span))))
+    }
+
+    fn is_declared_by_user(&self, symbol: Symbol) -> bool {
+        let file = self.identity(symbol).map(|identity| identity.file);
+        matches!(file, Some(File::Path(path)) if !path.ends_with(IMPORTED_API))
     }
 
     fn caution(&self, renamed: Occurrence) -> Option<String> {
         let old = self.name(renamed.span);
         match self.analysis.exposure(renamed.symbol) {
             Exposure::Inspector => Some(format!(
-                "To keep the values that scenes have for `{old}`, add `#[renamed_from(\"{old}\")]` before you save."
+                "To keep the values that scenes have for `{old}`, \
+                 add `#[renamed_from(\"{old}\")]` before you save."
             )),
             Exposure::Entry => Some(format!(
-                "UI events and programs from other compilers that call `{old}` need the new name too."
+                "UI events and programs from other compilers that call `{old}` \
+                 need the new name too."
             )),
             _ => None,
         }
     }
 
+    fn draft<'w>(&self, workspace: &'w dyn Workspace, start: Occurrence, new: &str) -> Draft<'w> {
+        let old = self.name(start.span);
+        let edited = Edited { base: workspace, texts: IndexMap::new() };
+        let mut draft = Draft { files: Vec::new(), edited, anchor: None, before: IndexMap::new() };
+        self.search(workspace, start, &mut |snapshot, id, found| {
+            let file = snapshot.file(id);
+            draft.before.insert(file.clone(), snapshot.summary(id, &found));
+            // A name from `use … as` and the one that it stands for are renamed apart.
+            let namesakes = found.iter().filter(|it| snapshot.name(it.span) == old);
+            let all: Vec<_> = namesakes.map(|&it| snapshot.replacement(it, new)).collect();
+            let (File::Path(path), Some(first)) = (file, all.first()) else { return };
+            if file == self.file(self.subject) {
+                draft.anchor = Some(first.span.start + first.name_at as u32);
+            }
+            draft.edited.texts.insert(path.clone(), apply(snapshot.text(id), &all));
+            let edit = |it: Replacement| Edit { range: snapshot.range(it.span), text: it.text };
+            let edits = all.into_iter().map(edit).collect();
+            draft.files.push(FileEdits { file: file.clone(), edits });
+        });
+        draft
+    }
+
     /// A shorthand is written out, since only one of its two meanings changes its name.
-    fn change(&self, Occurrence { span, symbol }: Occurrence, new: &str) -> Change {
-        let Some(whole) = self.shorthand(span) else {
-            return Change { span, text: new.to_owned(), name_at: 0 };
+    fn replacement(&self, Occurrence { span, symbol }: Occurrence, new: &str) -> Replacement {
+        let Some(whole) = self.analysis.ast(span.file).and_then(|ast| shorthand(ast, span)) else {
+            return Replacement { span, text: new.to_owned(), name_at: 0 };
         };
-        let snippet = |span| self.analysis.sources().snippet(span);
         if self.analysis.is_member(symbol) {
-            return Change { span: whole, text: format!("{new}: {}", snippet(whole)), name_at: 0 };
+            let text = format!("{new}: {}", self.snippet(whole));
+            return Replacement { span: whole, text, name_at: 0 };
         }
-        let start = format!("{}: {}", snippet(span), snippet(whole.before().to(span.before())));
-        Change { span: whole, name_at: start.len(), text: start + new }
+        let modifiers = self.snippet(whole.before().to(span.before()));
+        let start = format!("{}: {modifiers}", self.snippet(span));
+        Replacement { span: whole, name_at: start.len(), text: start + new }
     }
 
-    /// The whole of `x` or `ref mut x` in a struct's braces, if `name` is its `x`.
-    fn shorthand(&self, name: Span) -> Option<Span> {
-        let ast = self.analysis.ast(name.file)?;
-        let literals = ast.exprs().flat_map(|(_, expr)| match &expr.kind {
-            ExprKind::Struct { fields, .. } => &fields[..],
-            _ => &[],
-        });
-        let patterns = ast.pats().flat_map(|pat| match &pat.kind {
-            PatKind::Struct { fields, .. } => &fields[..],
-            _ => &[],
-        });
-        let literals = literals.map(|field| (field.name.span, ast[field.value].span));
-        let mut fields =
-            literals.chain(patterns.map(|field| (field.name.span, ast[field.pat].span)));
-        fields.find(|&(label, value)| label == name && value.start <= name.start).map(|it| it.1)
+    fn summary(&self, file: FileId, found: &[Occurrence]) -> Summary {
+        let lines = found.iter().map(|it| self.range(it.span).start.line);
+        Summary { lines_that_name_it: lines.collect(), errors: self.errors_in(file) }
     }
 
-    fn census(&self, file: FileId, found: &[Occurrence]) -> Census {
+    fn errors_in(&self, file: FileId) -> Vec<String> {
         let all = self.analysis.diagnostics().iter();
         let errors = all.filter(|it| it.is_error() && it.primary.span.file == file);
-        Census {
-            lines_that_name_it: found.iter().map(|it| self.range(it.span).start.line).collect(),
-            errors: errors.map(|error| error.message.clone()).collect(),
-        }
+        errors.map(|error| error.message.clone()).collect()
     }
 
-    /// `anchor` is where this file first has the new name.
-    fn census_after(
-        &self,
-        edited: &Edited,
-        anchor: u32,
-        old: Occurrence,
-    ) -> IndexMap<File, Census> {
-        let mut all = IndexMap::new();
-        let Some(after) = Snapshot::new(edited, self.file(self.subject)) else { return all };
-        let kind = self.analysis.kind(old.symbol);
-        if let Some(start) =
-            after.occurrences_at(anchor).find(|it| after.analysis.kind(it.symbol) == kind)
-        {
-            after.search(edited, start, &mut |snapshot, file, found| {
-                all.insert(snapshot.file(file).clone(), snapshot.census(file, &found));
-            });
-        }
-        all
+    /// `None` if the edited subject has no symbol of that kind at `anchor`.
+    fn summaries_after(&self, edited: &Edited, anchor: u32, kind: SymbolKind) -> Option<Summaries> {
+        let after = Snapshot::new(edited, self.file(self.subject))?;
+        let start =
+            after.occurrences_at(anchor).find(|it| after.analysis.kind(it.symbol) == kind)?;
+        let mut summaries = Summaries::new();
+        after.search(edited, start, &mut |snapshot, id, found| {
+            summaries.insert(snapshot.file(id).clone(), snapshot.summary(id, &found));
+        });
+        Some(summaries)
     }
 }
 
-struct Change {
-    span: Span,
-    text: String,
-    /// Where the new name is in `text`.
-    name_at: usize,
+/// `this` is no keyword to the parser, but it is taken.
+fn is_free_name(text: &str) -> bool {
+    is_name(text) && text.trim_start_matches("r#") != "this"
 }
 
-fn apply(text: &str, changes: &[Change]) -> Arc<str> {
+/// The whole of `x` or `ref mut x` in a struct's braces, if `name` is its `x`.
+fn shorthand(ast: &Ast, name: Span) -> Option<Span> {
+    let literals = ast.exprs().flat_map(|(_, expr)| match &expr.kind {
+        ExprKind::Struct { fields, .. } => &fields[..],
+        _ => &[],
+    });
+    let patterns = ast.pats().flat_map(|pat| match &pat.kind {
+        PatKind::Struct { fields, .. } => &fields[..],
+        _ => &[],
+    });
+    let literals = literals.map(|field| (field.name.span, ast[field.value].span));
+    let patterns = patterns.map(|field| (field.name.span, ast[field.pat].span));
+    let is_shorthand = |&(label, value): &(Span, Span)| label == name && value.start <= name.start;
+    literals.chain(patterns).find(is_shorthand).map(|(_, value)| value)
+}
+
+fn apply(text: &str, replacements: &[Replacement]) -> Arc<str> {
     let mut text = text.to_owned();
-    changes.iter().rev().for_each(|change| text.replace_range(change.span.range(), &change.text));
+    for replacement in replacements.iter().rev() {
+        text.replace_range(replacement.span.range(), &replacement.text);
+    }
     text.into()
 }
 
-fn objection(
-    before: &IndexMap<File, Census>,
-    after: &IndexMap<File, Census>,
-    new: &str,
-) -> Option<String> {
-    let new_error = after.iter().find_map(|(file, after)| {
-        let before = before.get(file).filter(|before| before.errors.len() < after.errors.len())?;
-        after.errors.iter().find(|error| !before.errors.contains(error)).or(after.errors.last())
-    });
-    let lines = |all: &IndexMap<File, Census>, file| {
-        all.get::<File>(file).map(|it| it.lines_that_name_it.clone()).unwrap_or_default()
-    };
-    let has_moved =
-        before.keys().chain(after.keys()).any(|it| lines(before, it) != lines(after, it));
-    let clash = || format!("it would be confused with another `{new}`");
-    new_error.cloned().or_else(|| has_moved.then(clash))
+/// Errors are counted, since one that was there already may now have the new name in its message.
+fn new_error(before: &Summaries, after: &Summaries) -> Option<String> {
+    after.iter().find_map(|(file, Summary { errors, .. })| {
+        let earlier = &before.get(file)?.errors;
+        if errors.len() <= earlier.len() {
+            return None;
+        }
+        errors.iter().find(|error| !earlier.contains(error)).or(errors.last()).cloned()
+    })
+}
+
+/// Whether the lines that name the symbol are no longer the same.
+fn has_moved(before: &Summaries, after: &Summaries) -> bool {
+    fn lines<'s>(all: &'s Summaries, file: &File) -> &'s [u32] {
+        all.get(file).map_or(&[], |summary| &summary.lines_that_name_it)
+    }
+    before.keys().chain(after.keys()).any(|file| lines(before, file) != lines(after, file))
 }

@@ -7,6 +7,7 @@ use udonc_syntax::ast::{Ast, Expr, ExprId, ExprKind};
 use crate::position::Position;
 use crate::snapshot::Snapshot;
 
+#[derive(Clone, Debug)]
 pub struct SignatureHelp {
     /// Only the host's functions have more than one.
     pub overloads: Vec<Overload>,
@@ -14,6 +15,7 @@ pub struct SignatureHelp {
     pub active_param: usize,
 }
 
+#[derive(Clone, Debug)]
 pub struct Overload {
     pub signature: String,
     /// The bytes of `signature` that each parameter takes, without a `self` that is before the dot.
@@ -32,33 +34,15 @@ struct Call<'a> {
 
 impl Snapshot {
     pub fn signature_help(&self, position: Position) -> Option<SignatureHelp> {
-        let (ast, text) = (self.analysis.ast(self.subject)?, self.text(self.subject));
-        let cursor = self.offset(position);
-        let calls = ast.exprs().filter_map(|(_, expr)| Call::of(ast, expr));
-        let call =
-            calls.filter(|it| it.surrounds(ast, text, cursor)).max_by_key(|it| it.list.start)?;
-        let is_inner_block = |expr: &Expr| {
-            matches!(expr.kind, ExprKind::Block(_))
-                && (call.list.start..cursor).contains(&expr.span.start)
-                && cursor < expr.span.end
-        };
-        if ast.exprs().any(|(_, expr)| is_inner_block(expr)) {
-            return None;
-        }
-        let is_passed = |&&arg: &&ExprId| {
-            let between = text.get(ast[arg].span.end as usize..cursor as usize);
-            between.is_some_and(|it| {
-                it.trim_start_matches([')', ' ', '\n', '\r', '\t']).starts_with(',')
-            })
-        };
-        let active_param = call.args.iter().filter(is_passed).count();
-
+        let (ast, text, cursor) = (self.ast()?, self.text(self.subject), self.offset(position));
+        let call = Call::around(ast, text, cursor)?;
+        let active_param = call.arguments_before(ast, text, cursor);
         let callee = self.occurrences_at(call.name.start).find(|it| it.span == call.name)?.symbol;
         let mut symbols = self.analysis.overloads(call.name);
         if symbols.is_empty() {
             symbols.push(callee);
         }
-        let overloads = symbols.iter().map(|&symbol| self.overload(symbol, call.is_method));
+        let overloads = symbols.iter().map(|&symbol| self.overload(symbol, &call));
         let overloads: Vec<_> = overloads.collect::<Option<_>>()?;
         let declared = |symbol| self.analysis.declaration(symbol);
         let rank = |&index: &usize| {
@@ -69,15 +53,28 @@ impl Snapshot {
         Some(SignatureHelp { overloads, active_overload, active_param })
     }
 
-    fn overload(&self, symbol: Symbol, is_method: bool) -> Option<Overload> {
+    fn overload(&self, symbol: Symbol, call: &Call) -> Option<Overload> {
         let signature = self.analysis.signature(symbol);
-        let skipped = usize::from(is_method && self.analysis.kind(symbol) == SymbolKind::Method);
-        let params = signature.params?.split_off(skipped);
+        let has_receiver = call.is_method && self.analysis.kind(symbol) == SymbolKind::Method;
+        let params = signature.params?.split_off(usize::from(has_receiver));
         Some(Overload { signature: signature.text, params, docs: self.docs(symbol) })
     }
 }
 
 impl<'a> Call<'a> {
+    /// The innermost call that the cursor is in, unless it is in a block among the arguments.
+    fn around(ast: &'a Ast, text: &str, cursor: u32) -> Option<Call<'a>> {
+        let calls = ast.exprs().filter_map(|(_, expr)| Call::of(ast, expr));
+        let around = calls.filter(|call| call.surrounds(ast, text, cursor));
+        let call = around.max_by_key(|call| call.list.start)?;
+        let is_in_block = ast.exprs().any(|(_, expr)| {
+            matches!(expr.kind, ExprKind::Block(_))
+                && (call.list.start..cursor).contains(&expr.span.start)
+                && cursor < expr.span.end
+        });
+        (!is_in_block).then_some(call)
+    }
+
     fn of(ast: &'a Ast, expr: &'a Expr) -> Option<Call<'a>> {
         let (name, callee, args) = match &expr.kind {
             ExprKind::Call { callee, args } => match &ast[*callee].kind {
@@ -91,6 +88,15 @@ impl<'a> Call<'a> {
         };
         let is_method = matches!(expr.kind, ExprKind::MethodCall { .. });
         Some(Call { name, is_method, args, list: callee.after().to(expr.span.after()) })
+    }
+
+    /// How many arguments have their comma before the cursor. An argument's span may stop short of
+    /// the parentheses around it.
+    fn arguments_before(&self, ast: &Ast, text: &str, cursor: u32) -> usize {
+        let ends = self.args.iter().map(|&arg| ast[arg].span.end as usize);
+        let rests = ends.filter_map(|end| text.get(end..cursor as usize));
+        let padding = [')', ' ', '\n', '\r', '\t'];
+        rests.filter(|rest| rest.trim_start_matches(padding).starts_with(',')).count()
     }
 
     /// A list that is still open reaches over the space after it.

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use udonc_sema::editor::{Analysis, Focus, Occurrence};
 use udonc_sema::{Checked, Files, IMPORTED_API};
-use udonc_syntax::{FileId, SourceMap, Span};
+use udonc_syntax::ast::Ast;
+use udonc_syntax::{FileId, Fix, SourceMap, Span};
 
-use crate::position::{File, Lines, Location, Position, Range};
+use crate::position::{Edit, File, Lines, Location, Position, Range};
 use crate::workspace::{Contents, Workspace, names_in, root_of};
 
 pub struct Snapshot {
@@ -15,15 +16,18 @@ pub struct Snapshot {
     /// The file that is asked about, which need not be the root.
     pub(crate) subject: FileId,
     /// By id.
-    files: Vec<(File, OnceCell<Lines>)>,
+    sources: Vec<Source>,
     /// `None` for a file of the library, which uses nothing that can change.
     origin: Option<Origin>,
-    /// Each path that was tried, with what was there.
-    pub(crate) inputs: Vec<(String, Option<Contents>)>,
-    /// Each folder that was looked in, with the names in it.
-    listings: Vec<(String, Vec<String>)>,
+    inputs: Inputs,
 }
 
+struct Source {
+    file: File,
+    lines: OnceCell<Lines>,
+}
+
+/// Where a file of the workspace is checked from.
 #[derive(PartialEq)]
 struct Origin {
     root: String,
@@ -37,17 +41,33 @@ impl Origin {
     }
 }
 
+/// All that the checker asked of the workspace, with the answers.
+#[derive(Default)]
+struct Inputs {
+    /// Each path that was tried, with what was there.
+    files: Vec<(String, Option<Contents>)>,
+    /// Each folder that was looked in, with the names in it.
+    folders: Vec<(String, Vec<String>)>,
+}
+
+impl Inputs {
+    fn are_current(&self, workspace: &dyn Workspace) -> bool {
+        self.files.iter().all(|(path, contents)| workspace.read(path) == *contents)
+            && self.folders.iter().all(|(folder, names)| names_in(workspace, folder) == *names)
+    }
+}
+
+/// Gives the checker the workspace's files, and records them.
 struct Reader<'w> {
     workspace: &'w dyn Workspace,
     project: Option<String>,
-    inputs: Vec<(String, Option<Contents>)>,
-    listings: Vec<(String, Vec<String>)>,
+    inputs: Inputs,
 }
 
 impl Reader<'_> {
     fn text(&mut self, path: &str) -> Option<Arc<str>> {
         let contents = self.workspace.read(path);
-        self.inputs.push((path.to_owned(), contents.clone()));
+        self.inputs.files.push((path.to_owned(), contents.clone()));
         contents?.ok()
     }
 }
@@ -59,7 +79,7 @@ impl Files for Reader<'_> {
 
     fn list(&mut self, folder: &str) -> Vec<String> {
         let names = names_in(self.workspace, folder);
-        self.listings.push((folder.to_owned(), names.clone()));
+        self.inputs.folders.push((folder.to_owned(), names.clone()));
         names
     }
 
@@ -83,20 +103,17 @@ impl Snapshot {
         let origin = Origin::of(workspace, file);
         let project = origin.as_ref().and_then(|origin| origin.project.clone());
         let from = |root| Snapshot::analyse(workspace, root, project.clone(), file, focus);
-        let snapshot = match (file, &origin, focus) {
-            (
-                File::Path(path),
-                Some(Origin { root, .. }),
-                Focus::Program | Focus::Cursor { .. },
-            ) => {
+        let snapshot = match (file, &origin) {
+            (File::Path(path), Some(origin)) if !matches!(focus, Focus::Library(_)) => {
                 // The `mod` that seemed to declare the file may be another's.
-                from(Some(root)).or_else(|| from(Some(path)))
+                from(Some(&origin.root)).or_else(|| from(Some(path)))
             }
             _ => from(None),
         };
         Some(Snapshot { origin, ..snapshot? })
     }
 
+    /// Without a root, the program is empty. `None` if it does not lead to `subject`.
     fn analyse(
         workspace: &dyn Workspace,
         root: Option<&str>,
@@ -104,30 +121,28 @@ impl Snapshot {
         subject: &File,
         focus: Focus,
     ) -> Option<Snapshot> {
-        let mut reader = Reader { workspace, project, inputs: Vec::new(), listings: Vec::new() };
+        let mut reader = Reader { workspace, project, inputs: Inputs::default() };
         let mut sources = SourceMap::new();
         let root = match root {
             Some(path) => sources.add(path, reader.text(path)?),
             None => sources.add("", ""),
         };
         let analysis = Analysis::new(root, sources, &mut reader, focus);
-        let files = analysis.sources().iter().map(|(_, source)| {
+        let sources = analysis.sources().iter().map(|(_, source)| {
             let file = match source.is_library && !source.path.ends_with(IMPORTED_API) {
                 true => File::Library(source.path.clone()),
                 false => File::Path(workspace.spelling(&source.path)),
             };
-            (file, OnceCell::new())
+            Source { file, lines: OnceCell::new() }
         });
-        let files: Vec<_> = files.collect();
-        let subject = FileId(files.iter().position(|(file, _)| file == subject)? as u32);
-        let Reader { inputs, listings, .. } = reader;
-        Some(Snapshot { analysis, subject, files, origin: None, inputs, listings })
+        let sources: Vec<_> = sources.collect();
+        let subject = FileId(sources.iter().position(|source| source.file == *subject)? as u32);
+        Some(Snapshot { analysis, subject, sources, origin: None, inputs: reader.inputs })
     }
 
     /// Whether a new snapshot would be the same.
     pub fn is_current(&self, workspace: &dyn Workspace) -> bool {
-        self.inputs.iter().all(|(path, contents)| workspace.read(path) == *contents)
-            && self.listings.iter().all(|(folder, names)| names_in(workspace, folder) == *names)
+        self.inputs.are_current(workspace)
             && Origin::of(workspace, self.file(self.subject)) == self.origin
     }
 
@@ -136,16 +151,26 @@ impl Snapshot {
         Some((self.analysis.checked()?, self.analysis.sources()))
     }
 
+    /// Why each file that is there, and is used, could not be read.
+    pub(crate) fn read_errors(&self) -> impl Iterator<Item = &String> {
+        self.inputs.files.iter().filter_map(|(_, contents)| contents.as_ref()?.as_ref().err())
+    }
+
+    /// The subject's tree.
+    pub(crate) fn ast(&self) -> Option<&Ast> {
+        self.analysis.ast(self.subject)
+    }
+
     pub(crate) fn file(&self, id: FileId) -> &File {
-        &self.files[id.0 as usize].0
+        &self.sources[id.0 as usize].file
     }
 
     pub(crate) fn text(&self, id: FileId) -> &Arc<str> {
         &self.analysis.sources()[id].text
     }
 
-    pub(crate) fn lines(&self, id: FileId) -> &Lines {
-        self.files[id.0 as usize].1.get_or_init(|| Lines::new(self.text(id).clone()))
+    fn lines(&self, id: FileId) -> &Lines {
+        self.sources[id.0 as usize].lines.get_or_init(|| Lines::new(self.text(id).clone()))
     }
 
     pub(crate) fn range(&self, span: Span) -> Range {
@@ -156,13 +181,21 @@ impl Snapshot {
         Location { file: self.file(span.file).clone(), range: self.range(span) }
     }
 
+    pub(crate) fn edit(&self, fix: &Fix) -> Edit {
+        Edit { range: self.range(fix.span), text: fix.replacement.clone() }
+    }
+
     pub(crate) fn offset(&self, position: Position) -> u32 {
         self.lines(self.subject).offset(position) as u32
     }
 
+    pub(crate) fn snippet(&self, span: Span) -> &str {
+        self.analysis.sources().snippet(span)
+    }
+
     /// The name at `span`, without any `r#`.
     pub(crate) fn name(&self, span: Span) -> &str {
-        self.analysis.sources().snippet(span).trim_start_matches("r#")
+        self.snippet(span).trim_start_matches("r#")
     }
 
     /// What the name around `offset`, or just before it, means. A shorthand means two things.

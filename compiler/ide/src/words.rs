@@ -52,9 +52,14 @@ pub(crate) fn has_word(text: &str, word: &str) -> bool {
 /// Whether something can be declared with this name.
 pub(crate) fn is_name(text: &str) -> bool {
     let (ast, errors) = parse(&format!("fn {text}() {{}}"));
-    let is_whole = |name: &str| name == text.trim_start_matches("r#");
-    errors.is_empty()
-        && matches!(ast.items[..], [only] if matches!(&ast[only].kind, ItemKind::Function(it) if is_whole(&it.name.text)))
+    let [only] = ast.items[..] else { return false };
+    let ItemKind::Function(function) = &ast[only].kind else { return false };
+    errors.is_empty() && function.name.text == text.trim_start_matches("r#")
+}
+
+/// With each run of white space as one space, and none at the ends.
+pub(crate) fn on_one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 pub(crate) fn parse(text: &str) -> (Ast, Vec<Diagnostic>) {

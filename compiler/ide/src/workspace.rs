@@ -84,22 +84,32 @@ pub(crate) fn text_of(workspace: &dyn Workspace, path: &str) -> Option<Arc<str>>
 
 /// The file to check this one from. One that reaches above itself needs the `mod` that declares it.
 pub(crate) fn root_of(workspace: &dyn Workspace, path: &str) -> String {
-    let has =
-        |path: &str, phrase: &str| text_of(workspace, path).is_some_and(|it| it.contains(phrase));
-    let mut chain = IndexSet::from([path.to_owned()]);
-    let reaches_up = has(path, "super::") || has(path, "crate::");
-    loop {
-        let child = &chain[chain.len() - 1].clone();
-        let folder = folder_of(child);
-        let declaration =
-            format!("mod {};", stem(if stem(child) == "mod" { folder } else { child }));
-        let folders = [folder, folder_of(folder)].into_iter().filter(|_| reaches_up);
-        let mut near = folders.flat_map(|folder| workspace.files_in(folder));
-        match near.find(|it| !chain.contains(it) && has(it, &declaration)) {
-            Some(parent) => chain.insert(parent),
-            None => return child.clone(),
-        };
+    let reaches_up = contains(workspace, path, "super::") || contains(workspace, path, "crate::");
+    let mut root = path.to_owned();
+    let mut visited = IndexSet::from([root.clone()]);
+    while reaches_up
+        && let Some(parent) = declarers_of(workspace, &root).find(|it| !visited.contains(it))
+    {
+        visited.insert(parent.clone());
+        root = parent;
     }
+    root
+}
+
+/// The files in its folder, and then in the one above, that seem to have the `mod` of this one.
+fn declarers_of<'w>(
+    workspace: &'w dyn Workspace,
+    path: &str,
+) -> impl Iterator<Item = String> + use<'w> {
+    let folder = folder_of(path);
+    let declaration = format!("mod {};", stem(if stem(path) == "mod" { folder } else { path }));
+    let folders = [folder, folder_of(folder)].map(str::to_owned);
+    let near = folders.into_iter().flat_map(|folder| workspace.files_in(&folder));
+    near.filter(move |other| contains(workspace, other, &declaration))
+}
+
+fn contains(workspace: &dyn Workspace, path: &str, phrase: &str) -> bool {
+    text_of(workspace, path).is_some_and(|text| text.contains(phrase))
 }
 
 /// The names by which `use` finds the files in a folder, apart from `own`.
@@ -108,19 +118,34 @@ pub(crate) fn modules_in(workspace: &dyn Workspace, folder: &str, own: &str) -> 
     others.map(|it| stem(&it).to_owned()).filter(|it| is_name(it)).collect()
 }
 
-/// The behaviours beside the file at `path` whose types are wanted, each with its `use`.
+/// A behaviour in the same folder as some file.
+pub(crate) struct Neighbour {
+    /// Of its type.
+    pub(crate) name: String,
+    /// The `use` that brings that into the file.
+    pub(crate) import: String,
+}
+
+/// The behaviours beside the file at `path` whose types have names that are wanted.
 pub(crate) fn behaviours_beside(
     workspace: &dyn Workspace,
     path: &str,
     is_wanted: impl Fn(&str) -> bool,
-) -> Vec<(String, String)> {
-    let is_behaviours =
-        |line: &str| ["on ", "let ", "pub let "].iter().any(|it| line.starts_with(it));
-    let import = |other: String| {
-        let name = Some(behaviour_name(&other)).filter(|name| other != path && is_wanted(name))?;
-        let import = format!("use {}::{name};", stem(&other));
-        let is_behaviour = text_of(workspace, &other)?.lines().any(is_behaviours);
-        (is_behaviour && is_name(stem(&other))).then_some((name, import))
-    };
-    workspace.files_in(folder_of(path)).into_iter().filter_map(import).collect()
+) -> Vec<Neighbour> {
+    let mut found = Vec::new();
+    for other in workspace.files_in(folder_of(path)).iter().filter(|other| *other != path) {
+        let (module, name) = (stem(other), behaviour_name(other));
+        if is_wanted(&name)
+            && is_name(module)
+            && text_of(workspace, other).is_some_and(|text| seems_a_behaviour(&text))
+        {
+            found.push(Neighbour { import: format!("use {module}::{name};"), name });
+        }
+    }
+    found
+}
+
+/// Whether some line starts a handler or a field.
+fn seems_a_behaviour(text: &str) -> bool {
+    text.lines().any(|line| ["on ", "let ", "pub let "].iter().any(|it| line.starts_with(it)))
 }

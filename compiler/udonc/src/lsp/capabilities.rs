@@ -17,12 +17,11 @@ pub(super) struct Editor {
 impl Editor {
     /// Reads only what it needs, so that nothing else in `initialize` can be a reason to fail.
     pub(super) fn new(params: &Value) -> Editor {
-        let has = |path| params["capabilities"].pointer(path) == Some(&Value::Bool(true));
+        let has = |path: &str| params["capabilities"].pointer(path) == Some(&Value::Bool(true));
+        let parameters = "/textDocument/signatureHelp/signatureInformation/parameterInformation";
         Editor {
             takes_snippets: has("/textDocument/completion/completionItem/snippetSupport"),
-            takes_offsets: has(
-                "/textDocument/signatureHelp/signatureInformation/parameterInformation/labelOffsetSupport",
-            ),
+            takes_offsets: has(&format!("{parameters}/labelOffsetSupport")),
             can_watch_files: has("/workspace/didChangeWatchedFiles/dynamicRegistration"),
         }
     }

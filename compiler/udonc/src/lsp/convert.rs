@@ -1,9 +1,10 @@
 //! From the answers of `udonc_ide` to the protocol's types.
 
 use gen_lsp_types as lsp;
+use serde_json::{Value, json};
 use udonc_ide::{
-    Completion, CompletionKind, Completions, Edit, File, Location, OutlineItem, Overload, Position,
-    Problem, QuickFix, Range, SignatureHelp, SymbolKind,
+    Completion, CompletionKind, Completions, Edit, FileEdits, Location, OutlineItem, Overload,
+    Position, Problem, QuickFix, Range, SignatureHelp, SymbolKind,
 };
 
 use super::capabilities::Editor;
@@ -26,11 +27,8 @@ pub(super) fn text_edit(edit: Edit) -> lsp::TextEdit {
     lsp::TextEdit { range: range(edit.range), new_text: edit.text }
 }
 
-pub(super) fn workspace_edit(
-    documents: &Documents,
-    edits: impl IntoIterator<Item = (File, Vec<Edit>)>,
-) -> lsp::WorkspaceEdit {
-    let changes = edits.into_iter().filter_map(|(file, edits)| {
+pub(super) fn workspace_edit(documents: &Documents, files: Vec<FileEdits>) -> lsp::WorkspaceEdit {
+    let changes = files.into_iter().filter_map(|FileEdits { file, edits }| {
         Some((documents.uri(&file)?, edits.into_iter().map(text_edit).collect()))
     });
     lsp::WorkspaceEdit { changes: Some(changes.collect()), ..Default::default() }
@@ -50,8 +48,8 @@ fn documentation(docs: String) -> Option<lsp::Documentation> {
 
 pub(super) fn diagnostic(documents: &Documents, problem: &Problem) -> lsp::Diagnostic {
     use lsp::DiagnosticSeverity::{Error, Warning};
-    let related = problem.related.iter().filter_map(|(place, message)| {
-        let (location, message) = (location(documents, place)?, message.clone());
+    let related = problem.related.iter().filter_map(|note| {
+        let (location, message) = (location(documents, &note.location)?, note.message.clone());
         Some(lsp::DiagnosticRelatedInformation { location, message })
     });
     lsp::Diagnostic {
@@ -67,13 +65,16 @@ pub(super) fn diagnostic(documents: &Documents, problem: &Problem) -> lsp::Diagn
 }
 
 pub(super) fn code_actions(documents: &Documents, problem: &Problem) -> Vec<lsp::CodeAction> {
-    let action = |(index, fix): (usize, &QuickFix)| lsp::CodeAction {
-        title: fix.title.clone(),
-        kind: Some(lsp::CodeActionKind::QuickFix),
-        diagnostics: Some(vec![diagnostic(documents, problem)]),
-        is_preferred: Some(index == 0),
-        edit: Some(workspace_edit(documents, [(fix.file.clone(), vec![fix.edit.clone()])])),
-        ..Default::default()
+    let action = |(index, fix): (usize, &QuickFix)| {
+        let edits = FileEdits { file: fix.file.clone(), edits: vec![fix.edit.clone()] };
+        lsp::CodeAction {
+            title: fix.title.clone(),
+            kind: Some(lsp::CodeActionKind::QuickFix),
+            diagnostics: Some(vec![diagnostic(documents, problem)]),
+            is_preferred: Some(index == 0),
+            edit: Some(workspace_edit(documents, vec![edits])),
+            ..Default::default()
+        }
     };
     problem.fixes.iter().enumerate().map(action).collect()
 }
@@ -160,7 +161,21 @@ pub(super) fn document_symbol(item: OutlineItem) -> lsp::DocumentSymbol {
     }
 }
 
-pub(super) fn symbol_kind(kind: Option<SymbolKind>) -> lsp::SymbolKind {
+/// The item without its children, as `workspace/symbol` lists it.
+pub(super) fn workspace_symbol(
+    item: &OutlineItem,
+    container: Option<&str>,
+    uri: Option<&lsp::Uri>,
+) -> Value {
+    json!({
+        "name": item.name,
+        "kind": symbol_kind(item.kind),
+        "containerName": container,
+        "location": { "uri": uri, "range": range(item.name_range) },
+    })
+}
+
+fn symbol_kind(kind: Option<SymbolKind>) -> lsp::SymbolKind {
     use lsp::SymbolKind as Kind;
     let Some(kind) = kind else { return Kind::Object };
     match kind {

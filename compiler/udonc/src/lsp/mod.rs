@@ -4,6 +4,7 @@
 
 mod capabilities;
 mod convert;
+mod disk;
 mod documents;
 mod library;
 mod notifications;
@@ -66,12 +67,13 @@ pub(crate) fn serve() -> Ending {
         };
         match next {
             Ok(Message::Request(request)) => server.respond(request, Server::answer),
-            Ok(Message::Notification(it)) if it.method != "exit" => {
-                server.surviving(|server| server.notice(it));
+            Ok(Message::Notification(it)) if it.method == "exit" => break,
+            Ok(Message::Notification(it)) => {
+                server.catching_panics(|server| server.handle_notification(it));
             }
             Ok(Message::Response(_)) => {}
             Err(RecvTimeoutError::Timeout) => server.look_for_problems(),
-            Ok(Message::Notification(_)) | Err(RecvTimeoutError::Disconnected) => break,
+            Err(RecvTimeoutError::Disconnected) => break,
         }
     }
     if server.phase == Phase::ShutDown { Ending::Orderly } else { Ending::Abrupt }
@@ -79,20 +81,26 @@ pub(crate) fn serve() -> Ending {
 
 impl Server {
     fn new(outbox: Outbox) -> Server {
-        let (editor, documents, snapshots, problems) = Default::default();
-        Server { outbox, phase: Phase::Starting, editor, documents, snapshots, problems }
+        Server {
+            outbox,
+            phase: Phase::Starting,
+            editor: Editor::default(),
+            documents: Documents::default(),
+            snapshots: IndexMap::new(),
+            problems: Problems::default(),
+        }
     }
 
     fn respond(&mut self, request: Request, answer: fn(&mut Server, &str, Value) -> Answer<Value>) {
         let Request { id, method, params } = request;
-        let response_result = self.surviving(|server| answer(server, &method, params));
+        let answered = self.catching_panics(|server| answer(server, &method, params));
         let response_result =
-            response_result.unwrap_or_else(|| Err(failure(ErrorCode::InternalError, BUG)));
+            answered.unwrap_or_else(|| Err(failure(ErrorCode::InternalError, BUG)));
         self.outbox.send(Response { id, response_result });
     }
 
     /// `None` if `work` panics. A snapshot that it was using may be half changed, so all are dropped.
-    fn surviving<T>(&mut self, work: impl FnOnce(&mut Server) -> T) -> Option<T> {
+    fn catching_panics<T>(&mut self, work: impl FnOnce(&mut Server) -> T) -> Option<T> {
         catch_unwind(AssertUnwindSafe(|| work(self))).inspect_err(|_| self.snapshots.clear()).ok()
     }
 

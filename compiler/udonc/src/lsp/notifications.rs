@@ -1,5 +1,7 @@
 //! What the editor tells the server.
 
+use std::sync::Arc;
+
 use gen_lsp_types::{self as lsp, TextDocumentContentChangeEvent as Change};
 use lsp_server::Notification;
 use serde_json::{Value, from_value};
@@ -8,7 +10,7 @@ use udonc_ide::Lines;
 use super::{Phase, Server, capabilities, convert, transport, uri};
 
 impl Server {
-    pub(super) fn notice(&mut self, Notification { method, params }: Notification) {
+    pub(super) fn handle_notification(&mut self, Notification { method, params }: Notification) {
         if self.phase == Phase::Serving
             && let Err(error) = self.apply(&method, params)
         {
@@ -24,7 +26,9 @@ impl Server {
             "textDocument/didOpen" => self.open(from_value(params)?),
             "textDocument/didChange" => self.change(from_value(params)?),
             "textDocument/didClose" => self.close(from_value(params)?),
-            "textDocument/didSave" | "workspace/didChangeWatchedFiles" => self.suspect(None),
+            "textDocument/didSave" | "workspace/didChangeWatchedFiles" => {
+                self.schedule_checks(None)
+            }
             "workspace/didChangeWorkspaceFolders" => self.change_folders(from_value(params)?),
             _ => {}
         }
@@ -34,7 +38,7 @@ impl Server {
     fn open(&mut self, params: lsp::DidOpenTextDocumentParams) {
         let lsp::TextDocumentItem { uri, text, version, .. } = params.text_document;
         self.documents.open(uri.clone(), text, version);
-        self.suspect(Some(self.documents.file(&uri)));
+        self.schedule_checks(Some(self.documents.file(&uri)));
     }
 
     fn change(&mut self, params: lsp::DidChangeTextDocumentParams) {
@@ -44,16 +48,13 @@ impl Server {
             document.text = match change {
                 Change::TextDocumentContentChangeWholeDocument(whole) => whole.text.into(),
                 Change::TextDocumentContentChangePartial(part) => {
-                    let (text, lines) = (&document.text, Lines::new(document.text.clone()));
-                    let offset = |position| lines.offset(convert::from_position(position));
-                    let (start, end) = (offset(part.range.start), offset(part.range.end));
-                    [&text[..start], &part.text, &text[end.max(start)..]].concat().into()
+                    replace(&document.text, part.range, &part.text)
                 }
             };
         }
         document.version = params.text_document.version;
         let file = document.file.clone();
-        self.suspect(Some(file));
+        self.schedule_checks(Some(file));
     }
 
     fn close(&mut self, params: lsp::DidCloseTextDocumentParams) {
@@ -67,4 +68,10 @@ impl Server {
         folders.retain(|it| params.event.removed.iter().all(|gone| uri::to_path(&gone.uri) != *it));
         folders.extend(params.event.added.iter().map(|folder| uri::to_path(&folder.uri)));
     }
+}
+
+fn replace(text: &Arc<str>, range: lsp::Range, new: &str) -> Arc<str> {
+    let lines = Lines::new(text.clone());
+    let [start, end] = [range.start, range.end].map(|it| lines.offset(convert::from_position(it)));
+    [&text[..start], new, &text[end.max(start)..]].concat().into()
 }

@@ -30,6 +30,7 @@ pub(super) struct Problems {
 }
 
 struct Finding {
+    /// Tells whether the file has changed since, without keeping an old snapshot alive.
     snapshot: Weak<Snapshot>,
     problems: Vec<Problem>,
     /// These depend on who uses a file, so checking that file alone may not find them.
@@ -60,8 +61,8 @@ impl Problems {
 }
 
 impl Server {
-    /// Any open file may use the one that has changed.
-    pub(super) fn suspect(&mut self, changed: Option<File>) {
+    /// Of the file that has changed, and then of every open file, since any may use that one.
+    pub(super) fn schedule_checks(&mut self, changed: Option<File>) {
         let open = self.documents.open_paths().cloned().map(File::Path);
         let changed = changed.filter(|file| matches!(file, File::Path(_)));
         self.problems.unchecked = changed.into_iter().chain(open).collect();
@@ -70,21 +71,21 @@ impl Server {
     pub(super) fn forget_problems(&mut self, closed: &File) {
         self.problems.found.shift_remove(closed);
         self.problems.unlowered.shift_remove(closed);
-        self.suspect(None);
+        self.schedule_checks(None);
         self.publish();
     }
 
     /// Does one piece of work, so that no request waits long.
     pub(super) fn look_for_problems(&mut self) {
-        let (file, work): (_, fn(&mut Server, &File)) =
-            if let Some(file) = self.problems.unchecked.shift_remove_index(0) {
-                (file, Server::check)
-            } else if let Some(file) = self.problems.unlowered.shift_remove_index(0) {
-                (file, Server::lower)
-            } else {
-                return;
-            };
-        if self.surviving(|server| work(server, &file)).is_none() {
+        if let Some(file) = self.problems.unchecked.shift_remove_index(0) {
+            self.examine(file, Server::check);
+        } else if let Some(file) = self.problems.unlowered.shift_remove_index(0) {
+            self.examine(file, Server::lower);
+        }
+    }
+
+    fn examine(&mut self, file: File, work: fn(&mut Server, &File)) {
+        if self.catching_panics(|server| work(server, &file)).is_none() {
             let location = Location { file: file.clone(), range: Range::default() };
             let problems = vec![Problem::without_code(location, BUG.to_owned())];
             self.problems.found.insert(file, Finding::new(Weak::new(), problems));
@@ -119,17 +120,19 @@ impl Server {
         let mut all: IndexMap<File, IndexSet<Problem>> =
             found.keys().chain(shown.keys()).map(|file| (file.clone(), IndexSet::new())).collect();
         for (checked, finding) in found {
-            let is_shown =
-                |Problem { location: Location { file, .. }, is_error, .. }: &&Problem| {
-                    file == checked || *is_error && self.documents.get(file).is_none()
-                };
+            let is_shown = |problem: &&Problem| {
+                let file = &problem.location.file;
+                file == checked || problem.is_error && self.documents.get(file).is_none()
+            };
             for problem in finding.problems.iter().filter(is_shown).chain(&finding.from_lowering) {
                 all.entry(problem.location.file.clone()).or_default().insert(problem.clone());
             }
         }
         // What is known of these is of an earlier version.
         all.retain(|file, _| !unchecked.contains(file));
-        all.into_iter().for_each(|(file, problems)| self.show(file, Vec::from_iter(problems)));
+        for (file, problems) in all {
+            self.show(file, Vec::from_iter(problems));
+        }
     }
 
     /// Every version of an open file gets an answer, even if that is the same as before.

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use gen_lsp_types::{self as lsp, TextDocumentPositionParams as Place};
-use lsp_server::ErrorCode;
+use lsp_server::{ErrorCode, ResponseError};
 use serde_json::{Value, json};
-use udonc_ide::{File, OutlineItem, Position, Problem, Snapshot, Trigger, Workspace};
+use udonc_ide::{File, OutlineItem, Position, Problem, Refusal, Snapshot, Trigger};
 
 use super::capabilities::{self, Editor};
 use super::{Answer, Phase, Server, convert, failure};
@@ -56,7 +56,7 @@ impl Server {
         })
     }
 
-    fn at(&mut self, place: &Place) -> Option<(Rc<Snapshot>, Position)> {
+    fn snapshot_at(&mut self, place: &Place) -> Option<(Rc<Snapshot>, Position)> {
         let snapshot = self.snapshot(&self.documents.file(&place.text_document.uri))?;
         Some((snapshot, convert::from_position(place.position)))
     }
@@ -74,54 +74,58 @@ impl Server {
     }
 
     fn hover(&mut self, place: Place) -> Option<lsp::Hover> {
-        let (snapshot, position) = self.at(&place)?;
+        let (snapshot, position) = self.snapshot_at(&place)?;
         let hover = snapshot.hover(position)?;
         let contents = convert::markdown(hover.markdown).into();
         Some(lsp::Hover { contents, range: Some(convert::range(hover.range)) })
     }
 
     fn signature_help(&mut self, place: Place) -> Option<lsp::SignatureHelp> {
-        let (snapshot, position) = self.at(&place)?;
+        let (snapshot, position) = self.snapshot_at(&place)?;
         Some(convert::signature_help(snapshot.signature_help(position)?, &self.editor))
     }
 
     fn definition(&mut self, place: Place) -> Option<Vec<lsp::Location>> {
-        let (snapshot, position) = self.at(&place)?;
+        let (snapshot, position) = self.snapshot_at(&place)?;
         let found = snapshot.definitions(position);
         Some(found.iter().filter_map(|it| convert::location(&self.documents, it)).collect())
     }
 
     fn references(&mut self, params: lsp::ReferenceParams) -> Option<Vec<lsp::Location>> {
-        let (snapshot, position) = self.at(&params.text_document_position_params)?;
-        let found =
-            snapshot.references(&self.documents, position, params.context.include_declaration);
-        Some(found.iter().filter_map(|it| convert::location(&self.documents, it)).collect())
+        let (snapshot, position) = self.snapshot_at(&params.text_document_position_params)?;
+        let mut found = snapshot.references(&self.documents, position);
+        found.retain(|it| params.context.include_declaration || !it.is_declaration);
+        Some(
+            found
+                .iter()
+                .filter_map(|it| convert::location(&self.documents, &it.location))
+                .collect(),
+        )
     }
 
     fn highlights(&mut self, place: Place) -> Option<Vec<lsp::DocumentHighlight>> {
-        let (snapshot, position) = self.at(&place)?;
+        let (snapshot, position) = self.snapshot_at(&place)?;
         let highlight = |range| lsp::DocumentHighlight { range: convert::range(range), kind: None };
         Some(snapshot.highlights(position).into_iter().map(highlight).collect())
     }
 
     fn prepare_rename(&mut self, place: Place) -> Answer<Option<lsp::Range>> {
-        let Some((snapshot, position)) = self.at(&place) else { return Ok(None) };
-        let range = snapshot.prepare_rename(position);
-        Ok(Some(convert::range(range.map_err(|why| failure(ErrorCode::RequestFailed, why))?)))
+        let Some((snapshot, position)) = self.snapshot_at(&place) else { return Ok(None) };
+        Ok(Some(convert::range(snapshot.prepare_rename(position).map_err(refused)?)))
     }
 
     fn rename(&mut self, params: lsp::RenameParams) -> Answer<Option<lsp::WorkspaceEdit>> {
-        let Some((snapshot, position)) = self.at(&params.text_document_position_params) else {
+        let Some((snapshot, position)) = self.snapshot_at(&params.text_document_position_params)
+        else {
             return Ok(None);
         };
-        let renaming = snapshot.rename(&self.documents, position, &params.new_name);
-        let renaming = renaming.map_err(|why| failure(ErrorCode::RequestFailed, why))?;
+        let renaming =
+            snapshot.rename(&self.documents, position, &params.new_name).map_err(refused)?;
         if let Some(message) = renaming.caution {
             let params = lsp::ShowMessageParams { kind: lsp::MessageType::Warning, message };
             self.outbox.notify::<lsp::ShowMessageNotification>(params);
         }
-        let edits = renaming.edits.into_iter().map(|(path, edits)| (File::Path(path), edits));
-        Ok(Some(convert::workspace_edit(&self.documents, edits)))
+        Ok(Some(convert::workspace_edit(&self.documents, renaming.files)))
     }
 
     fn document_symbols(
@@ -135,21 +139,14 @@ impl Server {
     fn workspace_symbols(&self, params: lsp::WorkspaceSymbolParams) -> Vec<Value> {
         let mut symbols = Vec::new();
         for path in self.documents.all_files() {
-            let text = self.documents.read(&path).and_then(Result::ok).unwrap_or_default();
-            let (uri, items) = (self.documents.uri(&File::Path(path)), udonc_ide::outline(&text));
-            let mut pending: Vec<(&OutlineItem, Option<&str>)> =
-                items.iter().rev().map(|it| (it, None)).collect();
-            while let Some((item, container)) = pending.pop() {
-                pending.extend(item.children.iter().rev().map(|it| (it, Some(item.name.as_str()))));
+            let file = File::Path(path);
+            let Some(text) = self.documents.text(&file) else { continue };
+            let uri = self.documents.uri(&file);
+            walk(&udonc_ide::outline(&text), None, &mut |item, container| {
                 if item.kind.is_some() && udonc_ide::resembles(&params.query, &item.name) {
-                    symbols.push(json!({
-                        "name": item.name,
-                        "kind": convert::symbol_kind(item.kind),
-                        "containerName": container,
-                        "location": { "uri": uri, "range": convert::range(item.name_range) },
-                    }));
+                    symbols.push(convert::workspace_symbol(item, container, uri.as_ref()));
                 }
-            }
+            });
         }
         symbols
     }
@@ -178,5 +175,21 @@ impl Server {
         let problems = self.snapshot(&file)?.problems(&self.documents);
         let actions = |problem| convert::code_actions(&self.documents, problem);
         Some(problems.iter().filter(is_near).flat_map(actions).collect())
+    }
+}
+
+fn refused(why: Refusal) -> ResponseError {
+    failure(ErrorCode::RequestFailed, why)
+}
+
+/// Visits each item before its children, with the name of the item that it is in.
+fn walk(
+    items: &[OutlineItem],
+    container: Option<&str>,
+    visit: &mut impl FnMut(&OutlineItem, Option<&str>),
+) {
+    for item in items {
+        visit(item, container);
+        walk(&item.children, Some(&item.name), visit);
     }
 }

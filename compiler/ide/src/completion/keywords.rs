@@ -2,7 +2,8 @@
 
 use udonc_sema::editor::{Closeness, SymbolKind};
 
-use super::{Completion, Level, List};
+use super::completer::{Completer, Container};
+use super::{Completion, CompletionKind};
 
 const EXPRESSION_KEYWORDS: &[&str] = &[
     "as", "break", "continue", "else", "false", "for", "if", "let", "loop", "match", "move", "mut",
@@ -50,27 +51,27 @@ const FILE_ATTRIBUTES: &[(&str, &str)] =
 const DERIVES: &[&str] =
     &["Clone", "Copy", "Debug", "Default", "Eq", "Hash", "Ord", "PartialEq", "PartialOrd"];
 
-impl List<'_> {
+impl Completer<'_> {
     pub(super) fn add_expression_keywords(&mut self) {
-        self.add_words(Closeness::Near, EXPRESSION_KEYWORDS);
-        self.add_phrases(SymbolKind::Function, MACROS);
+        self.add_keywords(Closeness::Near, EXPRESSION_KEYWORDS);
+        self.add_snippets(SymbolKind::Function, MACROS);
     }
 
-    pub(super) fn add_item_keywords(&mut self, level: Level) {
-        let starts_line = self.line().is_empty();
-        self.add_words(Closeness::Own, &["async", "const", "fn", "type"]);
+    pub(super) fn add_item_keywords(&mut self, container: Container) {
+        let starts_line = self.cursor.line().is_empty();
+        self.add_keywords(Closeness::Own, &["async", "const", "fn", "type"]);
         if starts_line {
-            self.add_words(Closeness::Own, &["pub"]);
+            self.add_keywords(Closeness::Own, &["pub"]);
         }
-        if level != Level::Members {
+        if container != Container::ImplOrTrait {
             let keywords = ["enum", "extern", "impl", "mod", "static", "struct", "trait", "use"];
-            self.add_words(Closeness::Own, &keywords);
+            self.add_keywords(Closeness::Own, &keywords);
         }
-        if level == Level::File {
-            self.add_words(Closeness::Own, &["let"]);
+        if container == Container::File {
+            self.add_keywords(Closeness::Own, &["let"]);
         }
-        if level == Level::File && starts_line {
-            self.add_words(Closeness::Own, &["on"]);
+        if container == Container::File && starts_line {
+            self.add_keywords(Closeness::Own, &["on"]);
             self.add_events("on ");
         }
     }
@@ -78,8 +79,8 @@ impl List<'_> {
     /// `start` is what lies between the `#` and the word.
     pub(super) fn add_attributes(&mut self, start: &str) {
         let words: &[&str] = match start.split_once('(').map_or(start, |(name, _)| name) {
-            "[" => return self.add_phrases(SymbolKind::Property, ATTRIBUTES),
-            "![" => return self.add_phrases(SymbolKind::Property, FILE_ATTRIBUTES),
+            "[" => return self.add_snippets(SymbolKind::Property, ATTRIBUTES),
+            "![" => return self.add_snippets(SymbolKind::Property, FILE_ATTRIBUTES),
             "[derive" => DERIVES,
             "[sync" => &["linear", "smooth"],
             "![sync" => &["continuous", "explicit"],
@@ -88,25 +89,25 @@ impl List<'_> {
             "[inline" => &["always", "never"],
             _ => &[],
         };
-        self.add_words(Closeness::Own, words);
+        self.add_keywords(Closeness::Own, words);
     }
 
     pub(super) fn add_network_targets(&mut self) {
         for target in ["All", "Others", "Owner", "Me"] {
-            self.add(Closeness::Own, Completion::of(target, SymbolKind::Variant));
+            self.add(Closeness::Own, Completion::symbol(target, SymbolKind::Variant));
         }
     }
 
-    pub(super) fn add_words(&mut self, closeness: Closeness, words: &[&str]) {
+    pub(super) fn add_keywords(&mut self, closeness: Closeness, words: &[&str]) {
         for &word in words {
-            self.add(closeness, Completion { label: word.to_owned(), ..Completion::default() });
+            self.add(closeness, Completion::new(word, CompletionKind::Keyword));
         }
     }
 
-    fn add_phrases(&mut self, kind: SymbolKind, phrases: &[(&str, &str)]) {
-        for &(name, rest) in phrases {
+    fn add_snippets(&mut self, kind: SymbolKind, templates: &[(&str, &str)]) {
+        for &(name, rest) in templates {
             let snippet = (!rest.is_empty()).then(|| format!("{name}{rest}"));
-            self.add(Closeness::Near, Completion { snippet, ..Completion::of(name, kind) });
+            self.add(Closeness::Near, Completion { snippet, ..Completion::symbol(name, kind) });
         }
     }
 }
