@@ -8,6 +8,8 @@ use udonc::{Options, Seeds, Suite, with_large_stack};
 const SCENES: [(&str, u32); 2] =
     [("4 players, 10 behaviours", 100), ("80 players, 100 behaviours", 3)];
 
+const SIMULATED_MILLISECONDS: f64 = 10_000.0;
+
 fn main() {
     with_large_stack(|| {
         let file = udonc_tests::path("benches/network/spinner.ud");
@@ -19,10 +21,8 @@ fn main() {
             let start = Instant::now();
             case.run(Seeds::First(seeds)).unwrap();
             let milliseconds = (start.elapsed() / seeds).as_secs_f64() * 1e3;
-            println!(
-                "{scene}: {milliseconds:.1} ms a seed, {:.1} times real time",
-                1e4 / milliseconds
-            );
+            let speed = SIMULATED_MILLISECONDS / milliseconds;
+            println!("{scene}: {milliseconds:.1} ms a seed, {speed:.1} times real time");
         }
     });
 }

@@ -1,11 +1,9 @@
 //! Prints how fast the VM runs UdonSharp's programs.
 
-use std::fs;
 use std::time::{Duration, Instant};
 
 use udonc_program::Program;
-use udonc_tests::cost::benchmarks;
-use udonc_tests::path;
+use udonc_tests::cost::{benchmarks, udonsharp_program};
 use udonc_world::World;
 
 const RUNS: usize = 10;
@@ -17,8 +15,7 @@ fn main() {
     println!("| Benchmark | Million instructions a second |\n|---|--:|");
     let (mut all_instructions, mut all_time) = (0, Duration::ZERO);
     for name in benchmarks() {
-        let file = fs::read(path(format!("bench/{name}/udonsharp.odin"))).expect("a readable file");
-        let program = udonc_odin::load(&file).expect("a valid program");
+        let program = udonsharp_program(&name);
         let (time, instructions) = (0..RUNS).map(|_| run(&program)).min().expect("a run");
         row(&name, instructions, time);
         all_instructions += instructions;

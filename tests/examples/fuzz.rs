@@ -14,8 +14,10 @@ use udonc_tests::fuzz::{Corpus, Outcome, Target};
 use wait4::Wait4;
 
 /// How long a worker runs before its processor time is added up.
-const SHIFT: Duration = Duration::from_secs(20);
-const PATIENCE: Duration = Duration::from_secs(60);
+const WORKER_TIME: Duration = Duration::from_secs(20);
+/// An input that takes longer has hung.
+const TIMEOUT: Duration = Duration::from_secs(60);
+const KEPT_OF_EACH_KIND: u64 = 3;
 
 /// Fuzzes udonc with mutations of the repository's files
 #[derive(Parser)]
@@ -62,9 +64,7 @@ fn main() -> io::Result<ExitCode> {
     }
     let mut status = ExitCode::SUCCESS;
     for &target in if targets.is_empty() { Target::value_variants() } else { &targets } {
-        let (time, faults) = Default::default();
-        let mut campaign =
-            Campaign { target, keep: &keep, seed, accepted: 0, time, peak_memory: 0, faults };
+        let mut campaign = Campaign::new(target, &keep, seed);
         while campaign.time.as_secs_f64() < minutes * 60.0 {
             campaign.run_worker()?;
         }
@@ -93,7 +93,7 @@ fn work(target: Target, first: u64) {
         println!("{place} {message:.300}");
     }));
     let (corpus, start) = (Corpus::default(), Instant::now());
-    for seed in (first..).take_while(|_| start.elapsed() < SHIFT) {
+    for seed in (first..).take_while(|_| start.elapsed() < WORKER_TIME) {
         let attempt = panic::AssertUnwindSafe(|| target.run(&target.input(&corpus, seed)));
         if let Ok(outcome) = panic::catch_unwind(attempt) {
             println!("{outcome:?}");
@@ -101,7 +101,12 @@ fn work(target: Target, first: u64) {
     }
 }
 
-impl Campaign<'_> {
+impl<'a> Campaign<'a> {
+    fn new(target: Target, keep: &'a Path, seed: u64) -> Campaign<'a> {
+        let (time, faults) = (Duration::ZERO, BTreeMap::new());
+        Campaign { target, keep, seed, accepted: 0, time, peak_memory: 0, faults }
+    }
+
     fn run_worker(&mut self) -> io::Result<()> {
         let mut worker = Command::new(env::current_exe()?)
             .args([&self.target.name(), "--worker", "--seed", &self.seed.to_string()])
@@ -113,7 +118,7 @@ impl Campaign<'_> {
             output.lines().map_while(Result::ok).try_for_each(|it| sender.send(it))
         });
         let is_stuck = loop {
-            match lines.recv_timeout(PATIENCE) {
+            match lines.recv_timeout(TIMEOUT) {
                 Ok(line) => self.record(&line)?,
                 Err(error) => break error == RecvTimeoutError::Timeout,
             }
@@ -147,7 +152,7 @@ impl Campaign<'_> {
         let gist: String = message.chars().filter(|it| it.is_alphabetic()).take(40).collect();
         let count = self.faults.entry(format!("{place} {gist}")).or_default();
         *count += 1;
-        if *count <= 3 {
+        if *count <= KEPT_OF_EACH_KIND {
             let file = self.keep.join(format!("{}-{}", self.target.name(), self.seed));
             fs::create_dir_all(self.keep)?;
             fs::write(&file, self.target.input(&Corpus::default(), self.seed))?;

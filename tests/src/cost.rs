@@ -13,6 +13,7 @@ use crate::path;
 pub struct Measure {
     pub cost: u64,
     pub externs: u64,
+    pub instructions: u64,
     /// In instructions.
     pub code_size: usize,
     pub log: String,
@@ -26,14 +27,22 @@ pub fn benchmarks() -> Vec<String> {
 
 /// Panics unless the benchmark prints what it should.
 pub fn ours(name: &str) -> Measure {
-    let measure = of_source(&read(&format!("bench/{name}/{name}.ud")));
+    with_its_log(name, of_source(&read(&format!("bench/{name}/{name}.ud"))))
+}
+
+/// Likewise for UdonSharp's program.
+pub fn udonsharp(name: &str) -> Measure {
+    with_its_log(name, of_program(&udonsharp_program(name)))
+}
+
+fn with_its_log(name: &str, measure: Measure) -> Measure {
     assert_eq!(measure.log, read(&format!("bench/{name}/{name}.out")), "the log of {name}");
     measure
 }
 
-pub fn udonsharp(name: &str) -> Measure {
+pub fn udonsharp_program(name: &str) -> Program {
     let file = fs::read(path(format!("bench/{name}/udonsharp.odin"))).expect("a readable program");
-    of_program(&udonc_odin::load(&file).expect("a valid program"))
+    udonc_odin::load(&file).expect("a valid program")
 }
 
 /// Compiles a source with every check on, and starts it.
@@ -56,6 +65,7 @@ fn of_program(program: &Program) -> Measure {
     Measure {
         cost: world.stats().cost,
         externs: world.stats().externs,
+        instructions: world.stats().instructions,
         code_size: decode(&program.code).expect("valid code").len(),
         log: world.take_log().iter().map(|entry| format!("{}\n", entry.text)).collect(),
     }

@@ -11,7 +11,7 @@ use lsp_server::{Message, Notification, Request, ResponseError};
 use serde_json::{Value, json};
 
 /// Only a server that has hung takes this long.
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 pub struct Client {
     server: Child,
@@ -149,7 +149,7 @@ impl Client {
     }
 
     fn receive(&mut self) -> Option<lsp_server::Response> {
-        let message = self.output.recv_timeout(PATIENCE);
+        let message = self.output.recv_timeout(TIMEOUT);
         match message.unwrap_or_else(|error| panic!("{error}, after {:#?}", self.published)) {
             Message::Response(response) => return Some(response),
             Message::Notification(it) if it.method == "textDocument/publishDiagnostics" => {

@@ -26,12 +26,12 @@ impl Random {
         self.below(100) < chance
     }
 
-    pub(crate) fn choose<'a, T>(&mut self, options: &'a [T]) -> &'a T {
+    pub(crate) fn pick_ref<'a, T>(&mut self, options: &'a [T]) -> &'a T {
         &options[self.below(options.len())]
     }
 
     pub(crate) fn pick<T: Clone>(&mut self, options: &[T]) -> T {
-        self.choose(options).clone()
+        self.pick_ref(options).clone()
     }
 
     pub(crate) fn try_pick<T: Clone>(&mut self, options: &[T]) -> Option<T> {

@@ -10,9 +10,9 @@ use udonc_world::{BehaviourId, Instance, PlayerId, World};
 
 use crate::{cost, path};
 
-pub const ROUNDS: u64 = 8;
+pub const ROUNDS: usize = 8;
 /// A toggle has then been both on and off.
-const WARM_UP_ROUNDS: u64 = 2;
+const WARM_UP_ROUNDS: usize = 2;
 
 pub struct Case {
     pub name: &'static str,
@@ -72,8 +72,8 @@ impl Spent {
 
 /// `round` gives what has been spent since the start.
 fn warm_rounds(mut round: impl FnMut() -> Spent) -> Spent {
-    let mut after = |rounds| (0..rounds).fold(Spent::default(), |_, _| round());
-    let (before, after) = (after(WARM_UP_ROUNDS), after(ROUNDS));
+    let totals: Vec<_> = (0..WARM_UP_ROUNDS + ROUNDS).map(|_| round()).collect();
+    let (before, after) = (totals[WARM_UP_ROUNDS - 1], totals[totals.len() - 1]);
     Spent {
         stats: after.stats - before.stats,
         retyping_copies: after.retyping_copies - before.retyping_copies,

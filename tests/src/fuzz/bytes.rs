@@ -19,7 +19,7 @@ const WORDS: [u32; 9] = [0, 1, 2, 0x7f, 0x100, 1 << 20, i32::MAX as u32, 1 << 31
 
 /// A text, or some of one, with a few characters inserted, dropped or repeated.
 pub(super) fn damage_text(random: &mut Random, texts: &[String]) -> String {
-    let mut text: Vec<_> = random.choose(texts).chars().collect();
+    let mut text: Vec<_> = random.pick_ref(texts).chars().collect();
     if random.percent(70) {
         text = text[stretch(random, text.len(), 400)].to_vec();
     }

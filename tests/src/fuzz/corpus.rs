@@ -1,9 +1,10 @@
 //! The files that are mutated.
 
 use std::fs;
-use std::path::{Path, PathBuf};
 
 use udonc_asm::{Syntax, disassemble, print};
+
+use crate::{files_under, path};
 
 /// A larger file slows each run more than it adds to it.
 const LARGEST_TEXT: usize = 12_000;
@@ -40,14 +41,6 @@ fn texts(folders: &[&str], extension: &str) -> Vec<String> {
 }
 
 fn contents(folders: &[&str], extension: &str) -> Vec<Vec<u8>> {
-    let files = folders.iter().flat_map(|folder| files_under(&crate::path(folder)));
-    let files = files.filter(|file| file.extension().is_some_and(|found| found == extension));
+    let files = folders.iter().flat_map(|folder| files_under(&path(folder), extension));
     files.map(|file| fs::read(file).expect("a readable file")).collect()
-}
-
-fn files_under(path: &Path) -> Vec<PathBuf> {
-    let Ok(entries) = fs::read_dir(path) else { return vec![path.to_owned()] };
-    let mut paths: Vec<_> = entries.map(|entry| entry.expect("a readable folder").path()).collect();
-    paths.sort();
-    paths.iter().flat_map(|path| files_under(path)).collect()
 }

@@ -9,7 +9,7 @@ use crate::random::Random;
 
 /// A file with damage in one of its layers.
 pub(super) fn damaged_file(random: &mut Random, streams: &[Vec<u8>]) -> Vec<u8> {
-    let stream = random.choose(streams).clone();
+    let stream = random.pick_ref(streams).clone();
     match random.below(20) {
         0 => damage_bytes(random, gzip(&stream)),
         1..4 => damage_text_of_asset(random),

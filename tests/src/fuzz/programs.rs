@@ -12,7 +12,7 @@ const BUDGET: u64 = 20_000;
 
 /// The stream of a program whose code or heap has been changed.
 pub(super) fn changed(random: &mut Random, streams: &[Vec<u8>]) -> Vec<u8> {
-    let mut program = read_odin(random.choose::<Vec<u8>>(streams)).unwrap_or_default();
+    let mut program = read_odin(random.pick_ref::<Vec<u8>>(streams)).unwrap_or_default();
     for _ in 0..random.between(1, 6) {
         if random.percent(50) {
             change_code(random, &mut program);

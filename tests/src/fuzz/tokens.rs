@@ -41,7 +41,7 @@ const SPACES: &[&str] =
 
 /// Changes that usually leave a program valid, and alter what it computes.
 pub(super) fn vary(random: &mut Random, texts: &[String]) -> String {
-    let mut tokens = split(random.choose::<String>(texts));
+    let mut tokens = split(random.pick_ref::<String>(texts));
     let mut wanted = random.between(1, 4);
     for _ in 0..1000 {
         wanted -= usize::from(vary_once(random, &mut tokens).is_some());
@@ -72,8 +72,8 @@ pub(super) fn respace(random: &mut Random, texts: &[String]) -> String {
 
 /// Changes of any kind, most of which are mistakes.
 pub(super) fn scramble(random: &mut Random, texts: &[String]) -> String {
-    let mut tokens = split(random.choose::<String>(texts));
-    let others = split(random.choose::<String>(texts));
+    let mut tokens = split(random.pick_ref::<String>(texts));
+    let others = split(random.pick_ref::<String>(texts));
     for _ in 0..random.between(1, 4) {
         let Some(at) = pick_where(random, &tokens, |token| !token.trim().is_empty()) else { break };
         let donor = if random.percent(70) { tokens.clone() } else { others.clone() };

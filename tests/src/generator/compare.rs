@@ -5,18 +5,18 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 
 use udonc::{Loaded, Options, Scenario};
-use udonc_world::Level;
 
 use super::{Outcome, Program};
+use crate::transcript::Transcript;
 
 pub struct Fault {
-    pub kind: FaultKind,
-    pub is_optimised: bool,
+    pub(super) kind: FaultKind,
+    pub(super) is_optimised: bool,
     detail: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum FaultKind {
+pub(super) enum FaultKind {
     /// With the code of the first error.
     Refused(&'static str),
     /// With the start of the message, less its numbers.
@@ -77,13 +77,8 @@ fn compile_and_run(text: &str, is_optimised: bool) -> Result<Run, Fault> {
         return Err(Fault { kind, is_optimised, detail: report.to_text(false) });
     };
     let loaded = Loaded::from_built(path, built, &report.sources).map_err(failed)?;
-    let mut log = String::new();
-    let ended = udonc::run(&loaded, &Scenario::default(), |entry| {
-        if entry.level == Level::Info {
-            log += &format!("{}\n", entry.text);
-        }
-    });
-    let halt = ended.map_err(failed)?.halt;
+    let Transcript { log, halt, .. } =
+        Transcript::of(&loaded, &Scenario::default()).map_err(failed)?;
     let outcome = Outcome { log, halted: halt.is_some() };
     Ok(Run { outcome, halt: halt.unwrap_or_default(), is_optimised })
 }

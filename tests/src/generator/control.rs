@@ -2,11 +2,13 @@
 
 use super::places::Indices;
 use super::scalars::limits;
-use super::scope::{Generator, Right, Storage};
+use super::scope::{Access, Generator, Storage};
 use super::types::{I32, Type, variant};
 
 /// The most that any statement runs in one call of its function, roughly.
 const MAX_RUNS: usize = 48;
+/// How often a loop's body is taken to run.
+const ROUNDS: usize = 3;
 
 type Arm<'a> = &'a dyn Fn(&mut Generator) -> String;
 
@@ -27,33 +29,33 @@ impl Generator {
     }
 
     /// A `match` whose arms `arm` writes.
-    pub(super) fn matching(&mut self, arm: Arm) -> Option<String> {
+    pub(super) fn match_expression(&mut self, arm: Arm) -> Option<String> {
         if !self.spend_room() {
             return None;
         }
         if self.random.percent(25) {
             return Some(self.match_integer(arm));
         }
-        let right = self.random.pick(&[Right::Read, Right::Write]);
+        let access = self.random.pick(&[Access::Read, Access::Write]);
         let has_parts = |ty: &Type| !ty.variants().is_empty() || !ty.members().is_empty();
-        let place = self.place(right, Indices::Any, has_parts)?;
+        let place = self.place(access, Indices::Any, has_parts)?;
         Some(self.borrowing(|this| {
-            let (subject, storage) = match right {
-                Right::Write => (this.borrow(&place), Storage::Reference),
+            let (subject, storage) = match access {
+                Access::Write => (this.borrow_unique(&place), Storage::Reference),
                 _ if this.random.percent(50) => {
-                    (format!("&{}", this.lend(&place)), Storage::Reference)
+                    (format!("&{}", this.borrow_shared(&place)), Storage::Reference)
                 }
                 _ => (this.copy(&place), Storage::Owned),
             };
-            format!("match {subject} {{\n{}}}", this.arms(&place.ty, storage, right, arm))
+            format!("match {subject} {{\n{}}}", this.arms(&place.ty, storage, access, arm))
         }))
     }
 
-    fn arms(&mut self, ty: &Type, storage: Storage, right: Right, arm: Arm) -> String {
+    fn arms(&mut self, ty: &Type, storage: Storage, access: Access, arm: Arm) -> String {
         let bind = |this: &mut Self, part: &Type| match storage {
             _ if this.random.percent(15) => "_".into(),
-            Storage::Owned => format!("mut {}", this.declare(part, storage, Right::Write)),
-            _ => this.declare(part, storage, right),
+            Storage::Owned => format!("mut {}", this.declare(part, storage, Access::Write)),
+            _ => this.declare(part, storage, access),
         };
         let variants = ty.variants();
         if variants.is_empty() {
@@ -74,7 +76,7 @@ impl Generator {
 
     fn guard(&mut self) -> String {
         self.borrowing(|this| {
-            this.limit_all(Right::Read);
+            this.restrict_all(Access::Read);
             format!(" if {}", this.without_exits(|this| this.value(&Type::Bool, 1)))
         })
     }
@@ -99,7 +101,7 @@ impl Generator {
     }
 
     pub(super) fn any_loop(&mut self) -> Option<String> {
-        if self.runs * 3 > MAX_RUNS {
+        if self.runs * ROUNDS > MAX_RUNS {
             return None;
         }
         let label = self.name("'l");
@@ -115,7 +117,7 @@ impl Generator {
     /// The body of a loop, which prints the variables from number `first` on.
     fn body(&mut self, label: &str, first: usize) -> String {
         self.exits.loops.push(label.into());
-        let body = self.repeated(3, |this| this.block_from(first, 3));
+        let body = self.repeated(ROUNDS, |this| this.block_from(first, 3));
         self.exits.loops.pop();
         body
     }
@@ -137,7 +139,7 @@ impl Generator {
         }
         let dots = self.random.pick(&["..", "..", "..="]);
         let order = self.random.pick(&["", "", "", ".rev()", ".step_by(2)"]);
-        let name = self.declare(&ty, Storage::Owned, Right::Read);
+        let name = self.declare(&ty, Storage::Owned, Access::Read);
         let body = self.body(label, self.variables.len());
         format!("{label}: for {name} in ({start}{ty}{dots}{end}){order} {body}")
     }
@@ -145,8 +147,9 @@ impl Generator {
     fn counted_while(&mut self, label: &str) -> String {
         let count = self.random.between(1, 4);
         let bound = self.random.pick(&[count.to_string(), format!("black_box({count})")]);
-        let extra = self.without_exits(|this| this.repeated(3, |this| this.value(&Type::Bool, 1)));
-        let name = self.declare(&I32, Storage::Owned, Right::Read);
+        let extra =
+            self.without_exits(|this| this.repeated(ROUNDS, |this| this.value(&Type::Bool, 1)));
+        let name = self.declare(&I32, Storage::Owned, Access::Read);
         let head = self.random.pick(&[
             format!("while {name} < {bound} {{"),
             format!("while {name} != {bound} && {extra} {{"),
@@ -159,10 +162,10 @@ impl Generator {
     /// The loop whose loads and bounds an optimiser most wants to move.
     fn over_indices(&mut self, label: &str) -> Option<String> {
         let has_integers = |ty: &Type| matches!(ty.element(), Some(Type::Int(_)));
-        let place = self.place(Right::Write, Indices::Pure, has_integers)?;
+        let place = self.place(Access::Write, Indices::Pure, has_integers)?;
         let (text, element) = (&place.text, place.ty.element()?);
-        let name = self.declare(&Type::Index(usize::MAX), Storage::Owned, Right::Read);
-        let value = self.repeated(3, |this| this.without_exits(|this| this.value(element, 2)));
+        let name = self.counter();
+        let value = self.repeated(ROUNDS, |this| this.without_exits(|this| this.value(element, 2)));
         let (start, other) =
             self.random.pick(&[(0, name.clone()), (0, "0".into()), (1, format!("{name} - 1"))]);
         let step = format!("{text}[{name}] = {text}[{other}] + {value};");
@@ -171,14 +174,14 @@ impl Generator {
     }
 
     fn over_places(&mut self, label: &str) -> Option<String> {
-        let place = self.place(Right::Write, Indices::Any, |ty| ty.element().is_some())?;
-        let (whole, text) = (self.borrow(&place), &place.text);
+        let place = self.place(Access::Write, Indices::Any, |ty| ty.element().is_some())?;
+        let (whole, text) = (self.borrow_unique(&place), &place.text);
         let other = self.random.percent(25).then(|| self.sequence(|_| true)).flatten();
-        let name = self.declare(place.ty.element()?, Storage::Reference, Right::Write);
+        let name = self.declare(place.ty.element()?, Storage::Reference, Access::Write);
         let head = match (other, self.random.below(4)) {
             (Some((other, element)), _) => {
-                let source = self.lend(&other);
-                let second = self.declare(&element, Storage::Reference, Right::Read);
+                let source = self.borrow_shared(&other);
+                let second = self.declare(&element, Storage::Reference, Access::Read);
                 format!("({name}, {second}) in {text}.iter_mut().zip({source}.iter())")
             }
             (None, 0) => format!("({}, {name}) in {text}.iter_mut().enumerate()", self.counter()),
@@ -193,11 +196,11 @@ impl Generator {
         let first = self.variables.len();
         let head = if place.ty.is_value() && self.random.percent(30) {
             let source = self.value(&place.ty, 1);
-            format!("mut {} in {source}", self.declare(&element, Storage::Owned, Right::Write))
+            format!("mut {} in {source}", self.declare(&element, Storage::Owned, Access::Write))
         } else {
-            let (source, form) = (self.lend(&place), self.random.below(6));
+            let (source, form) = (self.borrow_shared(&place), self.random.below(6));
             let item = if form == 0 { Type::Slice(element.into()) } else { element };
-            let name = self.declare(&item, Storage::Reference, Right::Read);
+            let name = self.declare(&item, Storage::Reference, Access::Read);
             match form {
                 0 => format!("{name} in {source}.windows(2)"),
                 1 => format!("({}, {name}) in {source}.iter().enumerate()", self.counter()),
@@ -209,6 +212,6 @@ impl Generator {
     }
 
     fn counter(&mut self) -> String {
-        self.declare(&Type::Index(usize::MAX), Storage::Owned, Right::Read)
+        self.declare(&Type::Index(usize::MAX), Storage::Owned, Access::Read)
     }
 }

@@ -20,10 +20,9 @@ mod values;
 
 use std::ops::Range;
 
-pub use self::compare::{Fault, FaultKind};
+pub use self::compare::Fault;
 use self::markup::{Language, render};
 pub use self::oracle::Oracle;
-
 use self::types::Family;
 use crate::random::Random;
 

@@ -20,18 +20,26 @@ pub struct Oracle {
 }
 
 impl Oracle {
-    /// Runs the programs as the modules of one crate. The error is what `rustc` said.
+    /// Runs the programs as the modules of one crate, and gives an outcome for each. The error is
+    /// what `rustc` said.
     pub fn run(&self, programs: &[Program]) -> Result<Vec<Outcome>, String> {
-        let source = batch(programs);
+        let outcomes = outcomes(&self.output_of(&batch(programs))?);
+        if outcomes.len() != programs.len() {
+            return Err(format!("only {} of {} programs ran", outcomes.len(), programs.len()));
+        }
+        Ok(outcomes)
+    }
+
+    fn output_of(&self, source: &str) -> Result<String, String> {
         let mut hasher = DefaultHasher::new();
         source.hash(&mut hasher);
         let kept =
             self.cache.as_ref().map(|folder| folder.join(format!("{:016x}", hasher.finish())));
         if let Some(output) = kept.as_ref().and_then(|path| fs::read_to_string(path).ok()) {
-            return Ok(outcomes(&output));
+            return Ok(output);
         }
         let folder = tempfile::tempdir().map_err(|error| error.to_string())?;
-        let output = compile_and_run(&source, folder.path())?;
+        let output = compile_and_run(source, folder.path())?;
         if let Some(path) = kept {
             // A rename leaves no half-written answer behind if the run is stopped.
             let draft = path.with_extension("part");
@@ -39,7 +47,7 @@ impl Oracle {
                 .and_then(|()| fs::rename(&draft, &path))
                 .map_err(|error| format!("{}: {error}", path.display()))?;
         }
-        Ok(outcomes(&output))
+        Ok(output)
     }
 }
 

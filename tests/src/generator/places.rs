@@ -1,7 +1,7 @@
 //! Paths into variables, and borrows of them.
 
 use super::markup::dual;
-use super::scope::{Generator, Right, Storage};
+use super::scope::{Access, Generator, Storage};
 use super::types::Type;
 
 #[derive(Clone)]
@@ -39,16 +39,16 @@ fn paths(ty: &Type, steps: &[Step], visit: &mut impl FnMut(&Type, &[Step])) {
 }
 
 impl Generator {
-    /// Some place that `right` is held to, of a type that is `wanted`.
+    /// Some place that allows `access`, of a type that is `wanted`.
     pub(super) fn place(
         &mut self,
-        right: Right,
+        access: Access,
         indices: Indices,
         wanted: impl Fn(&Type) -> bool,
     ) -> Option<Place> {
         let mut options = Vec::new();
         for (root, variable) in
-            self.variables.iter().enumerate().filter(|(_, it)| it.right >= right)
+            self.variables.iter().enumerate().filter(|(_, it)| it.access >= access)
         {
             // The newest variables are what the statement around is there to try.
             let is_new = root + 2 >= self.variables.len();
@@ -63,14 +63,14 @@ impl Generator {
             return None;
         }
         let (root, ty, steps) = self.random.weighted(&options);
-        Some(Place { text: self.path(root, &steps, right, indices), ty, root })
+        Some(Place { text: self.path(root, &steps, access, indices), ty, root })
     }
 
-    pub(super) fn place_of(&mut self, right: Right, ty: &Type) -> Option<Place> {
-        self.place(right, Indices::Any, |other| other == ty)
+    pub(super) fn place_of(&mut self, access: Access, ty: &Type) -> Option<Place> {
+        self.place(access, Indices::Any, |other| other == ty)
     }
 
-    fn path(&mut self, root: usize, steps: &[Step], right: Right, indices: Indices) -> String {
+    fn path(&mut self, root: usize, steps: &[Step], access: Access, indices: Indices) -> String {
         let variable = &self.variables[root];
         let mut text = match steps.first() {
             None | Some(Step::Unbox) => variable.place(),
@@ -78,10 +78,10 @@ impl Generator {
         };
         // Unless all are arrays, Rust has borrowed the root by the time that it works out an index.
         let borrows = |step: &Step| matches!(step, Step::Element(None) | Step::Unbox);
-        let right = match right {
-            _ if !steps.iter().any(borrows) => Right::Write,
-            Right::Write => Right::None,
-            _ => Right::Read,
+        let access = match access {
+            _ if !steps.iter().any(borrows) => Access::Write,
+            Access::Write => Access::None,
+            _ => Access::Read,
         };
         for step in steps {
             text = match step {
@@ -89,8 +89,8 @@ impl Generator {
                 Step::Unbox => format!("(*{text})"),
                 Step::Element(length) => {
                     let index = self.borrowing(|this| {
-                        this.limit(root, right);
-                        let own_length = (right == Right::Read).then(|| format!("{text}.len()"));
+                        this.restrict(root, access);
+                        let own_length = (access == Access::Read).then(|| format!("{text}.len()"));
                         this.index(*length, own_length, indices)
                     });
                     format!("{text}[{index}]")
@@ -110,7 +110,7 @@ impl Generator {
         let least = length.unwrap_or(2);
         let own_length = own_length.filter(|_| self.random.percent(50));
         let modulus = own_length.clone().unwrap_or(least.to_string());
-        let counter = self.place(Right::Read, Indices::Pure, |ty| matches!(ty, Type::Index(_)));
+        let counter = self.place(Access::Read, Indices::Pure, |ty| matches!(ty, Type::Index(_)));
         match (self.random.below(10), counter, own_length) {
             (0..6, Some(Place { text, ty: Type::Index(limit), .. }), _) if limit <= least => text,
             (0..6, Some(counter), _) => format!("{} % {modulus}", counter.text),
@@ -124,18 +124,11 @@ impl Generator {
         }
     }
 
-    /// Takes room for something that could otherwise nest without end.
-    pub(super) fn spend_room(&mut self) -> bool {
-        let has_room = self.room > 0;
-        self.room -= usize::from(has_room);
-        has_room
-    }
-
     /// The text of a place that is to be borrowed with `&`, for the rest of a `borrowing` scope.
     /// In an extended program the place may be written meanwhile, and Rust borrows a copy.
-    pub(super) fn lend(&mut self, place: &Place) -> String {
+    pub(super) fn borrow_shared(&mut self, place: &Place) -> String {
         if !self.is_extended {
-            self.limit(place.root, Right::Read);
+            self.restrict(place.root, Access::Read);
             return place.text.clone();
         }
         let copy = if matches!(place.ty, Type::Slice(_)) { ".to_vec()[..]" } else { ".clone()" };
@@ -143,15 +136,15 @@ impl Generator {
     }
 
     /// `&mut place`, for the rest of a `borrowing` scope.
-    pub(super) fn borrow(&mut self, place: &Place) -> String {
-        self.limit(place.root, Right::None);
+    pub(super) fn borrow_unique(&mut self, place: &Place) -> String {
+        self.restrict(place.root, Access::None);
         format!("&mut {}", place.text)
     }
 
     /// Some array, `Vec` or slice to read, or a run of its elements.
     pub(super) fn sequence(&mut self, wanted: impl Fn(&Type) -> bool) -> Option<(Place, Type)> {
         let mut place =
-            self.place(Right::Read, Indices::Pure, |ty| ty.element().is_some_and(&wanted))?;
+            self.place(Access::Read, Indices::Pure, |ty| ty.element().is_some_and(&wanted))?;
         let element = place.ty.element()?.clone();
         if self.random.percent(25) {
             let tail = format!("{}.len() - 2..", place.text);

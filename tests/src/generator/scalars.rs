@@ -1,7 +1,7 @@
 //! Literals, and the operations that give numbers, booleans, characters and text.
 
 use super::places::Indices;
-use super::scope::{Generator, Right};
+use super::scope::{Access, Generator};
 use super::types::{I32, INTEGERS, Type};
 
 const COMPARISONS: [&str; 6] = ["==", "!=", "<", "<=", ">", ">="];
@@ -139,14 +139,14 @@ impl Generator {
             14 | 15 => self.integer_method(&ty, depth),
             16 | 17 => {
                 let counter =
-                    self.place(Right::Read, Indices::Pure, |it| matches!(it, Type::Index(_)))?;
+                    self.place(Access::Read, Indices::Pure, |it| matches!(it, Type::Index(_)))?;
                 format!("({} as {name})", counter.text)
             }
             _ => {
                 let has_length = |ty: &Type| ty.element().is_some() || *ty == Type::Text;
                 format!(
                     "({}.len() as {name})",
-                    self.place(Right::Read, Indices::Any, has_length)?.text
+                    self.place(Access::Read, Indices::Any, has_length)?.text
                 )
             }
         })

@@ -9,7 +9,7 @@ use crate::random::Random;
 
 /// What may be done with a variable for now.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Right {
+pub(super) enum Access {
     None,
     Read,
     Write,
@@ -30,7 +30,7 @@ pub(super) struct Variable {
     /// For a reference, the type behind it.
     pub(super) ty: Type,
     pub(super) storage: Storage,
-    pub(super) right: Right,
+    pub(super) access: Access,
 }
 
 /// Where `break`, `continue` and `return` may go.
@@ -45,7 +45,7 @@ pub(super) struct Generator {
     /// Whether the `.ud` text may use what Rust lacks.
     pub(super) is_extended: bool,
     /// The few types that this program's variables have, so that values often meet.
-    pub(super) palette: Vec<Type>,
+    palette: Vec<Type>,
     /// The behaviour's fields come first.
     pub(super) variables: Vec<Variable>,
     pub(super) functions: Vec<Function>,
@@ -57,7 +57,19 @@ pub(super) struct Generator {
     /// How many more statements the current function may have.
     pub(super) room: usize,
     pub(super) is_main: bool,
-    pub(super) names: usize,
+    /// How many names have been made up.
+    names: usize,
+}
+
+impl Access {
+    /// What others may do with a variable while a closure that has this access to it lives.
+    pub(super) fn left_to_others(self) -> Access {
+        match self {
+            Access::None => Access::Write,
+            Access::Read => Access::Read,
+            Access::Write => Access::None,
+        }
+    }
 }
 
 impl Variable {
@@ -78,18 +90,34 @@ impl Variable {
 }
 
 impl Generator {
+    pub(super) fn new(random: Random, is_extended: bool, palette: Vec<Type>) -> Generator {
+        Generator {
+            random,
+            is_extended,
+            palette,
+            variables: Vec::new(),
+            functions: Vec::new(),
+            exits: Exits::default(),
+            runs: 1,
+            cost: 0,
+            room: 0,
+            is_main: false,
+            names: 0,
+        }
+    }
+
     pub(super) fn name(&mut self, prefix: &str) -> String {
         self.names += 1;
         format!("{prefix}{}", self.names)
     }
 
-    pub(super) fn declare(&mut self, ty: &Type, storage: Storage, right: Right) -> String {
+    pub(super) fn declare(&mut self, ty: &Type, storage: Storage, access: Access) -> String {
         let name = self.name(match storage {
             Storage::Reference => "r",
             Storage::Field => "g",
             Storage::Owned | Storage::Captured => "v",
         });
-        self.variables.push(Variable { name: name.clone(), ty: ty.clone(), storage, right });
+        self.variables.push(Variable { name: name.clone(), ty: ty.clone(), storage, access });
         name
     }
 
@@ -102,6 +130,13 @@ impl Generator {
         self.runs > 1 || !self.is_main
     }
 
+    /// Takes room for something that could otherwise nest without end.
+    pub(super) fn spend_room(&mut self) -> bool {
+        let has_room = self.room > 0;
+        self.room -= usize::from(has_room);
+        has_room
+    }
+
     /// Forgets afterwards the variables that `write` declares.
     pub(super) fn scoped<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> T {
         let count = self.variables.len();
@@ -110,7 +145,7 @@ impl Generator {
         written
     }
 
-    /// A scope in which `write` may also lower the rights to variables, or change their storage.
+    /// A scope in which `write` may also restrict variables, or change their storage.
     pub(super) fn borrowing<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> T {
         let before = self.variables.clone();
         let written = write(self);
@@ -118,13 +153,13 @@ impl Generator {
         written
     }
 
-    pub(super) fn limit(&mut self, variable: usize, right: Right) {
+    pub(super) fn restrict(&mut self, variable: usize, access: Access) {
         let variable = &mut self.variables[variable];
-        variable.right = variable.right.min(right);
+        variable.access = variable.access.min(access);
     }
 
-    pub(super) fn limit_all(&mut self, right: Right) {
-        (0..self.variables.len()).for_each(|variable| self.limit(variable, right));
+    pub(super) fn restrict_all(&mut self, access: Access) {
+        (0..self.variables.len()).for_each(|variable| self.restrict(variable, access));
     }
 
     pub(super) fn without_exits<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> T {
@@ -134,6 +169,7 @@ impl Generator {
         written
     }
 
+    /// A `borrowing` scope whose code runs about so many times.
     pub(super) fn repeated<T>(&mut self, times: usize, write: impl FnOnce(&mut Self) -> T) -> T {
         self.runs *= times;
         let written = self.borrowing(write);
@@ -150,15 +186,15 @@ impl Generator {
         })
     }
 
-    /// Tries weighted ways to write something, until one of them applies.
+    /// Tries weighted productions until one of them applies.
     pub(super) fn one_of<F: Copy>(
         &mut self,
-        ways: &[(usize, F)],
+        productions: &[(usize, F)],
         attempt: impl Fn(&mut Self, F) -> Option<String>,
     ) -> Option<String> {
         (0..8).find_map(|_| {
-            let way = self.random.weighted(ways);
-            attempt(self, way)
+            let production = self.random.weighted(productions);
+            attempt(self, production)
         })
     }
 }

@@ -12,7 +12,7 @@ impl Generator {
         let shapes: Vec<_> = SHAPES.split("\n\n").skip(1).collect();
         let shape = self.random.pick(&shapes);
         let (ty, length) = (self.integer_type(), self.random.pick(&[1, 3, 8, 17, 33]));
-        let chosen = self.choose(shape);
+        let chosen = self.resolve_choices(shape);
         let mut pieces = chosen.split('$');
         let mut text = pieces.next()?.to_owned();
         for piece in pieces {
@@ -23,7 +23,7 @@ impl Generator {
     }
 
     /// Keeps one side of each `‹a│b›`.
-    fn choose(&mut self, shape: &str) -> String {
+    fn resolve_choices(&mut self, shape: &str) -> String {
         let mut text = shape.to_owned();
         while let Some((before, rest)) = text.rsplit_once('‹')
             && let Some((sides, after)) = rest.split_once('›')

@@ -2,8 +2,12 @@
 
 use std::slice;
 
+use super::compare::FaultKind;
 use super::markup::simplifications;
-use super::{Fault, FaultKind, Oracle, Program};
+use super::{Fault, Oracle, Program};
+
+/// One of a program's texts.
+type Part = fn(&mut Program) -> &mut String;
 
 impl Program {
     /// A program with the same kind of fault that is still valid Rust, and its fault.
@@ -50,5 +54,3 @@ impl Program {
         }
     }
 }
-
-type Part = fn(&mut Program) -> &mut String;

@@ -2,13 +2,13 @@
 
 use super::markup::optional;
 use super::places::{Indices, Place};
-use super::scope::{Generator, Right, Storage};
+use super::scope::{Access, Generator, Storage};
 use super::types::Type;
 use super::values::print;
 
-type Way = fn(&mut Generator) -> Option<String>;
+type Production = fn(&mut Generator) -> Option<String>;
 
-const WAYS: &[(usize, Way)] = &[
+const PRODUCTIONS: &[(usize, Production)] = &[
     (6, Generator::declaration),
     (10, Generator::copy_then_change),
     (20, Generator::change),
@@ -19,11 +19,11 @@ const WAYS: &[(usize, Way)] = &[
     (2, Generator::swap),
     (2, Generator::move_out_and_back),
     (4, Generator::branch),
-    (4, |this| this.matching(&|it| it.block(2))),
+    (4, |this| this.match_expression(&|it| it.block(2))),
     (9, Generator::any_loop),
     (3, Generator::closure),
     (3, Generator::exit),
-    (1, Generator::hazard),
+    (1, Generator::unused_operation),
     (6, Generator::shape),
 ];
 
@@ -37,8 +37,8 @@ impl Generator {
     fn statement(&mut self) -> Option<String> {
         self.cost += self.runs;
         let text = match self.spend_room() {
-            true => self.one_of(WAYS, |this, way| way(this)),
-            false => self.poke(),
+            true => self.one_of(PRODUCTIONS, |this, production| production(this)),
+            false => self.increment(),
         };
         Some(optional(&text?))
     }
@@ -54,13 +54,13 @@ impl Generator {
 
     /// Some are left out, as a value that is dead is compiled differently.
     pub(super) fn print_from(&mut self, first: usize, chance: usize) -> String {
-        let readable = self.variables[first..].iter().filter(|it| it.right >= Right::Read);
+        let readable = self.variables[first..].iter().filter(|it| it.access >= Access::Read);
         let chosen = readable.filter(|_| self.random.percent(chance));
         chosen.map(|variable| optional(&print(&variable.ty, &variable.place()))).collect()
     }
 
     pub(super) fn bind(&mut self, ty: &Type, value: &str) -> String {
-        format!("let mut {}: {ty} = {value};", self.declare(ty, Storage::Owned, Right::Write))
+        format!("let mut {}: {ty} = {value};", self.declare(ty, Storage::Owned, Access::Write))
     }
 
     fn declaration(&mut self) -> Option<String> {
@@ -72,7 +72,7 @@ impl Generator {
     /// Copies an aggregate, and changes the copy or the original while the other may still be read.
     fn copy_then_change(&mut self) -> Option<String> {
         let source =
-            self.place(Right::Read, Indices::Any, |ty| ty.is_value() && !ty.is_scalar())?;
+            self.place(Access::Read, Indices::Any, |ty| ty.is_value() && !ty.is_scalar())?;
         let value = match self.random.percent(60) {
             true => self.copy(&source),
             false => self.value(&source.ty, 1),
@@ -81,31 +81,31 @@ impl Generator {
         let victim = self.random.pick(&[source.root, self.variables.len() - 1]);
         let change = self.borrowing(|this| {
             let others = (0..this.variables.len()).filter(|&other| other != victim);
-            others.for_each(|other| this.limit(other, Right::Read));
+            others.for_each(|other| this.restrict(other, Access::Read));
             this.change()
         });
         Some(format!("{declaration}\n{}", optional(&change.unwrap_or_default())))
     }
 
     /// A small change that shows in any value that wrongly shares the place.
-    fn poke(&mut self) -> Option<String> {
-        let place = self.place(Right::Write, Indices::Pure, |ty| matches!(ty, Type::Int(_)))?;
+    fn increment(&mut self) -> Option<String> {
+        let place = self.place(Access::Write, Indices::Pure, |ty| matches!(ty, Type::Int(_)))?;
         Some(format!("{} += {};", place.text, self.random.between(1, 9)))
     }
 
     fn change(&mut self) -> Option<String> {
         match self.random.below(10) {
-            0..2 => self.poke(),
+            0..2 => self.increment(),
             2..4 => self.update(),
             4..7 => {
-                let place = self.place(Right::Write, Indices::Any, Type::is_value)?;
+                let place = self.place(Access::Write, Indices::Any, Type::is_value)?;
                 Some(format!("{} = {};", place.text, self.value(&place.ty, 2)))
             }
             _ => {
                 let has_methods = |ty: &Type| {
                     ty.element().is_some() || matches!(ty, Type::Text | Type::Tree | Type::Link)
                 };
-                let place = self.place(Right::Write, Indices::Pure, has_methods)?;
+                let place = self.place(Access::Write, Indices::Pure, has_methods)?;
                 self.borrowing(|this| this.method(&place))
             }
         }
@@ -113,7 +113,7 @@ impl Generator {
 
     fn update(&mut self) -> Option<String> {
         let is_number = |ty: &Type| matches!(ty, Type::Int(_) | Type::Float(_));
-        let place = self.place(Right::Write, Indices::Any, is_number)?;
+        let place = self.place(Access::Write, Indices::Any, is_number)?;
         let (operator, value) = match place.ty {
             Type::Int(name) => self.integer_operation(name, 2),
             _ => (self.random.pick(&["+", "-", "*"]), self.value(&place.ty, 2)),
@@ -124,8 +124,8 @@ impl Generator {
     fn method(&mut self, place: &Place) -> Option<String> {
         let text = &place.text;
         // A method's arguments may read its receiver, unless finding that took a borrow of its own.
-        let right = if text.contains(['[', '*']) { Right::None } else { Right::Read };
-        self.limit(place.root, right);
+        let access = if text.contains(['[', '*']) { Access::None } else { Access::Read };
+        self.restrict(place.root, access);
         let element = match &place.ty {
             Type::Text => return Some(format!("{text}.push({});", self.value(&Type::Char, 1))),
             Type::Tree => return Some(format!("bump_tree(&mut {text});")),
@@ -133,7 +133,7 @@ impl Generator {
             Type::Vec(element) if self.random.percent(65) => return self.resize(place, element),
             ty => ty.element()?,
         };
-        self.limit(place.root, Right::None);
+        self.restrict(place.root, Access::None);
         Some(match self.random.below(7) {
             0 => format!("{text}.swap(0, 1);"),
             1 => format!("{text}.reverse();"),
@@ -147,7 +147,7 @@ impl Generator {
             _ => {
                 let getter =
                     self.random.pick(&["last_mut()", "first_mut()", "get_mut(1)", "get_mut(2)"]);
-                let name = self.declare(element, Storage::Reference, Right::Write);
+                let name = self.declare(element, Storage::Reference, Access::Write);
                 format!("if let Some({name}) = {text}.{getter} {}", self.block(2))
             }
         })
@@ -174,17 +174,19 @@ impl Generator {
     }
 
     fn unique_reference(&mut self) -> Option<String> {
-        let first = self.place(Right::Write, Indices::Any, |_| true)?;
+        let first = self.place(Access::Write, Indices::Any, |_| true)?;
         let condition = self.value(&Type::Bool, 1);
         let second =
-            self.random.percent(40).then(|| self.place_of(Right::Write, &first.ty)).flatten();
+            self.random.percent(40).then(|| self.place_of(Access::Write, &first.ty)).flatten();
         Some(self.borrowing(|this| {
-            let mut target = this.borrow(&first);
+            let mut target = this.borrow_unique(&first);
             if let Some(second) = second {
-                target =
-                    format!("if {condition} {{ {target} }} else {{ {} }}", this.borrow(&second));
+                target = format!(
+                    "if {condition} {{ {target} }} else {{ {} }}",
+                    this.borrow_unique(&second)
+                );
             }
-            let name = this.declare(&first.ty, Storage::Reference, Right::Write);
+            let name = this.declare(&first.ty, Storage::Reference, Access::Write);
             format!("{{\nlet {name} = {target};\n{}\n}}", this.block(3))
         }))
     }
@@ -192,17 +194,17 @@ impl Generator {
     fn shared_reference(&mut self) -> Option<String> {
         let place = match self.random.percent(30) {
             true => self.sequence(|_| true)?.0,
-            false => self.place(Right::Read, Indices::Any, |_| true)?,
+            false => self.place(Access::Read, Indices::Any, |_| true)?,
         };
         Some(self.borrowing(|this| {
-            let (target, first) = (this.lend(&place), this.variables.len());
-            let name = this.declare(&place.ty, Storage::Reference, Right::Read);
+            let (target, first) = (this.borrow_shared(&place), this.variables.len());
+            let name = this.declare(&place.ty, Storage::Reference, Access::Read);
             format!("{{\nlet {name} = &{target};\n{}\n}}", this.block_from(first, 3))
         }))
     }
 
     /// An operation that may halt, and whose result is not used.
-    fn hazard(&mut self) -> Option<String> {
+    fn unused_operation(&mut self) -> Option<String> {
         let ty = self.integer_type();
         let operand = self.value(&ty, 1);
         Some(match self.random.below(4) {
@@ -219,12 +221,12 @@ impl Generator {
     }
 
     fn swap(&mut self) -> Option<String> {
-        let first = self.place(Right::Write, Indices::Any, Type::is_value)?;
+        let first = self.place(Access::Write, Indices::Any, Type::is_value)?;
         self.borrowing(|this| {
-            let left = this.borrow(&first);
+            let left = this.borrow_unique(&first);
             Some(format!(
                 "mem::swap({left}, &mut {});",
-                this.place_of(Right::Write, &first.ty)?.text
+                this.place_of(Access::Write, &first.ty)?.text
             ))
         })
     }
@@ -232,7 +234,7 @@ impl Generator {
     /// Moves a value to a new variable, works on it there, and moves it back.
     fn move_out_and_back(&mut self) -> Option<String> {
         let place =
-            self.place(Right::Write, Indices::Pure, |ty| ty.is_value() && !ty.is_scalar())?;
+            self.place(Access::Write, Indices::Pure, |ty| ty.is_value() && !ty.is_scalar())?;
         let variable = &self.variables[place.root];
         let value = match place.ty {
             _ if variable.storage == Storage::Owned && variable.name == place.text => {
@@ -242,8 +244,8 @@ impl Generator {
             _ => return None,
         };
         Some(self.borrowing(|this| {
-            this.limit(place.root, Right::None);
-            let name = this.declare(&place.ty, Storage::Owned, Right::Write);
+            this.restrict(place.root, Access::None);
+            let name = this.declare(&place.ty, Storage::Owned, Access::Write);
             let work = this.without_exits(|this| this.block(2));
             format!("{{\nlet mut {name} = {value};\n{work}\n{} = {name};\n}}", place.text)
         }))

@@ -2,19 +2,19 @@
 
 use super::markup::shrinkable;
 use super::places::Indices;
-use super::scope::{Generator, Right, Storage};
+use super::scope::{Access, Generator, Storage};
 use super::types::{Type, list};
 
-type Way = fn(&mut Generator, &Type, usize) -> Option<String>;
+type Production = fn(&mut Generator, &Type, usize) -> Option<String>;
 
-const WAYS: &[(usize, Way)] = &[
+const PRODUCTIONS: &[(usize, Production)] = &[
     (14, Generator::operation),
     (8, |this, ty, _| this.read(ty)),
     (6, Generator::built),
     (6, |this, ty, depth| this.call(Some(ty), depth)),
     (3, Generator::conditional),
     (2, Generator::with_effects),
-    (2, |this, ty, depth| Some(format!("({})", this.matching(&|it| it.value(ty, depth))?))),
+    (2, |this, ty, depth| Some(format!("({})", this.match_expression(&|it| it.value(ty, depth))?))),
     (3, Generator::iterated),
     (2, Generator::through_generic),
     (2, Generator::extracted),
@@ -24,9 +24,9 @@ const WAYS: &[(usize, Way)] = &[
 
 impl Generator {
     pub(super) fn value(&mut self, ty: &Type, depth: usize) -> String {
-        let compound = depth
-            .checked_sub(1)
-            .and_then(|depth| self.one_of(WAYS, |this, way| way(this, ty, depth)));
+        let compound = depth.checked_sub(1).and_then(|depth| {
+            self.one_of(PRODUCTIONS, |this, production| production(this, ty, depth))
+        });
         let text = compound.unwrap_or_else(|| self.leaf(ty));
         shrinkable(&text, &ty.simplest())
     }
@@ -43,7 +43,7 @@ impl Generator {
     }
 
     fn read(&mut self, ty: &Type) -> Option<String> {
-        let place = self.place_of(Right::Read, ty)?;
+        let place = self.place_of(Access::Read, ty)?;
         Some(self.copy(&place))
     }
 
@@ -135,14 +135,14 @@ impl Generator {
 
     /// A value that is moved out of a place, which gets another.
     fn taken(&mut self, ty: &Type, depth: usize) -> Option<String> {
-        let place = self.place_of(Right::Write, ty)?;
+        let place = self.place_of(Access::Write, ty)?;
         Some(match ty {
             Type::Option(_) if self.random.percent(50) => format!("{}.take()", place.text),
             Type::Int(_) | Type::Text | Type::Option(_) if self.random.percent(50) => {
                 format!("mem::take(&mut {})", place.text)
             }
             _ => self.borrowing(|this| {
-                format!("mem::replace({}, {})", this.borrow(&place), this.value(ty, depth))
+                format!("mem::replace({}, {})", this.borrow_unique(&place), this.value(ty, depth))
             }),
         })
     }
@@ -153,7 +153,7 @@ impl Generator {
         }
         let (source, element) = self.sequence(|_| true)?;
         Some(self.borrowing(|this| {
-            let source = format!("{}.iter()", this.lend(&source));
+            let source = format!("{}.iter()", this.borrow_shared(&source));
             if let Type::Vec(item) = ty {
                 let order = this.random.pick(&["", ".rev()"]);
                 let map = this.element_closure(&element, item, depth);
@@ -178,23 +178,23 @@ impl Generator {
             return self.random.pick(&["", ".rev()", ".skip(1)", ".take(2)", ".step_by(2)"]).into();
         }
         self.in_closure(|this| {
-            this.limit_all(Right::None);
+            this.restrict_all(Access::None);
             let method = this.random.pick(&["filter", "filter", "take_while", "skip_while"]);
-            let name = this.declare(element, Storage::Reference, Right::Read);
+            let name = this.declare(element, Storage::Reference, Access::Read);
             format!(".{method}(|&{name}| {})", this.value(&Type::Bool, depth.max(1)))
         })
     }
 
     fn element_closure(&mut self, element: &Type, result: &Type, depth: usize) -> String {
         self.in_closure(|this| {
-            let name = this.declare(element, Storage::Reference, Right::Read);
+            let name = this.declare(element, Storage::Reference, Access::Read);
             format!("|{name}| {}", this.value(result, depth))
         })
     }
 
     /// Prints some place.
     pub(super) fn print(&mut self) -> Option<String> {
-        let place = self.place(Right::Read, Indices::Pure, |_| true)?;
+        let place = self.place(Access::Read, Indices::Pure, |_| true)?;
         Some(print(&place.ty, &place.text))
     }
 }

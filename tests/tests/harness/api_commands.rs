@@ -1,7 +1,7 @@
 //! `udonc api`, and the use of what it imports.
 
 use libtest_mimic::Trial;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::command_line::{Folder, folder_trials};
 
@@ -48,8 +48,12 @@ fn externs_are_listed_once_in_order(folder: &Folder) {
 
 /// The catalog of an SDK that has a lamp.
 fn catalog() -> String {
-    let ty = |odin_name, kind, bases: &[&str], externs| json!({"odin_name": odin_name, "kind": kind, "bases": bases, "externs": externs});
-    let entries = |types: &[&str]| json!({"parameters": Vec::from_iter(types.iter().map(|ty| ["", ty, "IN"]))});
+    fn ty(odin_name: &str, kind: &str, bases: &[&str], externs: Value) -> Value {
+        json!({"odin_name": odin_name, "kind": kind, "bases": bases, "externs": externs})
+    }
+    fn entries(types: &[&str]) -> Value {
+        json!({"parameters": Vec::from_iter(types.iter().map(|ty| ["", ty, "IN"]))})
+    }
     let lamp = json!({
         "AcmeLamp.__get_Glow__SystemSingle": entries(&["AcmeLamp", "SystemSingle"]),
         "AcmeLamp.__set_Glow__SystemSingle__SystemVoid": entries(&["AcmeLamp", "SystemSingle"]),
@@ -67,7 +71,8 @@ fn catalog() -> String {
         "UnityEngineObject": ty("UnityEngine.Object, UnityEngine.CoreModule", "OBJECT", &[], json!({})),
         "UnityEngineTime": ty("UnityEngine.Time, UnityEngine.CoreModule", "OBJECT", &[], time),
     });
-    json!({"types": types, "events": {"_onLampLit": {"parameters": [["onLampLitLamp", "AcmeLamp"]]}}}).to_string()
+    let events = json!({"_onLampLit": {"parameters": [["onLampLitLamp", "AcmeLamp"]]}});
+    json!({"types": types, "events": events}).to_string()
 }
 
 const USES_LAMP: &str = "on start() { Time::set_warp(Random::value() + Time::time()); }

@@ -7,13 +7,14 @@ use std::path::Path;
 use std::{env, fs};
 
 use libtest_mimic::{Failed, Trial};
-use udonc::{Options, with_large_stack};
+use udonc::Options;
 use udonc_ir::Op;
 use udonc_sema::{DeclaredMember, Files, HostApi, MemberRole};
 use udonc_syntax::SourceMap;
 use udonc_tests::catalog::{self, Catalog};
 
 use crate::command_line::Folder;
+use crate::support::none_of;
 
 const SAMPLE_STEP: usize = 16;
 const CALLS_PER_PROGRAM: usize = 400;
@@ -30,9 +31,7 @@ extern impl Any { #[signature(\"Test.__Make__T\")] #[writes] fn make<T>() -> T; 
 const ARRAY_START: &str = "let (i, item) =";
 
 pub(crate) fn trials() -> Vec<Trial> {
-    vec![catalog::trial("api_import::every_extern_can_be_called", |catalog| {
-        with_large_stack(|| every_extern(catalog))
-    })]
+    vec![catalog::trial("api_import::every_extern_can_be_called", every_extern)]
 }
 
 struct Call {
@@ -66,10 +65,9 @@ fn every_extern(catalog: &Catalog) -> Result<(), Failed> {
     folder.udonc(0, &["api", "import", &catalog::path().to_string_lossy()]);
     let declared = Declared::of(&HostApi::load(&mut SourceMap::new(), &mut Project(folder.path())));
 
-    let types = catalog.json["types"].as_object().ok_or("it has no types")?;
-    let externs = types.iter().flat_map(|(ty, entry)| {
-        entry["externs"].as_object().into_iter().flatten().map(move |(name, _)| (ty, name))
-    });
+    let types = catalog.types().iter();
+    let externs =
+        types.flat_map(|(ty, it)| catalog::externs_of(it).map(move |(name, _)| (ty, name)));
     let step = if env::var_os("UDONC_EVERY_EXTERN").is_some() { 1 } else { SAMPLE_STEP };
     let tried: Vec<_> = externs.step_by(step).collect();
     let (mut calls, mut failures) = (Vec::new(), BTreeMap::new());
@@ -86,14 +84,14 @@ fn every_extern(catalog: &Catalog) -> Result<(), Failed> {
 
     let lines = EXCEPTIONS.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
     let excepted: BTreeSet<_> = lines.collect();
-    assert!(excepted.len() * 100 <= catalog.extern_count(), "more than 1% are exceptions");
+    assert!(excepted.len() * 100 <= catalog.extern_names().len(), "more than 1% are exceptions");
     let surprise =
         |&(_, name): &(_, &String)| match (failures.get(name), excepted.contains(name.as_str())) {
             (Some(cause), false) => Some(format!("{name}: {cause}")),
             (None, true) => Some(format!("{name} is no longer an exception")),
             _ => None,
         };
-    crate::library::none_of(tried.iter().filter_map(surprise).collect())
+    none_of(tried.iter().filter_map(surprise))
 }
 
 /// Halves the calls until each error belongs to one.
@@ -174,8 +172,7 @@ impl Declared {
     /// A call on a value of the type `ty` that the catalog lists the extern under.
     fn call(&self, catalog: &Catalog, ty: &str, name: &str) -> Option<Call> {
         let (member_part, receiver) = (name.split_once('.')?.1, self.written(ty)?);
-        let bases =
-            catalog.json["types"][ty]["bases"].as_array()?.iter().filter_map(|it| it.as_str());
+        let bases = catalog.type_entry(ty)["bases"].as_array()?.iter().filter_map(|it| it.as_str());
         let inherited = bases.map(|base| format!("{base}.{member_part}"));
         let mut names = std::iter::once(name.to_owned()).chain(inherited);
         let Some((expected, (owner, member))) =

@@ -6,6 +6,8 @@ use udonc_tests::catalog::{self, Catalog};
 use udonc_vm::{Externs, Host, pure_externs};
 use udonc_world::World;
 
+use crate::support::none_of;
+
 pub(crate) fn trials() -> Vec<Trial> {
     vec![
         catalog::trial("catalog::vm_externs", |catalog| check(catalog, pure_externs())),
@@ -23,12 +25,13 @@ fn check<C>(catalog: &Catalog, externs: &Externs<C>) -> Result<(), Failed> {
         let agree = |(index, (ours, theirs)): (usize, (&String, &String))| {
             ours == theirs || index == 0 && ours == "SystemArray" && theirs == owner
         };
-        match catalog.extern_types(name) {
-            Some(theirs)
-                if theirs.len() == ours.len() && ours.iter().zip(theirs).enumerate().all(agree) => {
-            }
-            theirs => wrong.push(format!("{name} takes {ours:?}, but in the catalog {theirs:?}")),
+        let theirs = catalog.extern_types(name);
+        let agrees = theirs.is_some_and(|theirs| {
+            theirs.len() == ours.len() && ours.iter().zip(theirs).enumerate().all(agree)
+        });
+        if !agrees {
+            wrong.push(format!("{name} takes {ours:?}, but in the catalog {theirs:?}"));
         }
     }
-    if wrong.is_empty() { Ok(()) } else { Err(wrong.join("\n").into()) }
+    none_of(wrong)
 }

@@ -2,11 +2,14 @@
 //!
 //! `UDONC_BLESS=1` records the benchmarks' costs again, in `bench/NAME/cost.txt` and the manual's chart.
 
-use std::{env, fs};
+use std::fs;
+use std::path::PathBuf;
 
 use libtest_mimic::{Failed, Trial};
 use udonc_tests::cost::{Measure, benchmarks, of_source, ours, udonsharp};
 use udonc_tests::{chart, path, same_text};
+
+use crate::support::{asserting, is_blessing};
 
 pub(crate) fn trials() -> Vec<Trial> {
     let recorded =
@@ -18,47 +21,44 @@ pub(crate) fn trials() -> Vec<Trial> {
         ("a_reference_copies_nothing", a_reference_copies_nothing),
         ("a_push_takes_three_externs", a_push_takes_three_externs),
     ];
-    let promised = promises.map(|(name, check)| {
-        Trial::test(format!("cost::{name}"), move || {
-            check();
-            Ok(())
-        })
-    });
+    let promised = promises.map(|(name, check)| asserting(format!("cost::{name}"), check));
     let chart = Trial::test("cost::chart", the_chart_is_current);
     benchmarks().into_iter().map(recorded).chain(promised).chain([chart]).collect()
 }
 
 fn the_chart_is_current() -> Result<(), Failed> {
-    let is_blessing = env::var_os("UDONC_BLESS").is_some();
     let bar = |name: String| {
         // Other trials are rewriting the records meanwhile.
-        let cost = if is_blessing { ours(&name).cost } else { recorded_cost(&name)? };
+        let cost = if is_blessing() { ours(&name).cost } else { recorded_cost(&name)? };
         let ratio = udonsharp(&name).cost as f64 / cost as f64;
         Ok((name, ratio))
     };
     let drawn = chart::ratios(benchmarks().into_iter().map(bar).collect::<Result<_, Failed>>()?);
     let file = path("../docs/cost.svg");
-    if is_blessing {
+    if is_blessing() {
         fs::write(&file, &drawn)?;
     }
     same_text(&drawn, &fs::read_to_string(file)?)
 }
 
+fn record(name: &str) -> PathBuf {
+    path(format!("bench/{name}/cost.txt"))
+}
+
 fn recorded_cost(name: &str) -> Result<u64, Failed> {
-    Ok(fs::read_to_string(path(format!("bench/{name}/cost.txt")))?.trim().parse()?)
+    Ok(fs::read_to_string(record(name))?.trim().parse()?)
 }
 
 fn has_not_risen(name: &str) -> Result<(), Failed> {
-    let (file, cost) = (path(format!("bench/{name}/cost.txt")), ours(name).cost);
-    if env::var_os("UDONC_BLESS").is_some() {
-        fs::write(&file, format!("{cost}\n"))?;
+    let cost = ours(name).cost;
+    if is_blessing() {
+        fs::write(record(name), format!("{cost}\n"))?;
     }
     let recorded = recorded_cost(name)?;
-    if cost > recorded {
-        return Err(
-            format!("the cost rose from {recorded} to {cost}; UDONC_BLESS=1 accepts that").into()
-        );
-    }
+    assert!(
+        cost <= recorded,
+        "the cost rose from {recorded} to {cost}; UDONC_BLESS=1 accepts that"
+    );
     Ok(())
 }
 
@@ -135,5 +135,6 @@ fn a_push_takes_three_externs() {
         );
         measure(items, &body).externs
     };
-    assert!(externs(12) - externs(2) <= 30, "ten pushes take {} externs", externs(12) - externs(2));
+    let of_ten = externs(12) - externs(2);
+    assert!(of_ten <= 30, "ten pushes take {of_ten} externs");
 }

@@ -1,18 +1,17 @@
 //! Each `diagnostics/NAME.ud` gives the messages in `NAME.stderr`. `UDONC_BLESS=1` rewrites those.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use libtest_mimic::{Failed, Trial};
-use udonc::{Options, with_large_stack};
+use udonc::Options;
 use udonc_tests::{files, same_text, stem};
 
+use crate::support::{compiling, is_blessing};
+
 pub(crate) fn trials() -> Vec<Trial> {
-    let trial = |file: PathBuf| {
-        Trial::test(format!("diagnostics::{}", stem(&file)), move || {
-            with_large_stack(|| check(&file))
-        })
-    };
+    let trial =
+        |file: PathBuf| compiling(format!("diagnostics::{}", stem(&file)), move || check(&file));
     files("diagnostics", "ud").into_iter().map(trial).collect()
 }
 
@@ -24,7 +23,7 @@ fn check(file: &Path) -> Result<(), Failed> {
         return Err("there are no diagnostics".into());
     }
     let (actual, snapshot) = (report.to_text(false), file.with_extension("stderr"));
-    if env::var_os("UDONC_BLESS").is_some() {
+    if is_blessing() {
         fs::write(&snapshot, &actual)?;
     }
     same_text(&fs::read_to_string(snapshot).unwrap_or_default(), &actual)

@@ -19,7 +19,7 @@ pub(crate) fn trials() -> Vec<Trial> {
 }
 
 fn check(page: &Path) -> Result<(), Failed> {
-    let (text, folder) = (fs::read_to_string(page)?, Folder(tempfile::TempDir::new()?));
+    let (text, folder) = (fs::read_to_string(page)?, Folder::new());
     let fenced = text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
     let mut last = String::new();
     for (number, (kind, code)) in fenced.enumerate() {

@@ -13,6 +13,8 @@ use udonc_program::{Array, Type, Value};
 use udonc_tests::{files, stem};
 use udonc_vm::{pure_externs, to_text};
 
+use crate::support::none_of;
+
 const BUILDER: &str = "Text.StringBuilder";
 
 pub(crate) fn trials() -> Vec<Trial> {
@@ -41,7 +43,7 @@ fn check(file: &Path) -> Result<(), Failed> {
             wrong.push(format!("{line} gave {found:?}"));
         }
     }
-    if wrong.is_empty() { Ok(()) } else { Err(wrong.join("\n").into()) }
+    none_of(wrong)
 }
 
 /// Tells values apart by content. All NaNs look alike.

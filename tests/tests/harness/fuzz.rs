@@ -2,14 +2,14 @@
 
 use clap::ValueEnum;
 use libtest_mimic::Trial;
+use udonc::with_large_stack;
 use udonc_tests::fuzz::{Corpus, Outcome, Target};
+
+use crate::support::asserting;
 
 pub(crate) fn trials() -> Vec<Trial> {
     let trial = |&target: &Target| {
-        Trial::test(format!("fuzz::{}", target.name()), move || {
-            udonc::with_large_stack(|| batch(target));
-            Ok(())
-        })
+        asserting(format!("fuzz::{}", target.name()), move || with_large_stack(|| batch(target)))
     };
     Target::value_variants().iter().map(trial).collect()
 }

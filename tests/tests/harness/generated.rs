@@ -12,7 +12,6 @@ pub(crate) fn trials() -> Vec<Trial> {
 fn check(first: u64) -> Result<(), Failed> {
     let programs: Vec<_> = (first..first + 4).map(Program::new).collect();
     let outcomes = Oracle { cache: None }.run(&programs)?;
-    assert_eq!(outcomes.len(), programs.len());
     for (seed, (program, expected)) in (first..).zip(programs.iter().zip(&outcomes)) {
         if let Some(fault) = program.fault(expected) {
             return Err(format!("seed {seed}: {fault}").into());

@@ -4,9 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use libtest_mimic::{Failed, Trial};
-use udonc::{Loaded, Options, Scenario, with_large_stack};
-use udonc_tests::{files, stem};
-use udonc_world::Level;
+use udonc::{Loaded, Options, Scenario};
+use udonc_tests::transcript::Transcript;
+use udonc_tests::{files, same_text, stem};
+
+use crate::support::{LEVELS, compiling};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Ending {
@@ -27,19 +29,16 @@ pub(crate) fn trials() -> Vec<Trial> {
     let mut trials = Vec::new();
     for &(folder, ending) in FOLDERS {
         for file in files(folder, "ud") {
-            for (level, optimise) in [("O0", false), ("optimised", true)] {
-                let (name, file) =
-                    (format!("golden::{folder}::{}::{level}", stem(&file)), file.clone());
-                trials.push(Trial::test(name, move || {
-                    with_large_stack(|| prints_its_log(&file, optimise, ending))
-                }));
+            for (level, optimise) in LEVELS {
+                let name = format!("golden::{folder}::{}::{level}", stem(&file));
+                let file = file.clone();
+                trials.push(compiling(name, move || prints_its_log(&file, optimise, ending)));
             }
         }
     }
     let rejection = |file: PathBuf| {
-        Trial::test(format!("golden::conformance/reject::{}", stem(&file)), move || {
-            with_large_stack(|| is_refused_at_the_mark(&file))
-        })
+        let name = format!("golden::conformance/reject::{}", stem(&file));
+        compiling(name, move || is_refused_at_the_mark(&file))
     };
     trials.extend(files("conformance/reject", "ud").into_iter().map(rejection));
     trials
@@ -47,7 +46,7 @@ pub(crate) fn trials() -> Vec<Trial> {
 
 fn prints_its_log(file: &Path, optimise: bool, ending: Ending) -> Result<(), Failed> {
     let log = log_of(file, &fs::read_to_string(file)?, optimise, ending)?;
-    udonc_tests::same_text(&fs::read_to_string(file.with_extension("out"))?, &log)
+    same_text(&fs::read_to_string(file.with_extension("out"))?, &log)
 }
 
 /// What the source `text` prints.
@@ -61,20 +60,15 @@ pub(crate) fn log_of(
     let compilation = udonc::compile(file, text, options)?;
     let built = compilation.built.ok_or_else(|| compilation.report.to_text(false))?;
     let loaded = Loaded::from_built(file, built, &compilation.report.sources)?;
-    let (mut log, mut complaints) = (String::new(), String::new());
-    let outcome = udonc::run(&loaded, &Scenario::of_source(text)?, |entry| {
-        let stream = if entry.level == Level::Info { &mut log } else { &mut complaints };
-        *stream += &format!("{}\n", entry.text);
-    })?;
-    match (ending, outcome.halt) {
-        (Ending::Finishes, Some(halt)) => return Err(format!("{log}{complaints}{halt}").into()),
-        (Ending::Halts, None) => return Err("the program did not halt".into()),
+    let Transcript { log, errors, halt } = Transcript::of(&loaded, &Scenario::of_source(text)?)?;
+    match (ending, halt) {
+        (Ending::Finishes, Some(halt)) => Err(format!("{log}{errors}{halt}").into()),
+        (Ending::Halts, None) => Err("the program did not halt".into()),
         (Ending::Halts, Some(halt)) if !halt.contains(&format!("{}.ud:", stem(file))) => {
-            return Err(format!("the halt names no line:\n{halt}").into());
+            Err(format!("the halt names no line:\n{halt}").into())
         }
-        _ => {}
+        _ => Ok(log),
     }
-    Ok(log)
 }
 
 /// Every error is on a line marked `//~ ERROR`, and every such line has just one.
@@ -85,10 +79,7 @@ fn is_refused_at_the_mark(file: &Path) -> Result<(), Failed> {
     let marked: Vec<u32> = marked.map(|(number, _)| number).collect();
     let errors = report.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
     let found: Vec<_> = errors.map(|it| report.sources.line_column(it.primary.span).line).collect();
-    if found != marked {
-        return Err(
-            format!("expected errors on lines {marked:?}:\n{}", report.to_text(false)).into()
-        );
-    }
+    assert!(!marked.is_empty(), "no line is marked");
+    assert!(found == marked, "expected errors on lines {marked:?}:\n{}", report.to_text(false));
     Ok(())
 }

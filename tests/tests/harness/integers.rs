@@ -5,9 +5,9 @@
 use std::path::Path;
 
 use libtest_mimic::{Failed, Trial};
-use udonc::with_large_stack;
 
 use crate::golden::{self, Ending};
+use crate::support::compiling;
 
 /// An expression's text, and what Rust makes of it for each pair.
 type Case = (&'static str, Vec<String>);
@@ -75,7 +75,7 @@ macro_rules! unsigned {
 
 macro_rules! trials {
     ($($ty:ident: $kind:ident),*) => {vec![$(
-        Trial::test(concat!("integers::", stringify!($ty)), || {
+        compiling(concat!("integers::", stringify!($ty)), || {
             type T = $ty;
             let root = T::MAX.isqrt();
             let values = [0, 1, 2, 7, !0, !6, root, root + 1, root * root - 1, T::MAX / 2 + 1, T::MAX, T::MIN];
@@ -102,9 +102,7 @@ fn check(ty: &str, values: &str, cases: &[Case]) -> Result<(), Failed> {
         fn main() {{ {} }}",
         cases.iter().map(line).collect::<String>(),
     );
-    let output = with_large_stack(|| {
-        golden::log_of(Path::new("integers.ud"), &source, true, Ending::Finishes)
-    })?;
+    let output = golden::log_of(Path::new("integers.ud"), &source, true, Ending::Finishes)?;
     let mut lines = output.lines();
     for (text, expected) in cases {
         for expected in expected {

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use libtest_mimic::{Failed, Trial};
 use serde_json::{Value, json};
-use udonc::with_large_stack;
 use udonc_program::Type;
 use udonc_sema::{
     Checked, DeclaredEvent, DeclaredMember, DeclaredType, Files, FnKind, HostApi, HostKind,
@@ -13,13 +12,15 @@ use udonc_syntax::{SmolStr, SourceMap};
 use udonc_tests::catalog::{self, Catalog};
 use udonc_vm::pure_externs;
 
+use crate::support::{compiling, none_of};
+
 pub(crate) fn trials() -> Vec<Trial> {
     vec![
-        Trial::test("library::is_well_typed", || with_large_stack(is_well_typed)),
-        Trial::test("library::is_simulated", || with_large_stack(is_simulated)),
-        catalog::trial("library::externs", |catalog| with_large_stack(|| externs(catalog))),
-        catalog::trial("library::types", |catalog| with_large_stack(|| types(catalog))),
-        catalog::trial("library::events", |catalog| with_large_stack(|| events(catalog))),
+        compiling("library::is_well_typed", is_well_typed),
+        compiling("library::is_simulated", is_simulated),
+        catalog::trial("library::externs", externs),
+        catalog::trial("library::types", types),
+        catalog::trial("library::events", events),
     ]
 }
 
@@ -37,17 +38,13 @@ fn empty_program(sources: &mut SourceMap) -> Result<Checked, Failed> {
     checked.ok_or_else(|| format!("{diagnostics:?}").into())
 }
 
-pub(crate) fn none_of(faults: Vec<String>) -> Result<(), Failed> {
-    if faults.is_empty() { Ok(()) } else { Err(faults.join("\n").into()) }
-}
-
 fn is_well_typed() -> Result<(), Failed> {
     let mut sources = SourceMap::new();
     let diagnostics = empty_program(&mut sources)?.check_library();
     let lines = diagnostics.iter().map(|it| {
         format!("{}: {}: {}", sources.location(it.primary.span), it.message, it.primary.message)
     });
-    none_of(lines.collect())
+    none_of(lines)
 }
 
 /// The VM serves every extern that `std` declares.
@@ -66,7 +63,7 @@ fn is_simulated() -> Result<(), Failed> {
         }
         _ => None,
     });
-    none_of(missing.collect())
+    none_of(missing)
 }
 
 fn host_api() -> HostApi {
@@ -75,9 +72,7 @@ fn host_api() -> HostApi {
 
 /// The name of an extern has the types of its parameters, but not its instance or their directions.
 fn externs(catalog: &Catalog) -> Result<(), Failed> {
-    let types = catalog.json["types"].as_object().ok_or("it has no types")?.values();
-    let entries: BTreeMap<_, _> =
-        types.filter_map(|ty| ty["externs"].as_object()).flatten().collect();
+    let entries: BTreeMap<_, _> = catalog.types().values().flat_map(catalog::externs_of).collect();
     let fault = |member: DeclaredMember| {
         let host = member.host.as_ref()?;
         // Neither a struct's instance nor an array that is filled counts as an output.
@@ -99,14 +94,14 @@ fn externs(catalog: &Catalog) -> Result<(), Failed> {
     };
     let members = host_api().all_members();
     assert!(!members.is_empty());
-    none_of(members.into_iter().filter_map(fault).collect())
+    none_of(members.into_iter().filter_map(fault))
 }
 
 fn types(catalog: &Catalog) -> Result<(), Failed> {
     let api = host_api();
     let agrees = |ty: &DeclaredType| {
         let mangled = ty.summary.udon.mangled();
-        let theirs = &catalog.json["types"][&mangled];
+        let theirs = catalog.type_entry(&mangled);
         let is_in =
             |list: &Value, item: Value| list.as_array().is_some_and(|list| list.contains(&item));
         let has_base =
@@ -125,8 +120,10 @@ fn types(catalog: &Catalog) -> Result<(), Failed> {
             && ty.bases.iter().all(has_base)
             && ty.values.iter().all(has_value)
     };
-    let wrong = api.all_types().into_iter().filter(|ty| !agrees(ty));
-    none_of(wrong.map(|ty| format!("{} disagrees with the catalog", ty.summary.name)).collect())
+    let types = api.all_types();
+    assert!(!types.is_empty());
+    let wrong = types.into_iter().filter(|ty| !agrees(ty));
+    none_of(wrong.map(|ty| format!("{} disagrees with the catalog", ty.summary.name)))
 }
 
 fn events(catalog: &Catalog) -> Result<(), Failed> {
@@ -139,7 +136,7 @@ fn events(catalog: &Catalog) -> Result<(), Failed> {
     };
     let mut ours: BTreeMap<_, _> = host_api().events().into_iter().map(symbols).collect();
     let mut faults = Vec::new();
-    for (export, event) in catalog.json["events"].as_object().ok_or("it has no events")? {
+    for (export, event) in catalog.events() {
         // The behaviour writes other symbols than the ones that the catalog lists.
         let theirs = event["parameters"]
             .to_string()

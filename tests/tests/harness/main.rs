@@ -21,6 +21,7 @@ mod lsp;
 mod profile;
 mod saved_files;
 mod simulator;
+mod support;
 mod terminal;
 mod test_functions;
 mod trace;
@@ -51,21 +52,20 @@ fn main() -> ExitCode {
         externs::trials,
         formats::trials,
         formatter::trials,
-        formatter::command::trials,
         fuzz::trials,
         generated::trials,
         golden::trials,
+        integers::trials,
+        library::trials,
         limits::trials,
+        lsp::trials,
         profile::trials,
         saved_files::trials,
         simulator::trials,
-        uasm::trials,
-        integers::trials,
-        library::trials,
-        lsp::trials,
         terminal::trials,
         test_functions::trials,
         trace::trials,
+        uasm::trials,
         udonsharp::trials,
         unity::trials,
         vm_vectors::trials,

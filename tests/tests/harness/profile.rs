@@ -27,23 +27,31 @@ folder_trials![
     the_flame_graph_escapes_names,
 ];
 
-/// The rows of each table, as words.
-type Tables = Vec<Vec<Vec<String>>>;
+/// The words of each row of a table.
+type Table = Vec<Vec<String>>;
 
-/// Checks the total, and the tables of events and of lines, against `udonc run`.
-fn profile(folder: &Folder, status: i32, args: &[&str]) -> Tables {
+/// Only a source has the last two.
+struct Profile {
+    events: Table,
+    functions: Table,
+    lines: Table,
+}
+
+/// Checks the total, and the sums of the events and of the lines, against `udonc run`.
+fn profile(folder: &Folder, status: i32, args: &[&str]) -> Profile {
     let ran = folder.udonc(status, &[&["run", "--stats"], args].concat());
     let text = folder.udonc(status, &[&["profile", "--top", "1000"], args].concat()).out;
     let stats = ran.err.lines().last().unwrap();
     assert_eq!(text.lines().next(), Some(stats));
     let words = |row: &str| row.split_whitespace().map(str::to_owned).collect();
-    let tables: Tables =
-        text.split("\n\n").skip(1).map(|it| it.lines().skip(1).map(words).collect()).collect();
-    for table in tables.iter().step_by(2) {
-        let sum: u64 = table.iter().map(|row| cost(row)).sum();
-        assert!(stats.ends_with(&format!("cost={sum}")), "{text}");
-    }
-    tables
+    let table = |text: &str| text.lines().skip(1).map(words).collect::<Table>();
+    let mut tables = text.split("\n\n").skip(1).map(table);
+    let [events, functions, lines] = [(); 3].map(|()| tables.next().unwrap_or_default());
+    let adds_up = |table: &Table| {
+        stats.ends_with(&format!("cost={}", table.iter().map(|row| cost(row)).sum::<u64>()))
+    };
+    assert!(adds_up(&events) && (lines.is_empty() || adds_up(&lines)), "{text}");
+    Profile { events, functions, lines }
 }
 
 #[track_caller]
@@ -61,8 +69,9 @@ fn the_parts_add_up(folder: &Folder) {
     for level in ["-O0", "-O1"] {
         let args = ["game.ud", level, "--set", "n=18", "--event", "report", "--frames", "5"];
         let tables = profile(folder, 0, &args);
-        assert_eq!(row(&tables[0], "update")[2], "5");
-        let (start, fib) = (cost(row(&tables[0], "start")), cost(row(&tables[1], "fib")));
+        assert_eq!(row(&tables.events, "update")[2], "5");
+        let (start, fib) =
+            (cost(row(&tables.events, "start")), cost(row(&tables.functions, "fib")));
         assert!(fib <= start && fib > start * 99 / 100, "{fib} of {start}");
     }
 }
@@ -70,9 +79,9 @@ fn the_parts_add_up(folder: &Folder) {
 fn inlined_code_keeps_its_place(folder: &Folder) {
     folder.write("game.ud", GAME);
     let tables = profile(folder, 0, &["game.ud", "--frames", "100"]);
-    let (update, mix) = (cost(row(&tables[0], "update")), cost(row(&tables[1], "mix")));
+    let (update, mix) = (cost(row(&tables.events, "update")), cost(row(&tables.functions, "mix")));
     assert!(mix > update / 4 && mix < update, "{mix} of {update}");
-    assert_eq!(cost(row(&tables[2], "game.ud:4")), mix);
+    assert_eq!(cost(row(&tables.lines, "game.ud:4")), mix);
 }
 
 fn a_nested_event_has_its_own_row(folder: &Folder) {
@@ -82,20 +91,21 @@ fn a_nested_event_has_its_own_row(folder: &Folder) {
         on disable() { println!(\"disabled\"); }",
     );
     let tables = profile(folder, 0, &["lamp.ud", "--event", "interact"]);
-    assert!(cost(row(&tables[2], "lamp.ud:2")) <= cost(row(&tables[0], "disable")));
-    assert!(cost(row(&tables[2], "lamp.ud:1")) <= cost(row(&tables[0], "interact")));
+    assert!(cost(row(&tables.lines, "lamp.ud:2")) <= cost(row(&tables.events, "disable")));
+    assert!(cost(row(&tables.lines, "lamp.ud:1")) <= cost(row(&tables.events, "interact")));
 }
 
 fn a_halt_is_profiled_and_fails(folder: &Folder) {
     folder.write("game.ud", GAME);
     let tables = profile(folder, 1, &["game.ud", "--set", "n=0", "--event", "report"]);
-    assert!(cost(row(&tables[2], "game.ud:11")) > 0);
+    assert!(cost(row(&tables.lines, "game.ud:11")) > 0);
 }
 
 fn an_asset_has_only_events(folder: &Folder) {
     folder.write("game.ud", GAME);
     folder.udonc(0, &["build", "game.ud"]);
-    assert_eq!(profile(folder, 0, &["build/game.asset", "--frames", "2"]).len(), 1);
+    let tables = profile(folder, 0, &["build/game.asset", "--frames", "2"]);
+    assert!(tables.functions.is_empty() && tables.lines.is_empty());
 }
 
 fn the_flame_graph_escapes_names(folder: &Folder) {

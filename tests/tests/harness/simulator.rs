@@ -8,10 +8,12 @@ use std::{env, fs};
 use libtest_mimic::{Failed, Trial};
 use udonc_program::{Array, Program, Type, Value};
 use udonc_tests::catalog::{self, Catalog};
+use udonc_tests::files_under;
 use udonc_vm::{FaultKind, Host, pure_externs};
 use udonc_world::{BehaviourId, Config, World};
 
-use crate::formats::{ASSETS_VARIABLE, files};
+use crate::formats::ASSETS_VARIABLE;
+use crate::support::none_of;
 
 const BUDGET: u64 = 20_000_000;
 const FRAMES: usize = 10;
@@ -44,16 +46,15 @@ fn call_every_extern(catalog: &'static Catalog) -> Result<(), Failed> {
                 let inputs = Vec::from_iter(inputs);
                 let _outcome = world.invoke(name, &inputs);
             }
-            _ => wrong.push(name),
+            _ => wrong.push(format!("{name} does not take {arity:?} stack entries")),
         }
     }
-    if wrong.is_empty() { Ok(()) } else { Err(wrong.join("\n").into()) }
+    none_of(wrong)
 }
 
 /// Prints how many programs run without a halt, and why the others stop.
 fn run_assets(catalog: &'static Catalog, folder: &Path) -> Result<(), Failed> {
-    let mut paths = files(folder);
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == "asset"));
+    let paths = files_under(folder, "asset");
     let load = |path| Ok(udonc_odin::load(&fs::read(path)?)?);
     let programs = paths.iter().map(load).collect::<Result<Vec<_>, Failed>>()?;
     for is_wired in [false, true] {

@@ -6,13 +6,11 @@ use std::process::{Command, Stdio};
 use libtest_mimic::Trial;
 
 use crate::command_line::{BE_UDONC, Folder};
+use crate::support::asserting;
 
 pub(crate) fn trials() -> Vec<Trial> {
     let trial = |name: &str, test: fn(&Folder)| {
-        Trial::test(format!("terminal::{name}"), move || {
-            test(&Folder::new());
-            Ok(())
-        })
+        asserting(format!("terminal::{name}"), move || test(&Folder::new()))
     };
     let lacks = |tool| {
         let version = || Command::new(tool).arg("--version").output();

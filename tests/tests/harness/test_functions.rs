@@ -1,22 +1,22 @@
-//! The `#[test]` functions in `test_functions/` and `scenes/` pass, optimised and not. Those of the planted bugs say
-//! how they must fail.
+//! The `#[test]` functions in `test_functions/` and `scenes/` pass, optimised and not. Those of the
+//! planted bugs say how they must fail.
 
+use std::fs;
 use std::path::Path;
 
 use libtest_mimic::{Failed, Trial};
-use udonc::{Options, Seeds, Suite, with_large_stack};
+use udonc::{Options, Seeds, Suite};
 use udonc_tests::{files, stem};
+
+use crate::support::{LEVELS, compiling};
 
 pub(crate) fn trials() -> Vec<Trial> {
     let mut trials = Vec::new();
-    for file in [files("test_functions", "ud"), files("scenes", "ud")]
-        .concat()
-        .into_iter()
-        .filter(|file| has_tests(file))
-    {
-        for (level, optimise) in [("O0", false), ("optimised", true)] {
+    let scenes = files("scenes", "ud").into_iter().filter(|file| has_tests(file));
+    for file in files("test_functions", "ud").into_iter().chain(scenes) {
+        for (level, optimise) in LEVELS {
             let (name, file) = (format!("test_functions::{}::{level}", stem(&file)), file.clone());
-            trials.push(Trial::test(name, move || with_large_stack(|| passes(&file, optimise))));
+            trials.push(compiling(name, move || passes(&file, optimise)));
         }
     }
     trials
@@ -24,7 +24,7 @@ pub(crate) fn trials() -> Vec<Trial> {
 
 /// A scene also has behaviours that only other files' tests use.
 fn has_tests(file: &Path) -> bool {
-    std::fs::read_to_string(file).is_ok_and(|source| source.contains("#[test]"))
+    fs::read_to_string(file).expect("a readable source").contains("#[test")
 }
 
 /// Runs every test in a file, which must have one.

@@ -1,33 +1,32 @@
 //! Programs mean the same after a trip through the text that VRChat's own assembler takes.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use libtest_mimic::{Failed, Trial};
-use udonc::{Compilation, Loaded, Options, Scenario, with_large_stack};
+use udonc::{Compilation, Loaded, Options, Scenario};
 use udonc_asm::Syntax;
 use udonc_codegen::Target;
 use udonc_program::Program;
+use udonc_tests::transcript::Transcript;
 use udonc_tests::{files, same_text, stem};
-use udonc_world::{Level, World};
+use udonc_world::World;
 
 use crate::command_line::Folder;
+use crate::support::{asserting, compiling};
 
 const TARGETS: [Target; 2] = [Target::Binary, Target::Text];
 
 pub(crate) fn trials() -> Vec<Trial> {
-    let conformance = files("conformance/core", "ud").into_iter().map(|file| {
-        Trial::test(format!("uasm::{}", stem(&file)), move || {
-            with_large_stack(|| prints_its_log(&file))
-        })
-    });
+    let trial =
+        |file: PathBuf| compiling(format!("uasm::{}", stem(&file)), move || prints_its_log(&file));
     let cases = [
-        Trial::test("uasm::escapes", || with_large_stack(escapes)),
-        Trial::test("uasm::call_before_start", || with_large_stack(call_before_start)),
-        Trial::test("uasm::synced_defaults", synced_defaults),
-        Trial::test("uasm::lost_defaults", || with_large_stack(lost_defaults)),
+        compiling("uasm::escapes", escapes),
+        compiling("uasm::call_before_start", call_before_start),
+        asserting("uasm::synced_defaults", synced_defaults),
+        compiling("uasm::lost_defaults", lost_defaults),
     ];
-    conformance.chain(cases).collect()
+    files("conformance/core", "ud").into_iter().map(trial).chain(cases).collect()
 }
 
 fn compile(text: &str, target: Target) -> Result<Compilation, udonc::Error> {
@@ -36,7 +35,8 @@ fn compile(text: &str, target: Target) -> Result<Compilation, udonc::Error> {
 }
 
 /// Text is printed, then assembled by VRChat's rules.
-fn program(compilation: Compilation, target: Target) -> Result<Program, Failed> {
+fn program(source: &str, target: Target) -> Result<Program, Failed> {
+    let compilation = compile(source, target)?;
     let emitted = compilation.built.ok_or_else(|| compilation.report.to_text(false))?.emitted;
     if target == Target::Binary {
         return Ok(emitted.program);
@@ -47,18 +47,9 @@ fn program(compilation: Compilation, target: Target) -> Result<Program, Failed> 
 
 fn prints_its_log(file: &Path) -> Result<(), Failed> {
     let text = fs::read_to_string(file)?;
-    let compilation = match compile(&text, Target::Text) {
-        Err(error) if error.to_string().contains("allows only 512") => return Ok(()),
-        compilation => compilation?,
-    };
-    let loaded = Loaded::from_program(file, &program(compilation, Target::Text)?)?;
-    let mut log = String::new();
-    let outcome = udonc::run(&loaded, &Scenario::of_source(&text)?, |entry| {
-        if entry.level == Level::Info {
-            log += &format!("{}\n", entry.text);
-        }
-    })?;
-    assert_eq!(outcome.halt, None);
+    let loaded = Loaded::from_program(file, &program(&text, Target::Text)?)?;
+    let Transcript { log, halt, .. } = Transcript::of(&loaded, &Scenario::of_source(&text)?)?;
+    assert_eq!(halt, None);
     same_text(&fs::read_to_string(file.with_extension("out"))?, &log)
 }
 
@@ -66,7 +57,7 @@ fn prints_its_log(file: &Path) -> Result<(), Failed> {
 fn logs(source: &str, event: &str, expected: &str) -> Result<(), Failed> {
     for target in TARGETS {
         let mut world = World::new();
-        let id = world.add("case", &program(compile(source, target)?, target)?)?;
+        let id = world.add("case", &program(source, target)?)?;
         world.send(id, event);
         let log: Vec<_> = world.take_log().iter().map(|entry| entry.text.to_string()).collect();
         assert_eq!(log, [expected], "{target:?}");
@@ -105,7 +96,7 @@ fn lost_defaults() -> Result<(), Failed> {
     Ok(())
 }
 
-fn synced_defaults() -> Result<(), Failed> {
+fn synced_defaults() {
     let lamp = r#"
         #[sync] let mut is_lit = true;
         on interact() { this.take_ownership(); is_lit = false; }
@@ -131,5 +122,4 @@ fn synced_defaults() -> Result<(), Failed> {
     folder.write("scene.ud", test);
     folder.udonc(0, &["build", "lamp.ud", "--emit", "uasm"]);
     assert!(folder.udonc(0, &["test", "scene.ud"]).out.contains("1 passed"));
-    Ok(())
 }

@@ -3,8 +3,8 @@
 use std::fs;
 
 use libtest_mimic::{Failed, Trial};
+use udonc_tests::cost::udonsharp;
 use udonc_tests::path;
-use udonc_world::World;
 
 pub(crate) fn trials() -> Vec<Trial> {
     let table =
@@ -19,13 +19,7 @@ pub(crate) fn trials() -> Vec<Trial> {
 }
 
 fn check(name: &str, externs: u64, instructions: u64) -> Result<(), Failed> {
-    let folder = path("bench").join(name);
-    let mut world = World::new();
-    let id = world.add(name, &udonc_odin::load(&fs::read(folder.join("udonsharp.odin"))?)?)?;
-    world.start();
-    assert_eq!(world.halt(id), None);
-    let log: String = world.take_log().iter().map(|entry| format!("{}\n", entry.text)).collect();
-    assert_eq!(log, fs::read_to_string(folder.join(format!("{name}.out")))?);
-    assert_eq!((world.stats().externs, world.stats().instructions), (externs, instructions));
+    let measure = udonsharp(name);
+    assert_eq!((measure.externs, measure.instructions), (externs, instructions));
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! `udonc new` and `udonc unity`. The package itself is tested under Mono, in `compiler/unity/tests`.
 
 use std::fs;
+use std::time::{Duration, SystemTime};
 
 use base64::Engine;
 use libtest_mimic::Trial;
@@ -42,13 +43,16 @@ fn a_new_project_replaces_nothing(folder: &Folder) {
 
 fn installing_again_changes_only_what_is_ours(folder: &Folder) {
     let file = |name: &str| format!("{PACKAGE}/{name}");
-    let modified = |name| fs::metadata(folder.path().join(file(name))).unwrap().modified().unwrap();
     folder.write("私の World/Assets/scene.unity", "");
     folder.udonc(0, &["unity", "install", "私の World"]).says(&["Worlds SDK"]);
     let compiler = folder.read("私の World/UserSettings/udonc-path.txt").unwrap();
     assert!(fs::exists(String::from_utf8(compiler).unwrap().trim_end()).unwrap());
 
-    let (importer, before) = (folder.read(&file("Editor/UdImporter.cs")), modified("Editor.meta"));
+    // A file that is written again loses this time, however coarse the system's clock.
+    let long_ago = SystemTime::UNIX_EPOCH + Duration::from_secs(1_000_000_000);
+    let unchanged = folder.path().join(file("Editor.meta"));
+    fs::File::options().write(true).open(&unchanged).unwrap().set_modified(long_ago).unwrap();
+    let importer = folder.read(&file("Editor/UdImporter.cs"));
     folder.write(&file("Editor/UdImporter.cs"), "an earlier version");
     folder.write(&file("Editor/Old.cs"), "an earlier version");
     folder.write(&file("Editor/Mine.cs"), "the user's");
@@ -56,7 +60,7 @@ fn installing_again_changes_only_what_is_ours(folder: &Folder) {
     folder.write("私の World/Packages/com.vrchat.worlds/package.json", "{}");
     assert_eq!(folder.udonc(0, &["unity", "install", "私の World"]).err, "");
     assert_eq!(folder.read(&file("Editor/UdImporter.cs")), importer);
-    assert_eq!(modified("Editor.meta"), before);
+    assert_eq!(fs::metadata(unchanged).unwrap().modified().unwrap(), long_ago);
     assert_eq!(folder.read(&file("Editor/Old.cs")), None);
     assert!(folder.read(&file("Editor/Mine.cs")).is_some());
     assert!(folder.read("私の World/Assets/scene.unity").is_some());
@@ -141,11 +145,9 @@ fn a_description_has_every_public_symbol_once(folder: &Folder) {
     let program = udonc_odin::load(&folder.read("build/shapes.asset").unwrap()).unwrap();
 
     let mut found = Vec::new();
-    behaviour["fields"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .for_each(|it| variables(&it["shape"], 0, &mut found));
+    for field in behaviour["fields"].as_array().unwrap() {
+        variables(&field["shape"], 0, &mut found);
+    }
     let declared = program.symbols.exports.iter().map(|name| {
         (json!(name), json!(program.symbols.get(name).unwrap().ty.as_ref().unwrap().odin_name()))
     });

@@ -33,9 +33,8 @@ fn check(expected: &Path) -> Result<(), Failed> {
     let error = end.strip_prefix("error: ").and_then(|error| error.split(':').next());
 
     let mut world = World::with_budget(BUDGET);
-    let id = match world
-        .add("Vector", &udonc_odin::load(&fs::read(expected.with_extension("odin"))?)?)
-    {
+    let program = udonc_odin::load(&fs::read(expected.with_extension("odin"))?)?;
+    let id = match world.add("Vector", &program) {
         Ok(id) => id,
         Err(fault) if error == Some(&fault.kind().to_string()) => return Ok(()),
         Err(fault) => return Err(fault.into()),
@@ -53,19 +52,25 @@ fn check(expected: &Path) -> Result<(), Failed> {
     let halt = world.halt(id);
     assert_eq!(halt.map(|halt| halt.fault.kind().to_string()).as_deref(), error, "{halt:?}");
     for (name, line) in option("--get").into_iter().zip(variables) {
-        let (head, value) = line.split_once(" = ").ok_or("a variable has no value")?;
-        let (ty, found) = describe(world.variable(id, name).ok_or("no such variable")?);
-        assert_eq!(format!("{name}: {ty}"), head);
-        // The vectors write a whole float without a point.
-        let value: Json = serde_json::from_str(value)?;
-        assert_eq!(
-            found.to_string().replace(".0,", ",").replace(".0}", "}").trim_end_matches(".0"),
-            value.to_string().trim_end_matches(".0")
-        );
+        check_variable(name, world.variable(id, name).ok_or("no such variable")?, line)?;
     }
     Ok(())
 }
 
+/// `line` is `name: Type = JSON`.
+fn check_variable(name: &str, slot: &Slot, line: &str) -> Result<(), Failed> {
+    let (head, expected) = line.split_once(" = ").ok_or("a variable has no value")?;
+    let (ty, found) = describe(slot);
+    assert_eq!(format!("{name}: {ty}"), head);
+    // The vectors write a whole float without a point.
+    let text = |json: Json| {
+        json.to_string().replace(".0,", ",").replace(".0}", "}").trim_end_matches(".0").to_owned()
+    };
+    assert_eq!(text(found), text(serde_json::from_str(expected)?));
+    Ok(())
+}
+
+/// The slot's type and its value, as the vectors write them.
 fn describe(Slot { ty, value }: &Slot) -> (String, Json) {
     if ty.full_name().ends_with("CachedUdonExternDelegate") {
         return ("<extern>".into(), to_text(value).to_string().into());
@@ -81,13 +86,8 @@ fn describe(Slot { ty, value }: &Slot) -> (String, Json) {
         Value::Host(_) => json!({ "object": value.ty().odin_name() }),
         _ => to_text(value).to_string().into(),
     };
-    let is_boxed = value.ty() != *ty;
-    (
-        ty.full_name(),
-        if is_boxed {
-            json!({ "type": value.ty().odin_name(), "value": content })
-        } else {
-            content
-        },
-    )
+    if value.ty() == *ty {
+        return (ty.full_name(), content);
+    }
+    (ty.full_name(), json!({ "type": value.ty().odin_name(), "value": content }))
 }

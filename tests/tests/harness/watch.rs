@@ -1,17 +1,18 @@
 //! `--watch`. Each step waits for the line that ends a run, so nothing depends on speed.
 
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Command};
+use std::process::Child;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
-use std::{env, fs, io, thread};
+use std::{fs, io, thread};
 
 use libtest_mimic::Trial;
 
-use crate::command_line::{BE_UDONC, Folder, folder_trials};
+use crate::command_line::{Folder, folder_trials};
+use crate::support::udonc_command;
 
 /// Only keeps a broken watch from hanging the suite.
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 folder_trials![
     "watch",
@@ -28,8 +29,8 @@ struct Watcher {
 impl Watcher {
     fn start(folder: &Folder, args: &[&str]) -> Watcher {
         let (reader, writer) = io::pipe().unwrap();
-        let mut command = Command::new(env::current_exe().unwrap());
-        command.env(BE_UDONC, "1").current_dir(folder.path()).args(args).arg("--watch");
+        let mut command = udonc_command();
+        command.current_dir(folder.path()).args(args).arg("--watch");
         let process = command.stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
         let (sender, lines) = channel();
         let mut output = BufReader::new(reader).lines().map_while(Result::ok);
@@ -42,7 +43,7 @@ impl Watcher {
     fn says(&self, parts: &[&str]) {
         let mut output = String::new();
         while !output.contains("Watching for changes") {
-            output += &self.lines.recv_timeout(PATIENCE).expect(&output);
+            output += &self.lines.recv_timeout(TIMEOUT).expect(&output);
             output.push('\n');
         }
         assert!(parts.iter().all(|part| output.contains(part)), "expected {parts:?} in:\n{output}");

@@ -5,18 +5,16 @@ use udonc_asm::Syntax;
 use udonc_tests::wiring::CASES;
 use udonc_world::World;
 
+use crate::support::asserting;
+
 pub(crate) fn trials() -> Vec<Trial> {
     let cases = CASES.map(|case| {
-        Trial::test(format!("wiring::{}", case.name), move || {
+        asserting(format!("wiring::{}", case.name), move || {
             let warm = case.measure();
             assert!(warm.stats.externs > 0 && warm.retyping_copies == 0, "{warm:?}");
-            Ok(())
         })
     });
-    let counter = Trial::test("wiring::retyping_copies_are_counted", || {
-        retyping_copies_are_counted();
-        Ok(())
-    });
+    let counter = asserting("wiring::retyping_copies_are_counted", retyping_copies_are_counted);
     cases.into_iter().chain([counter]).collect()
 }
 

@@ -78,18 +78,19 @@ fn truncation() {
 }
 
 fn corruption() {
-    let stream = stream();
+    let (stream, mut readable) = (stream(), 0);
     for (at, byte) in (0..stream.len()).step_by(3).zip([0xFF, 0x02, 0x05, 0x2E, 0].iter().cycle()) {
         let mut damaged = stream.clone();
         damaged[at] = *byte;
         if let Ok(Ok(assembly)) = load(&damaged).map(|program| disassemble(&program)) {
             let text = print(&assembly, Syntax::Dialect).unwrap();
             assemble_text(&text, Syntax::Dialect).unwrap();
+            readable += 1;
         }
     }
+    assert!(readable > 0, "no damaged stream got as far as text");
 }
 
-/// One fixed-Huffman block: a zero, then "repeat 258 bytes" without end.
 fn wrong_members() {
     const SINGLE: u8 = 0x20;
     const UINT32: u8 = 0x1A;
@@ -100,6 +101,7 @@ fn wrong_members() {
     assert!(error.contains("does not have the members of"), "{error}");
 }
 
+/// One fixed-Huffman block: a zero, then "repeat 258 bytes" without end.
 fn gzip_bomb() {
     let header = [0x1F, 0x8B, 8, 0, 0, 0, 0, 0, 0, 0xFF, 0x63];
     let eight_repeats =

@@ -8,12 +8,15 @@ mod text;
 mod vectors;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use libtest_mimic::Trial;
 use udonc_asm::{Syntax, assemble_text, disassemble, print};
 use udonc_odin::{load, read_asset, unwrap_stream, write_asset, write_odin};
 use udonc_program::Program;
+use udonc_tests::files_under;
+
+use crate::support::asserting;
 
 /// Names a folder of assets, each of which must survive `disasm` and then `asm`.
 pub(crate) const ASSETS_VARIABLE: &str = "UDONC_ASSETS";
@@ -23,30 +26,16 @@ pub(crate) fn trials() -> Vec<Trial> {
     groups.into_iter().flatten().chain(random::trials()).chain(asset_trials()).collect()
 }
 
+/// The formats must manage on an ordinary stack, however a file nests.
 fn trial(name: &str, body: impl FnOnce() + Send + 'static) -> Trial {
-    Trial::test(format!("formats::{name}"), || {
-        body();
-        Ok(())
-    })
+    asserting(format!("formats::{name}"), body)
 }
 
 /// One trial for each file with this extension in or below `folder`.
 fn trial_per_file(group: &str, folder: &Path, extension: &str, body: fn(&Path)) -> Vec<Trial> {
-    let mut paths = files(folder);
-    paths.retain(|path| path.extension().is_some_and(|other| other == extension));
-    assert!(!paths.is_empty(), "{} has no .{extension} file", folder.display());
+    let paths = files_under(folder, extension);
     let name = |path: &Path| format!("{group}::{}", path.strip_prefix(folder).unwrap().display());
     paths.into_iter().map(|path| trial(&name(&path), move || body(&path))).collect()
-}
-
-pub(crate) fn files(path: &Path) -> Vec<PathBuf> {
-    if !path.is_dir() {
-        return vec![path.to_owned()];
-    }
-    let entries = fs::read_dir(path).unwrap();
-    let mut paths: Vec<_> = entries.flat_map(|entry| files(&entry.unwrap().path())).collect();
-    paths.sort();
-    paths
 }
 
 fn asset_trials() -> Vec<Trial> {

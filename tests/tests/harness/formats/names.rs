@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 
 use libtest_mimic::{Failed, Trial};
-use udonc_program::{Signature, Type, TypeKind};
+use udonc_program::{Signature, Type};
 use udonc_tests::catalog::{self, Catalog};
 
 use super::trial;
+use crate::support::none_of;
 
 pub(super) fn trials() -> Vec<Trial> {
     vec![
@@ -17,29 +18,23 @@ pub(super) fn trials() -> Vec<Trial> {
 }
 
 fn signatures(catalog: &Catalog) -> Result<(), Failed> {
-    let entries = catalog.json["types"].as_object().unwrap();
     let mut types = HashMap::new();
-    for (name, entry) in entries {
+    for (name, entry) in catalog.types() {
         let ty = Type::from_odin_name(entry["odin_name"].as_str().unwrap()).unwrap();
         assert_eq!((&ty.mangled(), &ty.odin_name().into()), (name, &entry["odin_name"]));
         types.insert(name.as_str(), ty);
     }
-    let names = entries.values().flat_map(|entry| entry["externs"].as_object().unwrap().keys());
-    for name in names {
+    for name in catalog.extern_names() {
         let signature = Signature::parse(name, |name| types.get(name).cloned());
-        assert_eq!(signature.map(|signature| signature.mangled()).as_ref(), Some(name));
+        assert_eq!(signature.map(|signature| signature.mangled()).as_deref(), Some(name));
     }
     Ok(())
 }
 
 fn known_types(catalog: &Catalog) -> Result<(), Failed> {
     let fault = |ty: Type| {
-        let entry = &catalog.json["types"][ty.mangled()];
-        let kind = match entry["kind"].as_str() {
-            Some("ENUM") => TypeKind::Enum,
-            Some("STRUCT" | "PRIMITIVE") => TypeKind::Struct,
-            _ => TypeKind::Reference,
-        };
+        let entry = catalog.type_entry(&ty.mangled());
+        let kind = catalog::kind_of(entry);
         let listed = entry["bases"].as_array().into_iter().flatten();
         let mut theirs = Vec::from_iter(listed.filter_map(|it| Type::from_mangled(it.as_str()?)));
         let mut ours = ty.bases();
@@ -50,8 +45,7 @@ fn known_types(catalog: &Catalog) -> Result<(), Failed> {
         let agrees = entry["odin_name"] == ty.odin_name() && kind == ty.kind() && ours == theirs;
         (!agrees).then(|| format!("{ty} is {}: {kind:?}, {}", entry["odin_name"], entry["bases"]))
     };
-    let faults: Vec<_> = Type::known().filter_map(fault).collect();
-    if faults.is_empty() { Ok(()) } else { Err(faults.join("\n").into()) }
+    none_of(Type::known().filter_map(fault))
 }
 
 fn library_types() {

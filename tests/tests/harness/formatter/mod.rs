@@ -1,16 +1,16 @@
 //! Every source in the repository formats stably, and means what it did.
 
-pub(crate) mod command;
+mod command;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use libtest_mimic::{Failed, Trial};
-use udonc::with_large_stack;
 use udonc_syntax::{Bodies, SourceMap, format, parse};
-use udonc_tests::{path, same_text};
+use udonc_tests::{files_under, path, same_text};
 
 use crate::golden::{Ending, log_of};
+use crate::support::compiling;
 
 /// Has the braces and semicolons that formatting adds and drops, where values depend on them.
 const REPUNCTUATED: &str = "
@@ -25,34 +25,30 @@ on start() {
 pub(crate) fn trials() -> Vec<Trial> {
     let stable = ["compiler", "examples", "stdlib", "tests"].map(|folder| {
         Trial::test(format!("formatter::is_stable_in::{folder}"), move || {
-            sources(&path("..").join(folder)).iter().try_for_each(|file| is_stable(file))
+            files_under(&path("..").join(folder), "ud").iter().try_for_each(|file| is_stable(file))
         })
     });
-    let mut trials = Vec::from(stable);
-    trials.push(Trial::test("formatter::the_examples_are_formatted", || {
-        sources(&path("../examples")).iter().try_for_each(|file| {
-            let text = fs::read_to_string(file)?;
-            same_text(&format(&text).unwrap_or_default(), &text)
-        })
-    }));
-    trials.push(Trial::test("formatter::a_program_prints_the_same", || {
-        let formatted = format(REPUNCTUATED).ok_or("refused")?;
-        [REPUNCTUATED, &formatted].into_iter().try_for_each(|text| {
-            let log = with_large_stack(|| log_of(Path::new("a.ud"), text, true, Ending::Finishes));
-            same_text("[(1,), (-1,), (7,)]\n", &log?)
-        })
-    }));
-    trials
+    let others = [
+        Trial::test("formatter::the_examples_are_formatted", the_examples_are_formatted),
+        compiling("formatter::a_program_prints_the_same", a_program_prints_the_same),
+    ];
+    stable.into_iter().chain(others).chain(command::trials()).collect()
 }
 
-fn sources(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let visit = |path: PathBuf| match path.extension() {
-        _ if path.is_dir() && !path.ends_with("node_modules") => sources(&path),
-        Some(extension) if extension == "ud" => vec![path],
-        _ => Vec::new(),
-    };
-    entries.flat_map(visit).collect()
+fn the_examples_are_formatted() -> Result<(), Failed> {
+    for file in files_under(&path("../examples"), "ud") {
+        let text = fs::read_to_string(file)?;
+        same_text(&format(&text).unwrap_or_default(), &text)?;
+    }
+    Ok(())
+}
+
+fn a_program_prints_the_same() -> Result<(), Failed> {
+    for text in [REPUNCTUATED, &format(REPUNCTUATED).ok_or("refused")?] {
+        let log = log_of(Path::new("a.ud"), text, true, Ending::Finishes)?;
+        same_text("[(1,), (-1,), (7,)]\n", &log)?;
+    }
+    Ok(())
 }
 
 /// The formatter gives a text only if its tree is the original's. Its words are compared again here.

@@ -1,3 +1,5 @@
+//! What is offered at the cursor, and what taking it does.
+
 use serde_json::{Value, json};
 use udonc_tests::editor::edited;
 

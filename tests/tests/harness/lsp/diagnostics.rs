@@ -1,3 +1,5 @@
+//! Errors and warnings as the text changes, and their quick fixes.
+
 use serde_json::{Value, json};
 
 use super::{Editor, editor_trials, list, string};

@@ -1,3 +1,5 @@
+//! Formatting as edits.
+
 use serde_json::{Value, json};
 use udonc_tests::editor::edited;
 

@@ -9,15 +9,15 @@ mod navigation;
 mod protocol;
 mod rename;
 
-use std::process::Command;
-use std::{env, fs};
+use std::fs;
 
 use libtest_mimic::Trial;
 use lsp_server::ResponseError;
 use serde_json::{Value, json};
 use udonc_tests::editor::{self, Client};
 
-use crate::command_line::{BE_UDONC, Folder};
+use crate::command_line::Folder;
+use crate::support::udonc_command;
 
 /// The project is somewhere that a URI has to escape.
 const PROJECT: &str = "My World/扉 100%";
@@ -37,10 +37,10 @@ pub(crate) fn trials() -> Vec<Trial> {
 macro_rules! editor_trials {
     ($area:literal, $($test:ident),* $(,)?) => {
         pub(super) fn trials() -> Vec<libtest_mimic::Trial> {
-            vec![$(libtest_mimic::Trial::test(concat!("lsp::", $area, "::", stringify!($test)), || {
-                $test(&mut Editor::new());
-                Ok(())
-            })),*]
+            vec![$(crate::support::asserting(
+                concat!("lsp::", $area, "::", stringify!($test)),
+                || $test(&mut Editor::new()),
+            )),*]
         }
     };
 }
@@ -59,17 +59,18 @@ impl Editor {
         let mut editor = Editor::uninitialised();
         let root = editor::uri(&editor.folder.path().join(PROJECT));
         let completion = json!({ "completionItem": { "snippetSupport": true } });
-        let offsets = json!({ "signatureInformation": { "parameterInformation": { "labelOffsetSupport": true } } });
+        let offsets = json!({ "parameterInformation": { "labelOffsetSupport": true } });
+        let help = json!({ "signatureInformation": offsets });
         let capabilities =
-            json!({ "textDocument": { "completion": completion, "signatureHelp": offsets } });
+            json!({ "textDocument": { "completion": completion, "signatureHelp": help } });
         editor.client.initialize(Some(&root), capabilities);
         editor
     }
 
     fn uninitialised() -> Editor {
-        let (folder, mut server) = (Folder::new(), Command::new(env::current_exe().unwrap()));
+        let (folder, mut server) = (Folder::new(), udonc_command());
         let cache = folder.path().join("cache");
-        server.env(BE_UDONC, "1").env("XDG_CACHE_HOME", &cache).env("LOCALAPPDATA", &cache);
+        server.env("XDG_CACHE_HOME", &cache).env("LOCALAPPDATA", &cache);
         Editor { client: Client::spawn(server.arg("lsp")), folder, cursor: Default::default() }
     }
 

@@ -1,3 +1,5 @@
+//! Hover, signature help, definitions, references and symbols.
+
 use serde_json::{Value, json};
 
 use super::{Editor, editor_trials, list, string};

@@ -1,3 +1,6 @@
+//! A session's life, bad messages, and the spellings of a URI.
+
+use lsp_server::ErrorCode;
 use serde_json::{Value, json};
 
 use super::{Editor, editor_trials, list, string};
@@ -12,14 +15,15 @@ editor_trials![
 ];
 
 impl Editor {
-    fn error_code(&mut self, method: &str, params: Value) -> i32 {
-        self.client.request(method, params).unwrap_err().code
+    #[track_caller]
+    fn is_refused(&mut self, method: &str, params: Value, code: ErrorCode) {
+        assert_eq!(self.client.request(method, params).unwrap_err().code, code as i32);
     }
 }
 
 fn a_session_has_a_start_and_an_end(without_shutdown: &mut Editor) {
     let editor = &mut Editor::uninitialised();
-    assert_eq!(editor.error_code("shutdown", Value::Null), -32002);
+    editor.is_refused("shutdown", Value::Null, ErrorCode::ServerNotInitialized);
     let watches =
         json!({ "workspace": { "didChangeWatchedFiles": { "dynamicRegistration": true } } });
     assert_eq!(editor.client.initialize(None, watches)["positionEncoding"], "utf-16");
@@ -28,7 +32,7 @@ fn a_session_has_a_start_and_an_end(without_shutdown: &mut Editor) {
         editor.client.heard[0]["registrations"][0]["method"],
         "workspace/didChangeWatchedFiles"
     );
-    assert_eq!(editor.error_code("workspace/symbol", json!({ "query": "" })), -32600);
+    editor.is_refused("workspace/symbol", json!({ "query": "" }), ErrorCode::InvalidRequest);
     assert_eq!(editor.client.exit(), Some(0));
     assert_eq!(without_shutdown.client.exit(), Some(1));
 }
@@ -37,8 +41,12 @@ fn bad_messages_do_not_stop_the_server(editor: &mut Editor) {
     editor.client.write(b"Content-Length: 9\r\n\r\n[\"\\ud83d\"");
     editor.client.notify("textDocument/didOpen", json!({ "textDocument": 1 }));
     editor.client.notify("$/cancelRequest", json!({ "id": 99 }));
-    assert_eq!(editor.error_code("textDocument/unheardOf", json!({})), -32601);
-    assert_eq!(editor.error_code("textDocument/hover", json!({ "position": "here" })), -32602);
+    editor.is_refused("textDocument/unheardOf", json!({}), ErrorCode::MethodNotFound);
+    editor.is_refused(
+        "textDocument/hover",
+        json!({ "position": "here" }),
+        ErrorCode::InvalidParams,
+    );
 
     editor.with("fn f() {}\nfn g() { f");
     for (name, is_answered) in [("main.ud", true), ("nowhere.ud", false)] {

@@ -1,3 +1,5 @@
+//! What a renaming changes, and what it refuses.
+
 use serde_json::json;
 
 use super::{Editor, editor_trials, string};

@@ -65,7 +65,7 @@ const PASSAGES: [&str; 4] = [
 const FUNCTIONS_PER_EVENT: usize = 10;
 
 /// A function for each passage, and a `pub fn` for each ten of those.
-pub(crate) fn many_functions(lines: usize) -> String {
+pub fn many_functions(lines: usize) -> String {
     extended(PRELUDE.to_owned(), lines, |n| {
         let mut text = format!("fn step_{n}(mut x: i32) -> i32 {{\n{}    x\n}}\n", passage(n));
         if (n + 1) % FUNCTIONS_PER_EVENT == 0 {
@@ -77,7 +77,7 @@ pub(crate) fn many_functions(lines: usize) -> String {
     })
 }
 
-pub(crate) fn one_function(lines: usize) -> String {
+pub fn one_function(lines: usize) -> String {
     let start = format!("{PRELUDE}on start() {{\n    let mut x = seed;\n");
     extended(start, lines, passage) + "    println!(\"{x}\");\n}\n"
 }

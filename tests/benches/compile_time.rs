@@ -2,16 +2,14 @@
 //!
 //! Each build is a process of its own, so it starts cold. `UDONC=PATH` measures another binary.
 
-mod sources;
-
-use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode, Stdio};
+use std::path::Path;
+use std::process::{ExitCode, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs};
 
 use tempfile::TempDir;
 use udonc_tests::cost::benchmarks;
-use udonc_tests::path;
+use udonc_tests::{long_programs, measured_udonc, path};
 use wait4::Wait4;
 
 const RUNS: usize = 3;
@@ -50,17 +48,15 @@ fn main() -> ExitCode {
         row(&name, &path(format!("bench/{name}/{name}.ud")));
     }
     for lines in SIZES {
-        let file = write("many.ud", sources::many_functions(lines));
+        let file = write("many.ud", long_programs::many_functions(lines));
         row(&format!("{lines} lines in many functions"), &file);
     }
     for lines in SIZES {
-        row(
-            &format!("{lines} lines in one function"),
-            &write("one.ud", sources::one_function(lines)),
-        );
+        let file = write("one.ud", long_programs::one_function(lines));
+        row(&format!("{lines} lines in one function"), &file);
     }
     for index in 0..FILES_IN_FOLDER {
-        write(&format!("folder/file_{index}.ud"), sources::many_functions(SIZES[0]));
+        write(&format!("folder/file_{index}.ud"), long_programs::many_functions(SIZES[0]));
     }
     let name = format!("A folder of {FILES_IN_FOLDER} files of {} lines", SIZES[0]);
     row(&name, &scratch.path().join("folder"));
@@ -68,8 +64,7 @@ fn main() -> ExitCode {
 }
 
 fn build(input: &Path, output: &Path) -> Usage {
-    let this = || env::current_exe().expect("the benchmark's own path");
-    let mut command = Command::new(env::var_os("UDONC").map_or_else(this, PathBuf::from));
+    let mut command = measured_udonc();
     command.arg("build").arg(input).arg("-o").arg(output).stdout(Stdio::null());
     let start = Instant::now();
     let ended = command.spawn().and_then(|mut child| child.wait4()).expect("udonc can be run");
