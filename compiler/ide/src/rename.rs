@@ -1,7 +1,7 @@
 //! Renaming across a project.
 //!
-//! The edits are tried on a copy first. Unless the same places still name the symbol, and no file has
-//! gained an error, the renaming is refused.
+//! The edits are tried on a copy first. Unless the same places still name the symbol, and no
+//! program that has the new name has gained an error, the renaming is refused.
 
 use std::fmt;
 use std::sync::Arc;
@@ -49,16 +49,11 @@ struct Draft<'w> {
     edited: Edited<'w>,
     /// Where the edited subject first has the new name.
     anchor: Option<u32>,
-    before: Summaries,
+    uses: Uses,
 }
 
-/// What must be the same in a file before and after. No edit adds a line.
-struct Summary {
-    lines_that_name_it: Vec<u32>,
-    errors: Vec<String>,
-}
-
-type Summaries = IndexMap<File, Summary>;
+/// The lines of each file that name a symbol. No edit adds a line, so these must stay the same.
+type Uses = IndexMap<File, Vec<u32>>;
 
 struct Replacement {
     span: Span,
@@ -83,17 +78,12 @@ impl Snapshot {
         if !is_free_name(new) {
             return Err(Refusal(format!("`{new}` cannot be a name")));
         }
-        let Draft { files, edited, anchor, before } = self.draft(workspace, start, new);
-        let kind = self.analysis.kind(start.symbol);
-        let after = anchor.and_then(|at| self.summaries_after(&edited, at, kind));
-        let after = after.unwrap_or_default();
-        let why = new_error(&before, &after).or_else(|| {
-            has_moved(&before, &after).then(|| format!("it would be confused with another `{new}`"))
-        });
+        let draft = self.draft(workspace, start, new);
+        let why = self.objection(&draft, self.analysis.kind(start.symbol), new);
         let old = self.name(start.span);
         match why {
             Some(why) => Err(Refusal(format!("cannot rename `{old}` to `{new}`: {why}"))),
-            None => Ok(Renaming { files, caution: self.caution(start) }),
+            None => Ok(Renaming { files: draft.files, caution: self.caution(start) }),
         }
     }
 
@@ -134,10 +124,10 @@ impl Snapshot {
     fn draft<'w>(&self, workspace: &'w dyn Workspace, start: Occurrence, new: &str) -> Draft<'w> {
         let old = self.name(start.span);
         let edited = Edited { base: workspace, texts: IndexMap::new() };
-        let mut draft = Draft { files: Vec::new(), edited, anchor: None, before: IndexMap::new() };
+        let mut draft = Draft { files: Vec::new(), edited, anchor: None, uses: Uses::new() };
         self.search(workspace, start, &mut |snapshot, id, found| {
             let file = snapshot.file(id);
-            draft.before.insert(file.clone(), snapshot.summary(id, &found));
+            snapshot.record_uses(&mut draft.uses, id, &found);
             // A name from `use … as` and the one that it stands for are renamed apart.
             let namesakes = found.iter().filter(|it| snapshot.name(it.span) == old);
             let all: Vec<_> = namesakes.map(|&it| snapshot.replacement(it, new)).collect();
@@ -167,27 +157,44 @@ impl Snapshot {
         Replacement { span: whole, name_at: start.len(), text: start + new }
     }
 
-    fn summary(&self, file: FileId, found: &[Occurrence]) -> Summary {
-        let lines = found.iter().map(|it| self.range(it.span).start.line);
-        Summary { lines_that_name_it: lines.collect(), errors: self.errors_in(file) }
+    fn record_uses(&self, uses: &mut Uses, file: FileId, found: &[Occurrence]) {
+        if !found.is_empty() {
+            let lines = found.iter().map(|it| self.range(it.span).start.line);
+            uses.insert(self.file(file).clone(), lines.collect());
+        }
     }
 
-    fn errors_in(&self, file: FileId) -> Vec<String> {
-        let all = self.analysis.diagnostics().iter();
-        let errors = all.filter(|it| it.is_error() && it.primary.span.file == file);
+    /// Tries the draft, which gives a symbol of that kind the name `new`.
+    fn objection(&self, draft: &Draft, kind: SymbolKind, new: &str) -> Option<String> {
+        let (mut uses, mut error) = (Uses::new(), None);
+        if let Some(anchor) = draft.anchor
+            && let Some(after) = Snapshot::new(&draft.edited, self.file(self.subject))
+            && let Some(start) =
+                after.occurrences_at(anchor).find(|it| after.analysis.kind(it.symbol) == kind)
+        {
+            after.search(&draft.edited, start, &mut |snapshot, id, found| {
+                snapshot.record_uses(&mut uses, id, &found);
+                if id == snapshot.subject && error.is_none() {
+                    error = snapshot.error_gained_since(draft.edited.base);
+                }
+            });
+        }
+        let clash = || format!("it would be confused with another `{new}`");
+        error.or_else(|| (uses != draft.uses).then(clash))
+    }
+
+    /// Errors are counted, since one that was there already may now have the new name in its message.
+    fn error_gained_since(&self, earlier: &dyn Workspace) -> Option<String> {
+        let errors = self.errors();
+        let last = errors.last()?;
+        let before = Snapshot::new(earlier, self.file(self.subject))?.errors();
+        let gained = errors.iter().find(|error| !before.contains(error)).unwrap_or(last);
+        (errors.len() > before.len()).then(|| gained.clone())
+    }
+
+    fn errors(&self) -> Vec<String> {
+        let errors = self.analysis.diagnostics().iter().filter(|it| it.is_error());
         errors.map(|error| error.message.clone()).collect()
-    }
-
-    /// `None` if the edited subject has no symbol of that kind at `anchor`.
-    fn summaries_after(&self, edited: &Edited, anchor: u32, kind: SymbolKind) -> Option<Summaries> {
-        let after = Snapshot::new(edited, self.file(self.subject))?;
-        let start =
-            after.occurrences_at(anchor).find(|it| after.analysis.kind(it.symbol) == kind)?;
-        let mut summaries = Summaries::new();
-        after.search(edited, start, &mut |snapshot, id, found| {
-            summaries.insert(snapshot.file(id).clone(), snapshot.summary(id, &found));
-        });
-        Some(summaries)
     }
 }
 
@@ -218,23 +225,4 @@ fn apply(text: &str, replacements: &[Replacement]) -> Arc<str> {
         text.replace_range(replacement.span.range(), &replacement.text);
     }
     text.into()
-}
-
-/// Errors are counted, since one that was there already may now have the new name in its message.
-fn new_error(before: &Summaries, after: &Summaries) -> Option<String> {
-    after.iter().find_map(|(file, Summary { errors, .. })| {
-        let earlier = &before.get(file)?.errors;
-        if errors.len() <= earlier.len() {
-            return None;
-        }
-        errors.iter().find(|error| !earlier.contains(error)).or(errors.last()).cloned()
-    })
-}
-
-/// Whether the lines that name the symbol are no longer the same.
-fn has_moved(before: &Summaries, after: &Summaries) -> bool {
-    fn lines<'s>(all: &'s Summaries, file: &File) -> &'s [u32] {
-        all.get(file).map_or(&[], |summary| &summary.lines_that_name_it)
-    }
-    before.keys().chain(after.keys()).any(|file| lines(before, file) != lines(after, file))
 }

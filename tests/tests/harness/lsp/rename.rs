@@ -10,6 +10,7 @@ editor_trials![
     shorthands_are_written_out,
     across_the_files_of_a_project,
     what_would_change_the_meaning_is_refused,
+    an_error_that_only_another_file_meets_is_refused,
     what_is_not_ours_is_refused,
 ];
 
@@ -94,6 +95,14 @@ fn what_would_change_the_meaning_is_refused(editor: &mut Editor) {
         let refusal = editor.with(source).rename(name).expect_err(source);
         assert!(refusal.contains(why), "{refusal}");
     }
+}
+
+/// The other file does not have the old name, and the error's place is not in it.
+fn an_error_that_only_another_file_meets_is_refused(editor: &mut Editor) {
+    editor.save("user.ud", "use main::S;\nimpl S { fn b(&self) {} }\non start() { S.b(); }");
+    let refusal = editor.with("pub struct S;\nimpl S { pub fn ‸a(&self) {} }").rename("b");
+    assert!(refusal.unwrap_err().contains("defined more than once"));
+    assert!(editor.rename("c").is_ok());
 }
 
 fn what_is_not_ours_is_refused(editor: &mut Editor) {
