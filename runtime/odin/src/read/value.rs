@@ -93,8 +93,10 @@ impl<'a> Reader<'a> {
     /// Keeps a node as a tree, unless its type has a known form, which it then lacks.
     fn opaque(&self, node: Rc<Node>) -> Result<Value> {
         match &node.ty {
-            None | Some(Type::Named(_) | Type::Object) => Ok(Value::Opaque(node)),
-            Some(ty) => Err(self.error(format!("this does not have the members of a `{ty}`"))),
+            Some(ty) if has_known_form(ty) => {
+                Err(self.error(format!("this does not have the members of a `{ty}`")))
+            }
+            _ => Ok(Value::Opaque(node)),
         }
     }
 
@@ -141,7 +143,9 @@ impl<'a> Reader<'a> {
     fn object(&mut self, ty: Option<Type>, id: i32) -> Result<Value> {
         // The node exists before its entries, which may refer back to it.
         let node = Rc::new(Node::new(ty, true, Vec::new()));
-        self.references.insert(id, Value::Opaque(node.clone()));
+        if !node.ty.as_ref().is_some_and(has_known_form) {
+            self.references.insert(id, Value::Opaque(node.clone()));
+        }
         let entries = self.entries(tag::END_OF_NODE)?;
         let is_cyclic = Rc::strong_count(&node) > 2;
         let modelled = match &node.ty {
@@ -208,6 +212,11 @@ impl<'a> Reader<'a> {
     }
 }
 
+/// No [`Value::Opaque`] may claim such a type, even while it is being read.
+fn has_known_form(ty: &Type) -> bool {
+    !matches!(ty, Type::Named(_) | Type::Object)
+}
+
 fn is_bare(value: &Value) -> bool {
     value.bits().is_some() || matches!(value, Value::String(_) | Value::Decimal(_) | Value::Guid(_))
 }
@@ -229,4 +238,31 @@ fn modelled_struct(ty: &Type, entries: &[Entry]) -> Option<Value> {
         _ => None,
     });
     Value::from_components(ty, &parts.collect::<Option<Vec<_>>>()?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The start of a reference node, whose type has the same id.
+    fn node(id: u8, ty: &str) -> Vec<u8> {
+        let header = [tag::REFERENCE_NODE, tag::TYPE_NAME, id, 0, 0, 0];
+        let encoding_and_length = [0, ty.len() as u8, 0, 0, 0];
+        [&header[..], &encoding_and_length, ty.as_bytes(), &[id, 0, 0, 0]].concat()
+    }
+
+    #[test]
+    fn a_boxed_number_cannot_contain_itself() {
+        let bytes = [
+            node(1, "System.Int32, mscorlib"),
+            node(2, "System.Int32[], mscorlib"),
+            vec![tag::ARRAY, 1, 0, 0, 0, 0, 0, 0, 0],
+            vec![tag::BACK_REFERENCE, 1, 0, 0, 0],
+        ]
+        .concat();
+        let mut reader = Reader::new(&bytes);
+        let header = reader.header().unwrap();
+        let error = reader.payload(header).unwrap_err();
+        assert_eq!(error.message, "reference 1 is to no earlier value");
+    }
 }
