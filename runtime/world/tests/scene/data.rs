@@ -65,6 +65,17 @@ fn a_list_sorts_by_type_and_cannot_be_written_once_it_holds_itself() {
 }
 
 #[test]
+fn a_list_that_holds_itself_can_be_sorted() {
+    let mut world = world();
+    let root = parse(&mut world, "[[1,2,3]]");
+    let inputs = [call(&mut world, "DataToken.get_DataList", std::slice::from_ref(&root)), root];
+    call(&mut world, "DataList.Add", &inputs);
+    call(&mut world, "DataList.Sort", &inputs[..1]);
+    let first = call(&mut world, "DataList.get_Item", &[inputs[0].clone(), 0.into()]);
+    assert_eq!(call(&mut world, "DataToken.get_DataList", &[first]), inputs[0]);
+}
+
+#[test]
 fn each_behaviour_gets_its_own_copy_of_a_stored_list() {
     let mut world = world();
     let program = program(

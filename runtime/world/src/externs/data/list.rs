@@ -130,12 +130,15 @@ fn searches(class: &mut Members<'_>) {
 
 fn orders(class: &mut Members<'_>) {
     for (name, arrange) in [("Reverse", <[Token]>::reverse as fn(&mut [Token])), ("Sort", sort)] {
-        class.method(name, move |it: List| {
-            let range = whole(&it);
-            it.change(|tokens| arrange(&mut tokens[range]));
-        });
+        // It works on a copy, because comparing reads any list among the tokens, even this one.
+        let rearrange = move |list: &List, range: Range<usize>| {
+            let mut arranged = list.read()[range.clone()].to_vec();
+            arrange(&mut arranged);
+            list.change(|tokens| tokens[range].swap_with_slice(&mut arranged));
+        };
+        class.method(name, move |it: List| rearrange(&it, whole(&it)));
         class.method(name, move |it: List, start: i32, count: i32| {
-            range(&it, start, count).map(|range| it.change(|tokens| arrange(&mut tokens[range])))
+            range(&it, start, count).map(|range| rearrange(&it, range))
         });
     }
 }
