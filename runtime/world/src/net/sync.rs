@@ -24,7 +24,7 @@ pub enum SyncMode {
 
 /// A behaviour as the network sees it.
 pub(crate) struct Endpoint {
-    pub(super) mode: SyncMode,
+    pub(crate) mode: SyncMode,
     pub(super) events: Rc<[NetworkEvent]>,
     variables: Rc<[(Rc<str>, Type)]>,
     is_requested: bool,

@@ -13,7 +13,7 @@ type Copies = IndexMap<Entity, Entity>;
 impl World {
     /// Copies an object and all below it to the root of the scene. References within the
     /// original become references within the copy. A behaviour's copy starts afresh, with the
-    /// public variables that the inspector gave the original.
+    /// public variables and the sync mode that the inspector gave the original.
     pub fn instantiate(&mut self, original: ObjectId) -> Result<ObjectId, Fault> {
         let (mut objects, mut copies) = (IndexMap::new(), Copies::new());
         for source in self.scene.subtree(original) {
@@ -44,6 +44,7 @@ impl World {
                 Entity::Behaviour(id) => {
                     let copy = self.add_behaviour(to, &self.program(id).clone())?;
                     self.set_enabled(copy, self.behaviours[id.0].is_enabled);
+                    self.set_sync_mode(copy, self.behaviours[id.0].endpoint.mode);
                     copy.into()
                 }
                 _ => self.add_component(to, &self.value(source).ty())?,

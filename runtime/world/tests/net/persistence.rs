@@ -1,7 +1,7 @@
 //! `PlayerData` and player objects.
 
 use udonc_program::{Array, Type, Value};
-use udonc_world::{BehaviourId, Entity, PlayerId, World};
+use udonc_world::{BehaviourId, Entity, PlayerId, SyncMode, World};
 
 use crate::room::{PLAYER, Room, each_seed, each_seed_with};
 
@@ -134,6 +134,21 @@ fn each_player_owns_a_copy_of_the_template_for_as_long_as_they_stay() {
         room.instance.leave(bob);
         room.settle();
         assert!(!room.world(alice).exists(copy));
+    });
+}
+
+#[test]
+fn a_copy_has_the_sync_mode_of_its_template() {
+    let continuous = |world: &mut World, probe| {
+        template(world, probe);
+        world.set_sync_mode(probe, SyncMode::Continuous);
+    };
+    each_seed_with(continuous, |room| {
+        let [alice, bob] = room.gather(["Alice", "Bob"]);
+        let copy = room.copy_of_probe(bob, bob).unwrap();
+        room.world(bob).store(copy, "number", 5.into());
+        room.settle();
+        assert_eq!(room.in_copy(alice, bob, "number"), 5.into());
     });
 }
 
