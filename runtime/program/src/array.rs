@@ -81,6 +81,11 @@ impl Array {
         Some(Array::with_elements(element.array_of(), bytes.len() / size, elements))
     }
 
+    /// The bytes that an array of `len` elements would take, for checking before it is made.
+    pub fn footprint(element: &Type, len: usize) -> usize {
+        len.saturating_mul(element.primitive_size().unwrap_or(size_of::<Value>()))
+    }
+
     /// A new array with the same elements.
     pub fn shallow_copy(&self) -> Array {
         Array::with_elements(self.ty().clone(), self.len(), self.elements().clone())
@@ -143,7 +148,9 @@ impl Array {
         }
         match &mut *self.elements_mut() {
             Elements::Values(values) => values[index] = value,
-            Elements::Packed(bytes) if value.ty() == *self.element_type() => {
+            Elements::Packed(bytes)
+                if value.bits().is_some() && value.ty() == *self.element_type() =>
+            {
                 Elements::pack(bytes, self.element_type(), index, &value);
             }
             Elements::Packed(_) => return false,

@@ -105,6 +105,7 @@ pub fn decode(code: &[u8]) -> Result<Vec<(u32, Instruction)>, DecodeError> {
     Ok(instructions)
 }
 
+/// Why there is no instruction at an address.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DecodeError {
     UnknownOpcode { address: u32, word: u32 },

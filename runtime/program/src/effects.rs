@@ -1,12 +1,13 @@
 //! What a call to an extern may do besides giving its result.
 
+/// What an optimiser may assume about a call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Effects {
     pub reach: Reach,
     pub failure: Failure,
 }
 
-/// Each includes those before it.
+/// What state a call touches. Each includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Reach {
     /// The result depends on the arguments alone.
@@ -17,6 +18,7 @@ pub enum Reach {
     Reenters,
 }
 
+/// Whether a call can halt the behaviour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Failure {
     Never,

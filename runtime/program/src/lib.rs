@@ -1,4 +1,7 @@
 //! The Udon program model: opcodes, values, types and extern names.
+//!
+//! A [`Program`] is bytecode, a heap of typed [`Value`]s and two symbol tables. The assembler, the
+//! serializer and the VM all work on this one model, which depends on none of them.
 
 mod array;
 mod code;
@@ -25,6 +28,6 @@ pub use program::{
     SyncMetadata, SyncProperty, UnityObject,
 };
 pub use signature::{Parameter, Returns, Signature, SignatureType};
-pub use string::Str;
+pub use string::{Str, string_hash};
 pub use ty::{NamedType, Type};
 pub use value::{EnumValue, HostObject, Scalar, Value};

@@ -16,6 +16,7 @@ pub struct Node {
     pub entries: RefCell<Vec<Entry>>,
 }
 
+/// A child of a [`Node`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
     pub name: Option<Str>,
@@ -48,6 +49,22 @@ impl Node {
 
     pub fn new(ty: Option<Type>, is_reference: bool, entries: Vec<Entry>) -> Node {
         Node { ty, is_reference, entries: entries.into() }
+    }
+
+    /// The values of its entries in order, with those inside its [`Payload::Array`]s.
+    pub fn values(&self) -> Vec<Value> {
+        fn collect(entries: &[Entry], values: &mut Vec<Value>) {
+            for entry in entries {
+                match &entry.payload {
+                    Payload::Value(value) => values.push(value.clone()),
+                    Payload::Array { entries, .. } => collect(entries, values),
+                    _ => {}
+                }
+            }
+        }
+        let mut values = Vec::new();
+        collect(&self.entries.borrow(), &mut values);
+        values
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::{Type, Value};
 
-/// Cloning a program shares its arrays. A VM copies them when it loads one.
+/// A compiled Udon program. Cloning it shares its arrays; a VM copies them when it loads one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Program {
     pub instruction_set: String,
@@ -45,6 +45,7 @@ impl Default for Program {
     }
 }
 
+/// The slots with which a program starts.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Heap {
     pub capacity: u32,
@@ -104,6 +105,7 @@ pub struct SyncProperty {
     pub interpolation: Interpolation,
 }
 
+/// How a continuously synced value moves between updates, with VRChat's numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Interpolation {
     None = 0,

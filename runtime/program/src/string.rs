@@ -18,6 +18,16 @@ impl Str {
     }
 }
 
+/// Unity's `String.GetHashCode`, which reads no further than a NUL.
+pub fn string_hash(units: impl Iterator<Item = u16>) -> i32 {
+    let mut halves = [5381_i32; 2];
+    for (position, unit) in units.take_while(|&unit| unit != 0).enumerate() {
+        let half = &mut halves[position % 2];
+        *half = half.wrapping_mul(33) ^ i32::from(unit);
+    }
+    halves[0].wrapping_add(halves[1].wrapping_mul(1_566_083_941))
+}
+
 impl Deref for Str {
     type Target = [u16];
 

@@ -52,6 +52,7 @@ pub struct NamedType {
 const CORE: &str = "mscorlib";
 const UNITY: &str = "UnityEngine.CoreModule";
 
+/// The types that have a variant of their own, each with its path and its assembly.
 static PLAIN: [(Type, &str, &str); 23] = [
     (Type::Boolean, "System.Boolean", CORE),
     (Type::Char, "System.Char", CORE),
@@ -186,11 +187,11 @@ impl Type {
         Type::named("UnityEngine.Object", UNITY)
     }
 
-    /// The types that have a variant of their own.
     pub(crate) fn plain() -> impl Iterator<Item = Type> {
         PLAIN.iter().map(|(ty, ..)| ty.clone())
     }
 
+    /// The path and the assembly.
     fn plain_name(&self) -> (&'static str, &'static str) {
         let (_, path, assembly) =
             PLAIN.iter().find(|(ty, ..)| ty == self).expect("every plain type is in the table");
@@ -230,7 +231,8 @@ impl NamedType {
 impl From<NamedType> for Type {
     fn from(named: NamedType) -> Type {
         let path = named.path();
-        match PLAIN.iter().find(|plain| plain.1 == path && plain.2 == named.assembly) {
+        let name = (path.as_str(), named.assembly.as_str());
+        match PLAIN.iter().find(|&&(_, path, assembly)| (path, assembly) == name) {
             Some((plain, ..)) if named.arguments.is_empty() => plain.clone(),
             _ => Type::Named(Arc::new(named)),
         }

@@ -10,7 +10,7 @@ use std::mem::discriminant;
 use std::rc::Rc;
 
 use crate::known::default_entries;
-use crate::{Array, Node, Str, Type, TypeKind};
+use crate::{Array, Entry, Node, Str, Type, TypeKind};
 
 /// A .NET value with its run-time type. Cloning shares arrays and other objects.
 #[derive(Clone, Debug, Default)]
@@ -106,9 +106,7 @@ impl Value {
             Type::Named(_) => match ty.kind() {
                 TypeKind::Reference => Value::Null,
                 TypeKind::Enum => Value::enumeration(ty.clone(), 0),
-                TypeKind::Struct => {
-                    Value::Opaque(Rc::new(Node::new(Some(ty.clone()), false, default_entries(ty))))
-                }
+                TypeKind::Struct => Value::structure(ty.clone(), default_entries(ty)),
             },
             _ => Value::from_bits(ty, 0).unwrap_or(Value::Null),
         }
@@ -120,6 +118,11 @@ impl Value {
 
     pub fn enumeration(ty: Type, bits: u64) -> Value {
         Value::Enum(Rc::new(EnumValue { ty, bits }))
+    }
+
+    /// A struct of a type that has no variant of its own.
+    pub fn structure(ty: Type, entries: Vec<Entry>) -> Value {
+        Value::Opaque(Rc::new(Node::new(Some(ty), false, entries)))
     }
 
     pub fn host(object: impl HostObject) -> Value {
@@ -176,9 +179,32 @@ impl Value {
         }
     }
 
+    /// The host object, if it is a `T`.
     pub fn as_host<T: HostObject>(&self) -> Option<&T> {
         match self {
             Value::Host(object) => (&**object as &dyn Any).downcast_ref(),
+            _ => None,
+        }
+    }
+
+    /// A handle to the host object, if it is a `T`.
+    pub fn to_host<T: HostObject>(&self) -> Option<Rc<T>> {
+        let Value::Host(object) = self else { return None };
+        (object.clone() as Rc<dyn Any>).downcast().ok()
+    }
+
+    /// The number in a value of one of the eight integer types.
+    #[inline]
+    pub fn as_integer(&self) -> Option<i128> {
+        match *self {
+            Value::SByte(number) => Some(number.into()),
+            Value::Byte(number) => Some(number.into()),
+            Value::Int16(number) => Some(number.into()),
+            Value::UInt16(number) => Some(number.into()),
+            Value::Int32(number) => Some(number.into()),
+            Value::UInt32(number) => Some(number.into()),
+            Value::Int64(number) => Some(number.into()),
+            Value::UInt64(number) => Some(number.into()),
             _ => None,
         }
     }

@@ -2,7 +2,7 @@
 
 use crate::{Entry, Type, Value};
 
-/// None for a struct that stores no field, or whose layout is not known: Odin reads a missing
+/// Empty for a struct that stores no field, or whose layout is not known: Odin reads a missing
 /// named field as zero.
 pub(crate) fn default_entries(ty: &Type) -> Vec<Entry> {
     let unnamed = |value: Value, count| vec![Entry::unnamed(value); count];

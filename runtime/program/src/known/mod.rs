@@ -12,6 +12,7 @@ use indexmap::IndexMap;
 
 pub(crate) use self::defaults::default_entries;
 use crate::Type;
+use crate::ty::MAX_NESTING;
 
 /// How values of a type are held.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,7 +56,7 @@ impl Type {
     /// The known type that a name such as `SystemInt32Array` stands for.
     pub fn from_mangled(name: &str) -> Option<Type> {
         let mut stems = std::iter::successors(Some(name), |name| name.strip_suffix("Array"))
-            .take(crate::ty::MAX_NESTING)
+            .take(MAX_NESTING)
             .enumerate();
         let (ranks, ty) =
             stems.find_map(|(ranks, stem)| Some((ranks, BY_MANGLED_NAME.get(stem)?)))?;
