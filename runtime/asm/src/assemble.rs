@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use indexmap::IndexSet;
-use udonc_program::{Array, Heap, Instruction, Program, Slot, Symbol, SymbolTable, Type, Value};
+use udonc_program::{
+    Array, Heap, Instruction, Program, Slot, Symbol, SymbolTable, Type, Value, string_hash,
+};
 
 use crate::check::check;
 use crate::{Assembly, AssemblyError, Init, Item, LabelId, Operand, Variable};
@@ -15,6 +17,7 @@ pub struct Assembled {
     pub addresses: Vec<u32>,
 }
 
+/// Fails with the first fault that would keep VRChat from loading the program intact.
 pub fn assemble(assembly: &Assembly) -> Result<Assembled, AssemblyError> {
     let layout = Layout::checked(assembly)?;
     let program = Program {
@@ -35,8 +38,9 @@ pub fn assemble(assembly: &Assembly) -> Result<Assembled, AssemblyError> {
 /// Where everything in an assembly goes.
 pub(crate) struct Layout<'a> {
     pub(crate) assembly: &'a Assembly,
+    /// The address of each item of the code.
     pub(crate) items: Vec<u32>,
-    /// `None` for a label without a place.
+    /// The address of each label; `None` for one without a place.
     pub(crate) labels: Vec<Option<u32>>,
     strings: IndexSet<&'a str>,
 }
@@ -148,21 +152,12 @@ impl<'a> Layout<'a> {
     }
 }
 
+/// VRChat orders a table's symbols by the hashes of their names.
 fn table<'a>(
     symbols: impl Iterator<Item = Symbol>,
     exports: impl Iterator<Item = &'a str>,
 ) -> SymbolTable {
     let mut symbols: Vec<_> = symbols.collect();
-    symbols.sort_by_cached_key(|symbol| (unity_hash(&symbol.name), symbol.address));
+    symbols.sort_by_cached_key(|symbol| (string_hash(symbol.name.encode_utf16()), symbol.address));
     SymbolTable { symbols, exports: exports.map(str::to_owned).collect() }
-}
-
-/// Unity's `String.GetHashCode`, which orders the symbols of VRChat's tables.
-fn unity_hash(name: &str) -> i32 {
-    let mut halves = [5381_i32; 2];
-    for (position, unit) in name.encode_utf16().enumerate() {
-        let half = &mut halves[position % 2];
-        *half = half.wrapping_mul(33) ^ i32::from(unit);
-    }
-    halves[0].wrapping_add(halves[1].wrapping_mul(1_566_083_941))
 }

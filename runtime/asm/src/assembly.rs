@@ -5,6 +5,7 @@
 
 use udonc_program::{NetworkEvent, Opcode, Program, Slot, SyncMetadata, Type, UnityObject, Value};
 
+/// Every id in it must come from its own `add_variable` or `add_label`.
 #[derive(Clone, Debug)]
 pub struct Assembly {
     /// Indexed by [`SlotId`].
@@ -155,7 +156,6 @@ impl Init {
 }
 
 impl Item {
-    pub const NOP: Item = Item::Instruction(Opcode::Nop, None);
     pub const POP: Item = Item::Instruction(Opcode::Pop, None);
     pub const COPY: Item = Item::Instruction(Opcode::Copy, None);
 

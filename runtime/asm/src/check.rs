@@ -9,6 +9,7 @@ use udonc_program::{Heap, Slot, Type, Value};
 use crate::assemble::Layout;
 use crate::{Assembly, Init, Item, LabelId, Name, Operand, SlotId, Variable};
 
+/// A fault in an [`Assembly`], and the part that has it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct AssemblyError {
     pub place: Place,

@@ -38,8 +38,25 @@ pub fn disassemble(program: &Program) -> Result<Assembly, AssemblyError> {
     Ok(assembly)
 }
 
-/// An instruction, or bytes that are none.
-type Piece<'a> = Result<Instruction, &'a [u8]>;
+#[derive(Clone, Copy)]
+enum Piece<'a> {
+    Instruction(Instruction),
+    /// A word, or the start of one, that is no instruction.
+    Bytes(&'a [u8]),
+}
+
+impl Piece<'_> {
+    fn instruction(self) -> Option<Instruction> {
+        if let Piece::Instruction(instruction) = self { Some(instruction) } else { None }
+    }
+
+    fn size(self) -> u32 {
+        match self {
+            Piece::Instruction(instruction) => instruction.opcode.size(),
+            Piece::Bytes(bytes) => bytes.len() as u32,
+        }
+    }
+}
 
 struct Disassembler<'a> {
     assembly: Assembly,
@@ -70,12 +87,15 @@ impl Disassembler<'_> {
     }
 
     fn instructions(&self) -> Vec<(u32, Instruction)> {
-        self.pieces.iter().filter_map(|(&address, piece)| Some((address, piece.ok()?))).collect()
+        self.pieces
+            .iter()
+            .filter_map(|(&address, piece)| Some((address, piece.instruction()?)))
+            .collect()
     }
 
     /// The operand at `address`, if the instruction there has this opcode.
-    fn operand_at(&self, address: Option<u32>, opcode: Opcode) -> Option<u32> {
-        let instruction = self.pieces.get(&address?)?.ok()?;
+    fn operand_at(&self, address: u32, opcode: Opcode) -> Option<u32> {
+        let instruction = self.pieces.get(&address)?.instruction()?;
         (instruction.opcode == opcode).then_some(instruction.operand)
     }
 
@@ -87,7 +107,7 @@ impl Disassembler<'_> {
                 && let Some(variable) = self.assembly.variables.get(operand as usize)
                 && let Init::Value(Value::UInt32(back)) = variable.init
                 && let Some(jump) = back.checked_sub(Opcode::Jump.size()).filter(|&at| at > address)
-                && let Some(target) = self.operand_at(Some(jump), Opcode::Jump)
+                && let Some(target) = self.operand_at(jump, Opcode::Jump)
                 && entries.range(address + 1..=jump).next().is_none()
                 && let Some(callee) = self.callee(target)
                 && let Some(label) = self.label(back, "return")
@@ -101,10 +121,12 @@ impl Disassembler<'_> {
     /// A call to an event enters it after the push of the address that halts.
     fn callee(&mut self, target: u32) -> Option<String> {
         let label = self.label(target, "function")?;
-        let before = target.checked_sub(Opcode::Push.size());
-        let event = self.operand_at(before, Opcode::Push).and_then(|_| self.labels.get(&before?));
         let name = |label: &LabelId| &self.assembly.labels[label.index()];
-        Some(event.and_then(|it| name(it).symbol()).unwrap_or(name(&label).text()).to_owned())
+        let event = target
+            .checked_sub(Opcode::Push.size())
+            .filter(|&before| self.operand_at(before, Opcode::Push).is_some())
+            .and_then(|before| name(self.labels.get(&before)?).symbol());
+        Some(event.unwrap_or(name(&label).text()).to_owned())
     }
 
     /// A return is `PUSH, slot`, `COPY`, `JUMP_INDIRECT, slot`.
@@ -120,6 +142,7 @@ impl Disassembler<'_> {
     }
 
     fn finish(mut self) -> Assembly {
+        // Making an item may add a label, so all are made before any label is placed.
         let items: Vec<_> =
             self.pieces.clone().into_iter().map(|(at, it)| (at, self.item(it))).collect();
         for (address, item) in items {
@@ -133,8 +156,8 @@ impl Disassembler<'_> {
 
     fn item(&mut self, piece: Piece<'_>) -> Item {
         let Instruction { opcode, operand: number } = match piece {
-            Ok(instruction) => instruction,
-            Err(bytes) => return Item::Bytes(bytes.to_vec()),
+            Piece::Instruction(instruction) => instruction,
+            Piece::Bytes(bytes) => return Item::Bytes(bytes.to_vec()),
         };
         let symbolic = if opcode.is_direct_jump() {
             self.label(number, "L").map(Operand::Label)
@@ -188,9 +211,10 @@ fn pieces(program: &Program) -> BTreeMap<u32, Piece<'_>> {
         while address < limit {
             let code = &program.code[..limit as usize];
             let word = &code[address as usize..limit.min(address + 4) as usize];
-            let piece = Instruction::at(code, address).map_err(|_| word);
+            let piece =
+                Instruction::at(code, address).map_or(Piece::Bytes(word), Piece::Instruction);
             pieces.insert(address, piece);
-            address += piece.map_or(word.len() as u32, |it| it.opcode.size());
+            address += piece.size();
         }
     }
     pieces

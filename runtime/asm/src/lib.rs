@@ -1,8 +1,8 @@
 //! The Udon assembler and disassembler.
 //!
 //! An [`Assembly`] is a program whose code has no addresses yet. The compiler builds one directly,
-//! [`parse`] reads one from text and [`disassemble`] recovers one from a program. [`assemble`]
-//! turns it into a program, and [`print`] into text.
+//! [`parse()`] reads one from text and [`disassemble()`] recovers one from a program.
+//! [`assemble()`] turns it into a program, and [`print()`] into text.
 
 mod assemble;
 mod assembly;

@@ -44,6 +44,7 @@ pub(crate) fn plain_string(units: &[u16]) -> Option<String> {
     is_plain.then(|| format!("\"{}\"", text.replace('\n', "\\n")))
 }
 
+/// The string in VRChat's form if it has one, and otherwise as `e"..."`.
 pub(crate) fn string(units: &[u16]) -> String {
     plain_string(units).unwrap_or_else(|| format!("e{}", escape(units, '"')))
 }
@@ -63,17 +64,19 @@ pub(crate) fn escape(units: &[u16], quote: char) -> String {
     format!("{quote}{}{quote}", pieces.collect::<String>())
 }
 
+/// The inverse of [`escape`], for the text between the quotes.
 pub(crate) fn unescape(text: &str) -> Option<Vec<u16>> {
     let (mut units, mut chars) = (Vec::new(), text.chars());
     while let Some(char) = chars.next() {
-        let code = match (char == '\\').then(|| chars.next()) {
+        let escape = if char == '\\' { Some(chars.next()?) } else { None };
+        let code: u32 = match escape {
             None => char.into(),
-            Some(Some(char @ ('\\' | '"' | '\'' | '`'))) => char.into(),
-            Some(Some('0')) => 0,
-            Some(Some('t')) => 9,
-            Some(Some('n')) => 10,
-            Some(Some('r')) => 13,
-            Some(Some('u')) => {
+            Some(char @ ('\\' | '"' | '\'' | '`')) => char.into(),
+            Some('0') => '\0'.into(),
+            Some('t') => '\t'.into(),
+            Some('n') => '\n'.into(),
+            Some('r') => '\r'.into(),
+            Some('u') => {
                 let (digits, rest) = chars.as_str().strip_prefix('{')?.split_once('}')?;
                 chars = rest.chars();
                 u32::from_str_radix(digits, 16).ok()?

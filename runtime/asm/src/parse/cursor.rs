@@ -4,7 +4,7 @@ use udonc_program::{Str, Type, hex};
 
 use super::lexer::{Kind, Token};
 use super::{Parser, Result, Span, TextError};
-use crate::{LabelId, Name, literal};
+use crate::{LabelId, Name, Place, literal};
 
 impl<'a> Parser<'a> {
     pub(super) fn peek(&self) -> Token<'a> {
@@ -102,7 +102,7 @@ impl<'a> Parser<'a> {
             .labels
             .entry(name)
             .or_insert_with_key(|name| self.assembly.add_label(name.clone()));
-        self.spans.entry(crate::Place::Label(label)).or_insert(span);
+        self.spans.entry(Place::Label(label)).or_insert(span);
         Ok(label)
     }
 

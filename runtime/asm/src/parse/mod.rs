@@ -9,6 +9,7 @@ mod statement;
 mod value;
 
 use std::collections::HashMap;
+use std::fmt;
 use std::ops::Range;
 
 use udonc_program::{Heap, Program, Str, Value};
@@ -23,6 +24,7 @@ type Result<T> = std::result::Result<T, TextError>;
 
 const MAX_ERRORS: usize = 20;
 
+/// A mistake in assembly text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TextError {
     /// In bytes, on character boundaries.
@@ -41,12 +43,20 @@ impl TextError {
     }
 }
 
+impl fmt::Display for TextError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for TextError {}
+
 /// Parses and assembles `source`.
 pub fn assemble_text(source: &str, syntax: Syntax) -> std::result::Result<Program, Vec<TextError>> {
     Ok(assemble(&parse(source, syntax)?).expect("the parser has run the checks").program)
 }
 
-/// Gives an assembly that [`assemble`] accepts, or the errors in order of position.
+/// Gives an assembly that [`assemble()`] accepts, or the errors in order of position.
 pub fn parse(source: &str, syntax: Syntax) -> std::result::Result<Assembly, Vec<TextError>> {
     let tokens = lexer::tokens(source);
     let mut parser = Parser { tokens, is_strict: syntax == Syntax::Strict, ..Parser::default() };
@@ -75,7 +85,9 @@ struct Parser<'a> {
     strings: HashMap<Str, SlotId>,
     uses: Vec<VariableUse>,
     has_update_order: bool,
+    /// The values that are marked `&N`.
     anchors: HashMap<u32, Value>,
+    /// How many braces enclose the value that is being read.
     depth: usize,
     /// The bytes taken by arrays that were given only a length.
     reserved_bytes: usize,

@@ -2,7 +2,7 @@
 
 use udonc_program::{
     Interpolation, NetworkEvent, NetworkParameter, Opcode, SyncMetadata, SyncProperty, Type,
-    UnityObject, Value,
+    UnityObject, Value, hex,
 };
 
 use super::lexer::Kind;
@@ -44,14 +44,14 @@ impl Parser<'_> {
 
     fn top_level(&mut self) -> Result<()> {
         let first = self.peek();
-        let (parse, is_dialect): (fn(&mut Self) -> Result<()>, _) = match first.text {
-            ".data_start" => (|it| it.block(".data_end", Self::data_statement), false),
-            ".code_start" => (|it| it.block(".code_end", Self::code_statement), false),
-            ".macro_start" => (Self::macro_definition, false),
-            ".heap_capacity" => (Self::heap_capacity, true),
-            ".instruction_set" => (Self::instruction_set, true),
-            ".network" => (Self::network_event, true),
-            ".unity_object" => (Self::unity_object, true),
+        let directive = match first.text {
+            ".data_start" => return self.block(".data_end", Self::data_statement),
+            ".code_start" => return self.block(".code_end", Self::code_statement),
+            ".macro_start" => return self.macro_definition(),
+            ".heap_capacity" => Self::heap_capacity,
+            ".instruction_set" => Self::instruction_set,
+            ".network" => Self::network_event,
+            ".unity_object" => Self::unity_object,
             _ => {
                 let error = self.expected("`.data_start` or `.code_start`");
                 self.has_skipped = true;
@@ -60,13 +60,12 @@ impl Parser<'_> {
             }
         };
         self.bump();
-        if is_dialect {
-            self.dialect_only(first.span(), &format!("`{}`", first.text));
-        }
-        parse(self)
+        self.dialect_only(first.span(), &format!("`{}`", first.text));
+        directive(self)
     }
 
     fn block(&mut self, end: &str, statement: fn(&mut Self) -> Result<()>) -> Result<()> {
+        self.bump();
         while !self.eat(end) {
             if self.is_done() || [".data_start", ".code_start"].contains(&self.peek().text) {
                 let is_cut_off = self.has_skipped && self.is_done();
@@ -87,6 +86,7 @@ impl Parser<'_> {
 
     /// VRChat parses macros, but has no way to call one.
     fn macro_definition(&mut self) -> Result<()> {
+        self.bump();
         while !self.at_directive() && self.peek().kind != Kind::End {
             self.bump();
         }
@@ -126,7 +126,7 @@ impl Parser<'_> {
     fn unity_object(&mut self) -> Result<()> {
         let mut object = UnityObject { file_id: self.scalar()?, guid: None, kind: None };
         if self.eat(",") && !self.eat("null") {
-            object.guid = Some(udonc_program::hex::encode(&self.hex_bytes()?));
+            object.guid = Some(hex::encode(&self.hex_bytes()?));
         }
         if self.eat(",") {
             object.kind = Some(self.scalar()?);
@@ -247,22 +247,21 @@ impl Parser<'_> {
             return Ok(Item::Instruction(opcode, None));
         }
         self.expect(",")?;
-        let (first, is_jump) = (self.peek(), opcode.is_direct_jump());
-        let operand = match first.kind {
-            Kind::Number => self.number_operand(is_jump)?,
-            _ if is_jump => Operand::Label(self.label()?),
+        let operand = match self.peek().kind {
+            Kind::Number => self.number_operand(opcode)?,
+            _ if opcode.is_direct_jump() => Operand::Label(self.label()?),
             Kind::String | Kind::EscapedString => self.string_operand()?,
             _ => self.variable_operand()?,
         };
         Ok(Item::Instruction(opcode, Some(operand)))
     }
 
-    fn number_operand(&mut self, is_jump: bool) -> Result<Operand> {
+    fn number_operand(&mut self, opcode: Opcode) -> Result<Operand> {
         let token = self.peek();
         let number: u32 = self.scalar()?;
         if !matches!(form(token.text), Some(Form::Uint(_))) {
             self.dialect_only(token.span(), "a plain decimal operand, only `0x` and `u` forms");
-        } else if is_jump && !number.is_multiple_of(4) {
+        } else if opcode.is_direct_jump() && !number.is_multiple_of(4) {
             self.dialect_only(token.span(), "a jump to an address that is no multiple of 4");
         }
         Ok(Operand::Number(number))

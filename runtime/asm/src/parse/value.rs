@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use udonc_program::{Array, Entry, Node, Payload, Slot, Str, Type, Value};
 
-use super::lexer::Kind;
+use super::lexer::{Kind, Token};
 use super::{Parser, Result, TextError};
 use crate::{Init, literal};
 
@@ -20,14 +20,7 @@ struct Prefix<'t> {
 impl Parser<'_> {
     pub(super) fn init(&mut self, ty: &Type) -> Result<Init> {
         let first = self.peek();
-        let is_strict = match (first.kind, first.text, ty) {
-            (_, "null" | "this", _) => !self.is_followed_by("("),
-            (Kind::String | Kind::EscapedString, _, _) => *ty == Type::String,
-            (Kind::Number, ..) | (_, "-", _) => {
-                matches!(ty, Type::Int32 | Type::UInt32 | Type::Single | Type::Double)
-            }
-            _ => false,
-        };
+        let is_in_vrchat_grammar = self.at_vrchat_initial_value(ty);
         let init = if self.eat("unset") {
             Init::Unset
         } else if self.eat("address") {
@@ -37,15 +30,28 @@ impl Parser<'_> {
         } else if self.eat("as") {
             let ty = self.ty()?;
             Init::Retyped(Slot { value: self.value(Some(&ty))?, ty })
-        } else if is_strict && self.eat("this") {
+        } else if is_in_vrchat_grammar && self.eat("this") {
             Init::Value(Value::This(ty.clone()))
         } else {
             Init::Value(self.value(Some(ty))?)
         };
-        if !is_strict {
+        if !is_in_vrchat_grammar {
             self.dialect_only(self.span_from(first), &format!("this as the value of a `{ty}`"));
         }
         Ok(init)
+    }
+
+    /// Whether VRChat's grammar has what comes next as a value of this type.
+    fn at_vrchat_initial_value(&self, ty: &Type) -> bool {
+        let next = self.peek();
+        match (next.kind, next.text) {
+            (_, "null" | "this") => !self.is_followed_by("("),
+            (Kind::String | Kind::EscapedString, _) => *ty == Type::String,
+            (Kind::Number, _) | (_, "-") => {
+                matches!(ty, Type::Int32 | Type::UInt32 | Type::Single | Type::Double)
+            }
+            _ => false,
+        }
     }
 
     /// `declared` is the type of the position; an entry of a node has none.
@@ -99,7 +105,7 @@ impl Parser<'_> {
             "this" => self.parenthesised(Self::ty).map(Value::This),
             "typeof" => self.parenthesised(Self::ty).map(Value::Type),
             "unity" => self.parenthesised(Self::scalar).map(Value::UnityObject),
-            "struct" | "class" => self.node(prefix, first.text == "class"),
+            "struct" | "class" => self.node(prefix, first),
             "*" => {
                 let anchor = self.scalar()?;
                 self.anchors.get(&anchor).cloned().ok_or_else(|| {
@@ -155,7 +161,7 @@ impl Parser<'_> {
     fn default_array(&mut self, element: &Type) -> Result<Value> {
         let first = self.peek();
         let length = self.parenthesised(Self::scalar::<u32>)? as usize;
-        let bytes = length.saturating_mul(element.primitive_size().unwrap_or(size_of::<Value>()));
+        let bytes = Array::footprint(element, length);
         if bytes > (MAX_RESERVED_MIB << 20) - self.reserved_bytes {
             let message = format!("the arrays take more than {MAX_RESERVED_MIB} MiB");
             return Err(TextError::new(self.span_from(first), message));
@@ -166,24 +172,27 @@ impl Parser<'_> {
 
     /// Looks ahead from a `{` to count what it encloses.
     fn count_elements(&self) -> usize {
-        let (mut depth, mut count, mut is_due) = (0, 0, true);
+        let (mut depth, mut count, mut starts_element) = (0, 0, true);
         for token in &self.tokens[self.position + 1..] {
-            if depth == 0 && matches!(token.text, "}" | ")") || token.text == ":" {
-                break;
+            match token.text {
+                // No value has a colon, so the brace was never closed.
+                ":" => break,
+                "}" | ")" if depth == 0 => break,
+                "}" | ")" => depth -= 1,
+                "{" | "(" => depth += 1,
+                _ => {}
             }
-            count += usize::from(is_due);
-            depth += i32::from(matches!(token.text, "{" | "("))
-                - i32::from(matches!(token.text, "}" | ")"));
-            is_due = depth == 0 && token.text == ",";
+            count += usize::from(starts_element);
+            starts_element = depth == 0 && token.text == ",";
         }
         count
     }
 
-    fn node(&mut self, prefix: Prefix<'_>, is_reference: bool) -> Result<Value> {
+    fn node(&mut self, prefix: Prefix<'_>, keyword: Token<'_>) -> Result<Value> {
         if prefix.ty.is_some_and(|ty| !matches!(ty, Type::Named(_) | Type::Object)) {
-            let keyword = self.tokens[self.position - 1];
             return Err(TextError::new(keyword.span(), "this type has a literal of its own"));
         }
+        let is_reference = keyword.text == "class";
         let node = Rc::new(Node::new(prefix.ty.cloned(), is_reference, Vec::new()));
         if is_reference {
             self.define(prefix.anchor, &Value::Opaque(node.clone()));

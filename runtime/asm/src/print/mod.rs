@@ -6,7 +6,10 @@ mod value;
 
 use std::collections::HashMap;
 
-use udonc_program::{Heap, Opcode, Program, SyncMetadata, SyncProperty, Value, hex};
+use udonc_program::{
+    Heap, NetworkEvent, NetworkParameter, Opcode, Program, SyncMetadata, SyncProperty, UnityObject,
+    Value, hex,
+};
 
 pub use self::strict::strict_literal;
 use self::value::ValuePrinter;
@@ -15,6 +18,9 @@ use crate::literal::{self, INTERPOLATIONS, WHOLE_VARIABLE};
 use crate::{
     Assembly, AssemblyError, Init, Item, LabelId, Operand, Place, SlotId, Syntax, Variable,
 };
+
+const COMMENT_COLUMN: usize = 56;
+const MAX_STRING_IN_COMMENT: usize = 200;
 
 /// Fails if the assembly is faulty, or has something that `syntax` cannot say.
 pub fn print(assembly: &Assembly, syntax: Syntax) -> Result<String, AssemblyError> {
@@ -43,6 +49,7 @@ struct Printer<'a> {
     assembly: &'a Assembly,
     layout: &'a Layout<'a>,
     is_strict: bool,
+    /// How each variable and each label is spelled.
     variables: Vec<String>,
     labels: Vec<String>,
     /// By address, the one label written there, as VRChat allows no more.
@@ -85,21 +92,8 @@ impl Printer<'_> {
         if self.layout.heap_capacity() != self.layout.slot_count().max(Heap::DEFAULT_CAPACITY) {
             self.line(0, &format!(".heap_capacity {}", self.layout.heap_capacity()));
         }
-        for object in &assembly.unity_objects {
-            let guid =
-                object.guid.as_deref().map(quoted).or(object.kind.map(|_| "null".to_owned()));
-            let parts =
-                [Some(object.file_id.to_string()), guid, object.kind.map(|it| it.to_string())];
-            self.line(0, &format!(".unity_object {}", joined(parts.into_iter().flatten())));
-        }
-        for event in &assembly.network_events {
-            let parameters = event.parameters.iter();
-            let parameters = joined(
-                parameters.map(|it| format!("{}: {}", names::symbol(&it.name), names::ty(&it.ty))),
-            );
-            let (name, rate) = (names::symbol(&event.name), event.max_events_per_second);
-            self.line(0, &format!(".network {name}({parameters}), {rate}"));
-        }
+        assembly.unity_objects.iter().for_each(|object| self.line(0, &unity_object(object)));
+        assembly.network_events.iter().for_each(|event| self.line(0, &network_event(event)));
         if !self.text.is_empty() {
             self.line(0, "");
         }
@@ -186,11 +180,15 @@ impl Printer<'_> {
 
     /// Its comment has the address, which VRChat's error reports give, and any initial value.
     fn instruction(&self, address: u32, opcode: Opcode, operand: Option<&Operand>) -> String {
-        let parts =
-            [Some(opcode.mnemonic().to_owned()), operand.map(|it| self.operand(opcode, it))];
-        let text = joined(parts.into_iter().flatten());
-        let value = operand.and_then(|operand| self.initial_value(operand)).unwrap_or_default();
-        format!("{text:56} # {address:#06X}{value}")
+        let mut text = opcode.mnemonic().to_owned();
+        if let Some(operand) = operand {
+            text.extend([", ", &self.operand(opcode, operand)]);
+        }
+        let mut line = format!("{text:COMMENT_COLUMN$} # {address:#06X}");
+        if let Some(value) = operand.and_then(|operand| self.initial_value(operand)) {
+            line.extend(["  ", &value]);
+        }
+        line
     }
 
     fn operand(&self, opcode: Opcode, operand: &Operand) -> String {
@@ -202,18 +200,39 @@ impl Printer<'_> {
         }
     }
 
+    /// Left out if it is the default, long, or made of other values.
     fn initial_value(&self, operand: &Operand) -> Option<String> {
         let Operand::Slot(slot) = operand else { return None };
-        match &self.assembly.variables[slot.index()] {
-            Variable { init: Init::Address(label), .. } => Some(self.label(*label).to_owned()),
-            Variable { init: Init::Value(Value::String(text)), .. } if text.len() > 200 => None,
-            Variable { init: Init::Value(value), ty, .. } if *value != Value::default_of(ty) => {
-                value::simple(value).filter(|_| !value.is_null())
+        let Variable { init, ty, .. } = &self.assembly.variables[slot.index()];
+        match init {
+            Init::Address(label) => Some(self.label(*label).to_owned()),
+            Init::Value(Value::String(text)) if text.len() > MAX_STRING_IN_COMMENT => None,
+            Init::Value(value) if !value.is_null() && *value != Value::default_of(ty) => {
+                value::simple(value)
             }
             _ => None,
         }
-        .map(|text| format!("  {text}"))
     }
+}
+
+fn unity_object(UnityObject { file_id, guid, kind }: &UnityObject) -> String {
+    match (guid.as_deref().map(quoted), kind) {
+        (None, None) => format!(".unity_object {file_id}"),
+        (None, Some(kind)) => format!(".unity_object {file_id}, null, {kind}"),
+        (Some(guid), None) => format!(".unity_object {file_id}, {guid}"),
+        (Some(guid), Some(kind)) => format!(".unity_object {file_id}, {guid}, {kind}"),
+    }
+}
+
+fn network_event(event: &NetworkEvent) -> String {
+    let parameter =
+        |it: &NetworkParameter| format!("{}: {}", names::symbol(&it.name), names::ty(&it.ty));
+    let parameters = joined(event.parameters.iter().map(parameter));
+    format!(
+        ".network {}({parameters}), {}",
+        names::symbol(&event.name),
+        event.max_events_per_second
+    )
 }
 
 fn sync(metadata: &SyncMetadata) -> String {

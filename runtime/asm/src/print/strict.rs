@@ -1,6 +1,6 @@
 //! What VRChat's grammar can say.
 
-use udonc_program::{Heap, Program, Type, Value};
+use udonc_program::{Heap, Program, SyncMetadata, Type, Value};
 
 use crate::assemble::Layout;
 use crate::literal::{self, WHOLE_VARIABLE, is_identifier};
@@ -41,28 +41,33 @@ pub(super) fn init(layout: &Layout<'_>, variable: &Variable) -> Option<String> {
 
 /// Finds the first thing that VRChat's grammar cannot say.
 pub(super) fn check(layout: &Layout<'_>) -> Result<(), AssemblyError> {
+    let refuse = |place, fault: Option<String>| match fault {
+        Some(what) => Err(AssemblyError {
+            place,
+            message: format!("VRChat's assembly cannot express {what}"),
+        }),
+        None => Ok(()),
+    };
     let assembly = layout.assembly;
-    let variables = (0..).zip(&assembly.variables).map(|(address, variable)| {
-        (Place::Variable(SlotId(address)), variable_fault(layout, variable))
-    });
-    let labels =
-        (0..).zip(&assembly.labels).map(|(id, name)| (Place::Label(LabelId(id)), name_fault(name)));
-    let code =
-        assembly.code.iter().enumerate().map(|(at, item)| (Place::Code(at), item_fault(item)));
-    let sync = assembly.sync.iter().enumerate().map(|(index, sync)| {
-        let is_plain = is_identifier(&sync.name)
-            && matches!(&sync.properties[..], [it] if it.name == WHOLE_VARIABLE || is_identifier(&it.name));
-        (Place::Sync(index), (!is_plain).then(|| format!("the sync metadata of `{}`", sync.name)))
-    });
-    let events = assembly.network_events.iter().enumerate().map(|(index, event)| {
-        (Place::NetworkEvent(index), Some(format!("the network metadata of `{}`", event.name)))
-    });
-    let whole = [(Place::Program, program_fault(layout))].into_iter();
-    let mut faults = whole.chain(events).chain(variables).chain(labels).chain(code).chain(sync);
-    faults.try_for_each(|(place, fault)| {
-        let message = fault.map(|what| format!("VRChat's assembly cannot express {what}"));
-        message.map_or(Ok(()), |message| Err(AssemblyError { place, message }))
-    })
+    refuse(Place::Program, program_fault(layout))?;
+    let event = assembly.network_events.first();
+    refuse(
+        Place::NetworkEvent(0),
+        event.map(|it| format!("the network metadata of `{}`", it.name)),
+    )?;
+    for (slot, variable) in (0..).map(SlotId).zip(&assembly.variables) {
+        refuse(Place::Variable(slot), variable_fault(layout, variable))?;
+    }
+    for (label, name) in (0..).map(LabelId).zip(&assembly.labels) {
+        refuse(Place::Label(label), name_fault(name))?;
+    }
+    for (index, item) in assembly.code.iter().enumerate() {
+        refuse(Place::Code(index), item_fault(item))?;
+    }
+    for (index, sync) in assembly.sync.iter().enumerate() {
+        refuse(Place::Sync(index), sync_fault(sync))?;
+    }
+    Ok(())
 }
 
 fn program_fault(layout: &Layout<'_>) -> Option<String> {
@@ -91,6 +96,14 @@ fn variable_fault(layout: &Layout<'_>, variable: &Variable) -> Option<String> {
 
 fn name_fault(name: &Name) -> Option<String> {
     name.symbol().filter(|text| !is_identifier(text)).map(|text| format!("the name `{text}`"))
+}
+
+fn sync_fault(SyncMetadata { name, properties }: &SyncMetadata) -> Option<String> {
+    let is_plain = match &properties[..] {
+        [only] => is_identifier(name) && (only.name == WHOLE_VARIABLE || is_identifier(&only.name)),
+        _ => false,
+    };
+    (!is_plain).then(|| format!("the sync metadata of `{name}`"))
 }
 
 fn item_fault(item: &Item) -> Option<String> {

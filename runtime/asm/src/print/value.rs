@@ -131,14 +131,8 @@ pub(super) fn simple(value: &Value) -> Option<String> {
         Value::Null => "null".to_owned(),
         Value::Boolean(truth) => truth.to_string(),
         Value::Char(unit) => literal::escape(&[*unit], '\''),
-        Value::SByte(number) => number.to_string(),
-        Value::Int16(number) => number.to_string(),
-        Value::Int32(number) => number.to_string(),
-        Value::Int64(number) => number.to_string(),
         Value::UInt32(number) if number.leading_zeros() == 0 => format!("{number:#X}"),
-        Value::Byte(_) | Value::UInt16(_) | Value::UInt32(_) | Value::UInt64(_) => {
-            value.bits()?.to_string()
-        }
+        _ if let Some(number) = value.as_integer() => number.to_string(),
         Value::Single(number) => single(*number),
         Value::Double(number) if number.is_nan() => nan(number.to_bits(), literal::DOUBLE_NAN),
         Value::Double(number) => format!("{number:?}{}", if number.is_finite() { "d" } else { "" }),
@@ -171,6 +165,7 @@ fn nan(bits: u64, usual: u64) -> String {
     if bits == usual { "nan".to_owned() } else { format!("nan({bits:#X})") }
 }
 
+/// The identities of the objects that can be reached in more than one way.
 fn shared_identities(mut pending: Vec<Value>) -> HashSet<usize> {
     let (mut seen, mut shared) = (HashSet::new(), HashSet::new());
     while let Some(value) = pending.pop() {
@@ -184,19 +179,9 @@ fn shared_identities(mut pending: Vec<Value>) -> HashSet<usize> {
                     pending.extend_from_slice(values);
                 }
             }
-            Value::Opaque(node) => add_values(&node.entries.borrow(), &mut pending),
+            Value::Opaque(node) => pending.extend(node.values()),
             _ => {}
         }
     }
     shared
-}
-
-fn add_values(entries: &[Entry], values: &mut Vec<Value>) {
-    for entry in entries {
-        match &entry.payload {
-            Payload::Value(value) => values.push(value.clone()),
-            Payload::Array { entries, .. } => add_values(entries, values),
-            _ => {}
-        }
-    }
 }
