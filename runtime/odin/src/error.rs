@@ -11,6 +11,7 @@ pub struct Error {
     pub location: Option<Location>,
 }
 
+/// Where a file is damaged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Location {
     /// A byte offset into the uncompressed Odin stream.

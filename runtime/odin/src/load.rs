@@ -6,7 +6,8 @@ use udonc_program::Program;
 
 use crate::asset::asset_stream;
 use crate::error::{Error, Result};
-use crate::{gunzip, gzip, read_asset, read_odin, tag};
+use crate::gzip::{self, gunzip};
+use crate::{read_asset, read_odin, tag};
 
 /// Reads a program from an asset, an Odin stream or a gzipped Odin stream.
 pub fn load(bytes: &[u8]) -> Result<Program> {
@@ -32,7 +33,7 @@ enum File<'a> {
 fn sniff(bytes: &[u8]) -> Result<File<'_>> {
     let text = match bytes {
         _ if bytes.starts_with(&gzip::MAGIC) => return Ok(File::Stream(gunzip(bytes)?.into())),
-        [first, ..] if [*first, first.wrapping_add(1)].contains(&tag::REFERENCE_NODE) => {
+        [tag::REFERENCE_NODE | tag::NAMED_REFERENCE_NODE, ..] => {
             return Ok(File::Stream(bytes.into()));
         }
         [0xFF, 0xFE, rest @ ..] => from_utf16(rest, u16::from_le_bytes).into(),

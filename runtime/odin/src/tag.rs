@@ -4,6 +4,7 @@
 
 use udonc_program::Type;
 
+pub(crate) const NAMED_REFERENCE_NODE: u8 = named(REFERENCE_NODE);
 pub(crate) const REFERENCE_NODE: u8 = 0x02;
 pub(crate) const STRUCT_NODE: u8 = 0x04;
 pub(crate) const END_OF_NODE: u8 = 0x05;
@@ -45,7 +46,15 @@ pub(crate) fn primitive_type(tag: u8) -> Option<&'static Type> {
     PRIMITIVES.iter().find(|&&(other, _)| other == tag).map(|(_, ty)| ty)
 }
 
+pub(crate) const fn named(tag: u8) -> u8 {
+    tag - 1
+}
+
 /// Whether `byte` is the named form of a tag.
 pub(crate) fn is_named(byte: u8) -> bool {
-    matches!(byte, 0x01 | 0x03 | 0x32) || (0x09..NULL).contains(&byte) && byte % 2 == 1
+    match byte.wrapping_add(1) {
+        REFERENCE_NODE | STRUCT_NODE | EXTERNAL_STRING => true,
+        unnamed @ BACK_REFERENCE..=NULL => unnamed.is_multiple_of(2),
+        _ => false,
+    }
 }

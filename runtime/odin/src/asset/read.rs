@@ -6,8 +6,10 @@ use udonc_program::{NetworkEvent, NetworkParameter, Program, Type, UnityObject, 
 
 use super::yaml::{self, Line};
 use crate::error::{Error, Result};
-use crate::{gunzip, read_odin};
+use crate::gzip::gunzip;
+use crate::read_odin;
 
+/// Reads the text of a `SerializedUdonProgramAsset`.
 pub fn read_asset(text: &str) -> Result<Program> {
     let lines = yaml::lines(text)?;
     let objects = items(&lines, "programUnityEngineObjects");

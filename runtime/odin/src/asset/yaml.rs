@@ -19,6 +19,8 @@ pub(super) struct Line<'a> {
     pub(super) value: Cow<'a, str>,
 }
 
+const ITEM_MARK: &str = "- ";
+
 /// Bounds the memory that a file of short lines takes.
 const MAX_LINES: usize = 1 << 20;
 
@@ -27,13 +29,12 @@ pub(super) fn lines(text: &str) -> Result<Vec<Line<'_>>> {
     for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
         let content = line.trim_start();
         if let Some(last) = lines.last_mut()
-            && !last.value.is_empty()
-            && line.len() - content.len() > last.indent - 2 * usize::from(last.is_bare_item())
+            && last.is_continued_at(line.len() - content.len())
         {
             write!(last.value.to_mut(), " {}", content.trim_end()).expect("a string can grow");
             continue;
         }
-        let item = content.strip_prefix("- ");
+        let item = content.strip_prefix(ITEM_MARK);
         let content = item.unwrap_or(content);
         let (key, value) = match content.split_once(':') {
             Some(pair) if !content.starts_with('{') => pair,
@@ -49,8 +50,11 @@ pub(super) fn lines(text: &str) -> Result<Vec<Line<'_>>> {
 }
 
 impl Line<'_> {
-    fn is_bare_item(&self) -> bool {
-        self.starts_item && self.key.is_empty()
+    /// Whether a next line that begins in this column goes on with the value.
+    fn is_continued_at(&self, column: usize) -> bool {
+        let is_bare_item = self.starts_item && self.key.is_empty();
+        let start = if is_bare_item { self.indent - ITEM_MARK.len() } else { self.indent };
+        !self.value.is_empty() && column > start
     }
 
     pub(super) fn error(&self, message: impl Into<String>) -> Error {
@@ -89,10 +93,10 @@ fn unescape(text: &str) -> Option<String> {
             Some('x') => hex(2)?,
             Some('u') => hex(4)?,
             Some('U') => hex(8)?,
-            Some('0') => 0,
-            Some('t') => 9,
-            Some('n') => 10,
-            Some('r') => 13,
+            Some('0') => '\0'.into(),
+            Some('t') => '\t'.into(),
+            Some('n') => '\n'.into(),
+            Some('r') => '\r'.into(),
             Some(other) => other.into(),
         };
         match u16::try_from(code) {

@@ -13,7 +13,7 @@ use udonc_program::{
     SyncProperty, Type, Value,
 };
 
-use self::stream::{Header, Reader};
+use self::stream::{Header, RawString, Reader};
 use crate::error::Result;
 use crate::{names, tag};
 
@@ -59,13 +59,11 @@ impl<'a> Reader<'a> {
 
     fn heap(&mut self, header: Header<'a>) -> Result<Heap> {
         let (mut capacity, mut slots) = (None, Vec::new());
-        self.record(header, "the heap", |reader, member| {
-            if member.is_named("HeapCapacity") {
-                capacity = Some(reader.scalar::<u32>(member)?);
-            } else if member.is_named("HeapDump") {
-                slots = reader.list(member, Self::slot)?;
-            } else {
-                reader.payload(member)?;
+        self.record(header, "the heap", |reader, name, member| {
+            match name {
+                "HeapCapacity" => capacity = Some(reader.scalar::<u32>(member)?),
+                "HeapDump" => slots = reader.list(member, Self::slot)?,
+                _ => reader.skip(member)?,
             }
             Ok(())
         })?;
@@ -93,7 +91,7 @@ impl<'a> Reader<'a> {
             if field.is_named("Value") {
                 value = Some(self.value(field, &ty)?);
             } else {
-                self.payload(field)?;
+                self.skip(field)?;
             }
         }
         self.close()?;
@@ -102,13 +100,11 @@ impl<'a> Reader<'a> {
 
     fn symbol_table(&mut self, header: Header<'a>) -> Result<SymbolTable> {
         let mut table = SymbolTable::default();
-        self.record(header, "a symbol table", |reader, member| {
-            if member.is_named("Symbols") {
-                table.symbols = reader.list(member, Self::symbol)?;
-            } else if member.is_named("ExportedSymbols") {
-                table.exports = reader.list(member, Self::text)?;
-            } else {
-                reader.payload(member)?;
+        self.record(header, "a symbol table", |reader, name, member| {
+            match name {
+                "Symbols" => table.symbols = reader.list(member, Self::symbol)?,
+                "ExportedSymbols" => table.exports = reader.list(member, Self::text)?,
+                _ => reader.skip(member)?,
             }
             Ok(())
         })?;
@@ -117,19 +113,12 @@ impl<'a> Reader<'a> {
 
     fn symbol(&mut self, header: Header<'a>) -> Result<Symbol> {
         let (mut name, mut ty, mut address) = (None, None, None);
-        self.record(header, "a symbol", |reader, member| {
-            if member.is_named("Name") {
-                name = Some(reader.text(member)?);
-            } else if member.is_named("Address") {
-                address = Some(reader.scalar(member)?);
-            } else if member.is_named("Type") {
-                ty = match reader.value(member, &Type::SystemType)? {
-                    Value::Type(ty) => Some(ty),
-                    Value::Null => None,
-                    _ => return Err(reader.error("expected the type of a symbol")),
-                };
-            } else {
-                reader.payload(member)?;
+        self.record(header, "a symbol", |reader, member_name, member| {
+            match member_name {
+                "Name" => name = Some(reader.text(member)?),
+                "Address" => address = Some(reader.scalar(member)?),
+                "Type" => ty = reader.symbol_type(member)?,
+                _ => reader.skip(member)?,
             }
             Ok(())
         })?;
@@ -137,13 +126,20 @@ impl<'a> Reader<'a> {
         symbol.ok_or_else(|| self.error("a symbol lacks its name or its address"))
     }
 
+    fn symbol_type(&mut self, header: Header<'a>) -> Result<Option<Type>> {
+        match self.value(header, &Type::SystemType)? {
+            Value::Type(ty) => Ok(Some(ty)),
+            Value::Null => Ok(None),
+            _ => Err(self.error("expected the type of a symbol")),
+        }
+    }
+
     fn sync_table(&mut self, header: Header<'a>) -> Result<Vec<SyncMetadata>> {
         let mut table = Vec::new();
-        self.record(header, "the sync table", |reader, member| {
-            if member.is_named("SyncMetadata") {
-                table = reader.list(member, Self::sync)?;
-            } else {
-                reader.payload(member)?;
+        self.record(header, "the sync table", |reader, name, member| {
+            match name {
+                "SyncMetadata" => table = reader.list(member, Self::sync)?,
+                _ => reader.skip(member)?,
             }
             Ok(())
         })?;
@@ -152,13 +148,11 @@ impl<'a> Reader<'a> {
 
     fn sync(&mut self, header: Header<'a>) -> Result<SyncMetadata> {
         let (mut name, mut properties) = (None, Vec::new());
-        self.record(header, "a synced variable", |reader, member| {
-            if member.is_named("Name") {
-                name = Some(reader.text(member)?);
-            } else if member.is_named("Properties") {
-                properties = reader.list(member, Self::sync_property)?;
-            } else {
-                reader.payload(member)?;
+        self.record(header, "a synced variable", |reader, member_name, member| {
+            match member_name {
+                "Name" => name = Some(reader.text(member)?),
+                "Properties" => properties = reader.list(member, Self::sync_property)?,
+                _ => reader.skip(member)?,
             }
             Ok(())
         })?;
@@ -168,18 +162,11 @@ impl<'a> Reader<'a> {
 
     fn sync_property(&mut self, header: Header<'a>) -> Result<SyncProperty> {
         let (mut name, mut interpolation) = (None, Interpolation::None);
-        self.record(header, "a sync property", |reader, member| {
-            if member.is_named("Name") {
-                name = Some(reader.text(member)?);
-            } else if member.is_named("InterpolationAlgorithm") {
-                interpolation = match reader.scalar::<u64>(member)? {
-                    0 => Interpolation::None,
-                    1 => Interpolation::Linear,
-                    2 => Interpolation::Smooth,
-                    other => return Err(reader.error(format!("unknown interpolation {other}"))),
-                };
-            } else {
-                reader.payload(member)?;
+        self.record(header, "a sync property", |reader, member_name, member| {
+            match member_name {
+                "Name" => name = Some(reader.text(member)?),
+                "InterpolationAlgorithm" => interpolation = reader.interpolation(member)?,
+                _ => reader.skip(member)?,
             }
             Ok(())
         })?;
@@ -187,18 +174,31 @@ impl<'a> Reader<'a> {
         Ok(SyncProperty { name, interpolation })
     }
 
+    fn interpolation(&mut self, header: Header<'a>) -> Result<Interpolation> {
+        match self.scalar::<u64>(header)? {
+            0 => Ok(Interpolation::None),
+            1 => Ok(Interpolation::Linear),
+            2 => Ok(Interpolation::Smooth),
+            other => Err(self.error(format!("unknown interpolation {other}"))),
+        }
+    }
+
     /// Reads an `ISerializable` object, whose members each follow the name of their type.
+    /// `read_member` gets a member's name and its header.
     fn record(
         &mut self,
         header: Header<'a>,
         what: &str,
-        mut read_member: impl FnMut(&mut Self, Header<'a>) -> Result<()>,
+        mut read_member: impl FnMut(&mut Self, &str, Header<'a>) -> Result<()>,
     ) -> Result<()> {
+        let mut name = String::new();
         self.sequence(header, what, |reader, entry| {
             if entry.tag == tag::STRING && entry.is_named("type") {
                 return reader.string().map(drop);
             }
-            read_member(reader, entry)
+            name.clear();
+            name.extend(entry.name.into_iter().flat_map(RawString::chars));
+            read_member(reader, &name, entry)
         })
     }
 
@@ -235,16 +235,22 @@ impl<'a> Reader<'a> {
         self.close()
     }
 
+    /// Begins a reference node, and gives its type.
     fn open(&mut self, header: Header<'a>, what: &str) -> Result<Option<Type>> {
         self.expect(header, tag::REFERENCE_NODE, what)?;
         let (ty, _id) = (self.node_type()?, self.i32()?);
         Ok(ty)
     }
 
-    /// Passes the rest of a node, whose values may still be referred to.
+    /// Passes an entry. It is read all the same, as a later one may refer to its values.
+    fn skip(&mut self, header: Header<'a>) -> Result<()> {
+        self.payload(header).map(drop)
+    }
+
+    /// Passes the rest of a node.
     fn close(&mut self) -> Result<()> {
         while let Some(header) = self.header_before(tag::END_OF_NODE)? {
-            self.payload(header)?;
+            self.skip(header)?;
         }
         Ok(())
     }
@@ -260,7 +266,7 @@ impl<'a> Reader<'a> {
 
     fn text(&mut self, header: Header<'a>) -> Result<String> {
         self.expect(header, tag::STRING, "a string")?;
-        Ok(String::from_utf16_lossy(&self.string()?.to_str()))
+        Ok(self.string()?.chars().collect())
     }
 }
 

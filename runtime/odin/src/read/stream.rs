@@ -19,6 +19,7 @@ pub(super) struct Reader<'a> {
     offset: usize,
     /// Where the latest entry began, which is the place that an error names.
     entry_offset: usize,
+    /// How many more values may be read.
     budget: usize,
     types: HashMap<i32, Type>,
     pub(super) references: HashMap<i32, Value>,
@@ -49,6 +50,11 @@ impl RawString<'_> {
     pub(super) fn to_str(self) -> Str {
         self.units().collect()
     }
+
+    /// A lone surrogate becomes U+FFFD.
+    pub(super) fn chars(self) -> impl Iterator<Item = char> {
+        char::decode_utf16(self.units()).map(|it| it.unwrap_or(char::REPLACEMENT_CHARACTER))
+    }
 }
 
 impl Header<'_> {
@@ -59,14 +65,13 @@ impl Header<'_> {
 
 impl<'a> Reader<'a> {
     pub(super) fn new(bytes: &'a [u8]) -> Reader<'a> {
-        let (types, references) = Default::default();
         Reader {
             bytes,
             offset: 0,
             entry_offset: 0,
             budget: MAX_VALUES,
-            types,
-            references,
+            types: HashMap::new(),
+            references: HashMap::new(),
             depth: 0,
         }
     }

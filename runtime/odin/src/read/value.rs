@@ -18,14 +18,14 @@ impl<'a> Reader<'a> {
     /// Reads a value in a position of type `declared`, converting it as VRChat's reader does.
     pub(super) fn value(&mut self, header: Header<'a>, declared: &Type) -> Result<Value> {
         let value = self.stored_value(header, Some(declared))?;
-        let value = match (integer(&value), declared) {
+        let value = match (value.as_integer(), declared) {
             _ if value.is_null() => return Ok(Value::default_of(declared)),
             (Some(number), Type::Object) => Value::Int64(number as i64),
             (Some(number), _) if declared.may_be_enum() => {
                 Value::enumeration(declared.clone(), number as u64)
             }
             (Some(number), _) => Value::from_bits(declared, number as u64)
-                .filter(|converted| integer(converted) == Some(number))
+                .filter(|converted| converted.as_integer() == Some(number))
                 .unwrap_or(value),
             (None, _) if declared.is_exact() => value.unboxed().clone(),
             (None, _) => value,
@@ -219,17 +219,6 @@ fn has_known_form(ty: &Type) -> bool {
 
 fn is_bare(value: &Value) -> bool {
     value.bits().is_some() || matches!(value, Value::String(_) | Value::Decimal(_) | Value::Guid(_))
-}
-
-fn integer(value: &Value) -> Option<i128> {
-    match *value {
-        Value::SByte(number) => Some(number.into()),
-        Value::Int16(number) => Some(number.into()),
-        Value::Int32(number) => Some(number.into()),
-        Value::Int64(number) => Some(number.into()),
-        Value::Boolean(_) | Value::Char(_) | Value::Single(_) | Value::Double(_) => None,
-        _ => value.bits().map(i128::from),
-    }
 }
 
 fn modelled_struct(ty: &Type, entries: &[Entry]) -> Option<Value> {

@@ -3,7 +3,9 @@
 mod stream;
 mod value;
 
-use udonc_program::{Array, Heap, Program, Slot, Symbol, SymbolTable, SyncMetadata, Type, Value};
+use udonc_program::{
+    Array, Heap, Program, Slot, Symbol, SymbolTable, SyncMetadata, SyncProperty, Type, Value,
+};
 
 use self::stream::{Name, Writer};
 use crate::error::{Error, Result};
@@ -78,14 +80,21 @@ impl Writer {
         self.record(Name::None, names::SYNC_METADATA, 2, |writer| {
             writer.member("Name", &Value::string(sync.name.as_str()))?;
             let properties = &sync.properties;
-            writer.list_member("Properties", names::I_SYNC_PROPERTY, properties, |writer, it| {
-                writer.record(Name::None, names::SYNC_PROPERTY, 2, |writer| {
-                    writer.member("Name", &Value::string(it.name.as_str()))?;
-                    writer.text("type".into(), names::INTERPOLATION);
-                    writer.bare("InterpolationAlgorithm".into(), &(it.interpolation as u64).into());
-                    Ok(())
-                })
-            })
+            writer.list_member(
+                "Properties",
+                names::I_SYNC_PROPERTY,
+                properties,
+                Self::sync_property,
+            )
+        })
+    }
+
+    fn sync_property(&mut self, property: &SyncProperty) -> Result<()> {
+        self.record(Name::None, names::SYNC_PROPERTY, 2, |writer| {
+            writer.member("Name", &Value::string(property.name.as_str()))?;
+            writer.text("type".into(), names::INTERPOLATION);
+            writer.bare("InterpolationAlgorithm".into(), &(property.interpolation as u64).into());
+            Ok(())
         })
     }
 
@@ -94,10 +103,10 @@ impl Writer {
         &mut self,
         name: Name<'_>,
         ty: &str,
-        members: i64,
+        member_count: i64,
         body: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        self.reference_node(name, Some(ty), |writer| writer.array(members, body))
+        self.reference_node(name, Some(ty), |writer| writer.array(member_count, body))
     }
 
     fn member(&mut self, name: &str, value: &Value) -> Result<()> {

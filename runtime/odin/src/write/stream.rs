@@ -47,7 +47,7 @@ impl Writer {
     }
 
     pub(super) fn header(&mut self, name: Name<'_>, tag: u8) {
-        self.bytes.push(tag - u8::from(!matches!(name, Name::None)));
+        self.bytes.push(if matches!(name, Name::None) { tag } else { tag::named(tag) });
         match name {
             Name::None => {}
             Name::Text(text) => self.string(text.encode_utf16()),
