@@ -14,7 +14,6 @@ mod write;
 
 pub use asset::{read_asset, write_asset};
 pub use error::{Error, Location};
-
 pub use gzip::gzip;
 pub use load::{load, unwrap_stream};
 pub use read::read_odin;

@@ -6,8 +6,16 @@ pub(crate) type Result<T, E = Fault> = std::result::Result<T, E>;
 
 /// An exception, or another reason that the VM cannot go on.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fault(Box<(FaultKind, String)>);
+pub struct Fault(Box<Details>);
 
+/// Boxed, so that the interpreter's results stay small.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    kind: FaultKind,
+    message: String,
+}
+
+/// Each kind without a description is the .NET exception of that name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FaultKind {
     /// The program was refused before any of it ran.
@@ -37,9 +45,10 @@ pub enum FaultKind {
 }
 
 impl FaultKind {
+    /// A fault of this kind.
     #[cold]
     pub fn because(self, message: impl Into<String>) -> Fault {
-        Fault(Box::new((self, message.into())))
+        Fault(Box::new(Details { kind: self, message: message.into() }))
     }
 }
 
@@ -57,11 +66,11 @@ impl fmt::Display for FaultKind {
 
 impl Fault {
     pub fn kind(&self) -> FaultKind {
-        self.0.0
+        self.0.kind
     }
 
     pub fn message(&self) -> &str {
-        &self.0.1
+        &self.0.message
     }
 
     #[cold]
@@ -70,8 +79,7 @@ impl Fault {
     }
 
     #[cold]
-    pub(crate) fn index(index: impl Into<i64>, len: usize) -> Fault {
-        let index = index.into();
+    pub(crate) fn index(index: i32, len: usize) -> Fault {
         FaultKind::IndexOutOfRange
             .because(format!("index {index} is out of bounds for length {len}"))
     }

@@ -16,6 +16,7 @@ const SLOW_COPY_COST: u64 = 17;
 const RETYPING_SLOW_COPY_COST: u64 = 160;
 const RETYPING_COST: u64 = 2;
 
+/// The slots of one [`Vm`](crate::Vm).
 #[derive(Debug)]
 pub struct Heap {
     /// Reaches only as far as the last slot that is set.
@@ -54,6 +55,7 @@ impl Heap {
         Ok(heap)
     }
 
+    /// Fails as VRChat does if the slot is not set, or is outside the heap.
     #[inline]
     pub fn slot(&self, address: u32) -> Result<&Slot> {
         match self.slots.get(address as usize) {
@@ -73,7 +75,7 @@ impl Heap {
         let slot = self.slot(address)?;
         match &slot.value {
             Value::Null | Value::Host(_) => read_as(&slot.value, ty),
-            value if is_same(&slot.ty, ty) => Ok(value.clone()),
+            value if is_same_type(&slot.ty, ty) => Ok(value.clone()),
             value => read_as(value, ty),
         }
     }
@@ -94,7 +96,7 @@ impl Heap {
     #[inline(always)]
     pub(crate) fn write(&mut self, address: u32, ty: &Type, value: Value) -> Result<()> {
         match self.slots.get_mut(address as usize) {
-            Some(Some(slot)) if is_same(&slot.ty, ty) => {
+            Some(Some(slot)) if is_same_type(&slot.ty, ty) => {
                 assign(&mut slot.value, value);
                 Ok(())
             }
@@ -108,7 +110,7 @@ impl Heap {
         let is_fast = self.slot(from)?.ty.copies_fast();
         let cost = if is_fast { FAST_COPY_COST } else { SLOW_COPY_COST };
         match self.slots.get_disjoint_mut([from as usize, to as usize]) {
-            Ok([Some(source), Some(target)]) if is_same(&source.ty, &target.ty) => {
+            Ok([Some(source), Some(target)]) if is_same_type(&source.ty, &target.ty) => {
                 assign(&mut target.value, source.value.clone());
             }
             _ if from == to => {}
@@ -151,7 +153,7 @@ pub(crate) fn read_as(value: &Value, ty: &Type) -> Result<Value> {
 
 /// `a == b`, without a call for the types that have no parts.
 #[inline(always)]
-pub(crate) fn is_same(a: &Type, b: &Type) -> bool {
+pub(crate) fn is_same_type(a: &Type, b: &Type) -> bool {
     discriminant(a) == discriminant(b) && (!matches!(a, Type::Array(_) | Type::Named(_)) || a == b)
 }
 

@@ -21,16 +21,19 @@ mod heap;
 mod interpreter;
 mod limits;
 mod text;
+mod time;
 
 pub use ancestry::is_instance;
 pub use binding::{Extern, Externs};
 pub use decode::Code;
 pub use externs::{
-    Bounds, DateTime, Matrix, Quaternion, TimeSpan, Vector, Vector3, array_externs, compare,
-    delta_angle, equals, pure_externs, span,
+    Bounds, Matrix, Quaternion, Vector, Vector3, array_externs, compare, delta_angle, equals,
+    pure_externs, scanned_range,
 };
 pub use fault::{Fault, FaultKind, Halt};
 pub use heap::Heap;
 pub use interpreter::{Host, LateExtern, Stats, Vm, run, run_traced};
-pub use limits::{DEFAULT_BUDGET, reserve, spend, spend_instructions, spent};
-pub use text::{composite::composite, integer_of, to_text};
+pub use limits::{DEFAULT_BUDGET, check_memory, spend_elements, spend_instructions, spent};
+pub use text::composite::format_composite;
+pub use text::to_text;
+pub use time::{DateTime, DateTimeKind, TimeSpan};

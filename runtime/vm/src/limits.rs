@@ -20,7 +20,7 @@ thread_local! {
 }
 
 /// Fails unless `bytes` more would fit in memory.
-pub fn reserve(bytes: usize) -> Result<()> {
+pub fn check_memory(bytes: usize) -> Result<()> {
     if live_bytes().saturating_add(bytes) > MAX_BYTES {
         let message = format!("the program needs more than {} MiB", MAX_BYTES >> 20);
         return Err(FaultKind::OutOfMemory.because(message));
@@ -30,7 +30,7 @@ pub fn reserve(bytes: usize) -> Result<()> {
 
 /// Records that an extern went through `elements` characters or array elements. They count against
 /// the budget, or an endless loop of large copies would run for days.
-pub fn spend(elements: usize) {
+pub fn spend_elements(elements: usize) {
     ELEMENTS.set(ELEMENTS.get() + elements as u64);
 }
 

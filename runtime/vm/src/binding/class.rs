@@ -47,7 +47,7 @@ impl<C: 'static> Class<'_, C> {
         body: impl Fn(&mut C, &[Value]) -> Result<Value> + Send + Sync + 'static,
     ) {
         let shape = Shape::new(&[&[self.owner()], parameters].concat(), result);
-        self.insert(name, Role::Method, shape, dynamic_body(Box::new(body)));
+        self.insert(name, Role::Method, shape, untyped_body(Box::new(body)));
     }
 
     /// The same for a static method.
@@ -58,12 +58,8 @@ impl<C: 'static> Class<'_, C> {
         result: Option<Type>,
         body: impl Fn(&mut C, &[Value]) -> Result<Value> + Send + Sync + 'static,
     ) {
-        self.insert(
-            name,
-            Role::Static,
-            Shape::new(parameters, result),
-            dynamic_body(Box::new(body)),
-        );
+        let shape = Shape::new(parameters, result);
+        self.insert(name, Role::Static, shape, untyped_body(Box::new(body)));
     }
 
     /// A static method with parameters that are passed by reference and are also read. `body` gives
@@ -105,20 +101,6 @@ impl<C: 'static> Class<'_, C> {
         self.function(&format!("get_{name}"), move || value);
     }
 
-    /// A member whose types are known only as data. `body` gets inputs of those types, and an
-    /// instance that is not null.
-    pub(crate) fn dynamic(
-        &mut self,
-        name: &str,
-        role: Role,
-        inputs: &[Type],
-        result: Type,
-        body: impl Fn(&[Value]) -> Result<Value> + Send + Sync + 'static,
-    ) {
-        let shape = Shape::new(inputs, Some(result));
-        self.insert(name, role, shape, dynamic_body(Box::new(move |_, inputs| body(inputs))));
-    }
-
     /// A member that reads and writes its slots by itself.
     pub(crate) fn raw(
         &mut self,
@@ -135,15 +117,15 @@ impl<C: 'static> Class<'_, C> {
         let name = shape.signature(&self.owner, name).mangled();
         let (reads, writes) = ((0..shape.inputs).collect(), shape.outputs().collect());
         let prototype = Prototype::new(name.clone(), &shape.types, reads, writes);
-        let prototype = Prototype { shape, ..prototype };
-        let earlier = self.externs.by_name.insert(name, Extern { prototype, body });
+        let earlier = self.externs.by_name.insert(name, Extern { prototype, shape, body });
         assert!(earlier.is_none(), "{earlier:?} is defined twice");
     }
 }
 
-type DynamicBody<C> = Box<dyn Fn(&mut C, &[Value]) -> Result<Value> + Send + Sync>;
+type UntypedBody<C> = Box<dyn Fn(&mut C, &[Value]) -> Result<Value> + Send + Sync>;
 
-fn dynamic_body<C: 'static>(body: DynamicBody<C>) -> Body<C> {
+/// Takes a box, so that it is compiled once and not for each extern.
+fn untyped_body<C: 'static>(body: UntypedBody<C>) -> Body<C> {
     Box::new(move |context, frame| {
         let mut inputs = SmallVec::<[Value; 4]>::new();
         for index in 0..frame.shape.inputs {

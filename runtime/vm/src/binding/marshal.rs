@@ -3,17 +3,19 @@
 //! A reference type refuses null unless it is wrapped in `Option`.
 
 use std::marker::PhantomData;
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 
 use udonc_program::{Array, Scalar, Str, Type, Value};
 
 use crate::ancestry::is_instance;
 use crate::limits;
 
+/// A Rust type that stands for a .NET type.
 pub trait Typed: Sized + 'static {
     fn ty() -> Type;
 }
 
+/// What an extern can take as its instance or a parameter.
 pub trait Input: Typed {
     /// `None` unless `value` is an instance of `declared`, which is [`Typed::ty`].
     fn from_value(value: &Value, declared: &Type) -> Option<Self>;
@@ -24,6 +26,7 @@ pub trait Input: Typed {
     }
 }
 
+/// What an extern can give as its result or an `out` parameter.
 pub trait Output: Typed {
     fn into_value(self) -> Value;
 }
@@ -60,7 +63,12 @@ scalars!(bool, i8, u8, i16, u16, i32, u32, i64, u64, f32, f64);
 
 /// Implements the three traits for a type that one variant of `Value` holds.
 macro_rules! variant {
-    ($rust:ty, $ty:expr, $null:expr, $held:pat => $read:expr, $own:pat => $write:expr) => {
+    (
+        $rust:ty = $ty:expr;
+        null: $null:expr;
+        read: $held:pat $(if $guard:expr)? => $read:expr;
+        write: $own:pat => $write:expr;
+    ) => {
         impl $crate::binding::Typed for $rust {
             fn ty() -> Type {
                 $ty
@@ -70,7 +78,10 @@ macro_rules! variant {
         impl $crate::binding::Input for $rust {
             #[inline]
             fn from_value(value: &Value, _: &Type) -> Option<$rust> {
-                if let $held = value { Some($read) } else { None }
+                match value {
+                    $held $(if $guard)? => Some($read),
+                    _ => None,
+                }
             }
 
             fn from_null() -> Option<$rust> {
@@ -92,16 +103,36 @@ macro_rules! variant {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Char(pub u16);
 
-variant!(Char, Type::Char, Some(Char(0)), Value::Char(c) => Char(*c), Char(c) => Value::Char(c));
-variant!(Type, Type::SystemType, None, Value::Type(ty) => ty.clone(), ty => Value::Type(ty));
-variant!(Str, Type::String, None, Value::String(text) => text.clone(), text => {
-    limits::spend(text.len());
-    Value::String(text)
-});
-variant!(
-    Array, Type::named("System.Array", "mscorlib"), None,
-    Value::Array(array) => array.clone(), array => Value::Array(array)
-);
+variant! {
+    Char = Type::Char;
+    null: Some(Char(0));
+    read: Value::Char(unit) => Char(*unit);
+    write: Char(unit) => Value::Char(unit);
+}
+
+variant! {
+    Type = Type::SystemType;
+    null: None;
+    read: Value::Type(ty) => ty.clone();
+    write: ty => Value::Type(ty);
+}
+
+variant! {
+    Str = Type::String;
+    null: None;
+    read: Value::String(text) => text.clone();
+    write: text => {
+        limits::spend_elements(text.len());
+        Value::String(text)
+    };
+}
+
+variant! {
+    Array = known_type("SystemArray");
+    null: None;
+    read: Value::Array(array) => array.clone();
+    write: array => Value::Array(array);
+}
 
 /// `object`, null included.
 impl Typed for Value {
@@ -150,8 +181,8 @@ pub struct ArrayOf<T>(Array, PhantomData<fn() -> T>);
 
 impl<T: Input> ArrayOf<T> {
     /// The elements in `range`, which must be within bounds. Only `Option` or `Value` keeps nulls.
-    pub fn slice(&self, range: std::ops::Range<usize>) -> Vec<T> {
-        limits::spend(range.len());
+    pub fn slice(&self, range: Range<usize>) -> Vec<T> {
+        limits::spend_elements(range.len());
         let ty = T::ty();
         let read = |value: Value| match value.bits().and_then(|bits| Value::from_bits(&ty, bits)) {
             Some(reinterpreted) => T::from_value(&reinterpreted, &ty),
@@ -176,7 +207,7 @@ impl<T> Deref for ArrayOf<T> {
 impl<T: Output> FromIterator<T> for ArrayOf<T> {
     fn from_iter<I: IntoIterator<Item = T>>(items: I) -> ArrayOf<T> {
         let items = Vec::from_iter(items);
-        limits::spend(items.len());
+        limits::spend_elements(items.len());
         let array = Array::new(&T::ty(), items.len());
         for (index, item) in items.into_iter().enumerate() {
             assert!(array.set(index, item.into_value()), "an output has its declared type");
@@ -283,6 +314,11 @@ impl<K: Typed> Output for EnumOf<K> {
     }
 }
 
+/// The type that a binding names by its mangled name. Panics unless [`Type::from_mangled`] has it.
+pub fn known_type(mangled: &str) -> Type {
+    Type::from_mangled(mangled).expect("bindings name only known types")
+}
+
 /// Declares empty types that stand for known .NET types, by their mangled names.
 #[macro_export]
 macro_rules! markers {
@@ -291,7 +327,7 @@ macro_rules! markers {
 
         impl $crate::binding::Typed for $name {
             fn ty() -> udonc_program::Type {
-                udonc_program::Type::from_mangled($mangled).expect("a marker names a known type")
+                $crate::binding::known_type($mangled)
             }
         }
     )*};

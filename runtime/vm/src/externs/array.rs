@@ -1,22 +1,25 @@
 //! `System.Array` and `System.Buffer`, for arrays of one dimension.
 
+use std::cell::Ref;
 use std::ops::Range;
 
 use udonc_program::{Array, Elements, Type, TypeKind, Value};
 
 use super::convert::widen;
 use super::object::{self, compare, equals};
-use super::{count_of, span, system};
+use super::{checked_index, non_negative, scanned_range};
 use crate::ancestry::{elements_are_compatible, is_assignable, is_instance};
-use crate::binding::{Class, Typed};
+use crate::binding::{Class, Typed, known_type};
 use crate::fault::{Fault, FaultKind, Result};
 use crate::{Externs, limits};
 
 pub(super) fn add(externs: &mut Externs) {
     let class = &mut externs.class(<Array as Typed>::ty());
     members(class);
-    object::inherited(class, &class.owner());
-    class.function("CreateInstance", |element: Type, len: i32| allocate(&element, count_of(len)?));
+    object::inherited(class);
+    class.function("CreateInstance", |element: Type, len: i32| {
+        allocate(&element, non_negative(len)?)
+    });
     class.function("Copy", |from: Array, to: Array, count: i32| copy(from, 0, to, 0, count));
     class.function("Copy", copy);
     class.function("ConstrainedCopy", constrained_copy);
@@ -31,7 +34,7 @@ pub(super) fn add(externs: &mut Externs) {
     });
     class.function("Sort", sort);
 
-    let class = &mut externs.class(system("Buffer"));
+    let class = &mut externs.class(known_type("SystemBuffer"));
     class.function("ByteLength", |array: Array| Ok(bytes_of(&array)?.len() as i32));
     class.function("BlockCopy", block_copy);
 }
@@ -45,18 +48,18 @@ pub(super) fn members(class: &mut Class<'_>) {
         _ => Err(Fault::index(dimension, 1)),
     });
     class.method("Clone", |array: Array| {
-        limits::reserve(footprint(array.element_type(), array.len()))?;
-        limits::spend(array.len());
+        limits::check_memory(Array::footprint(array.element_type(), array.len()))?;
+        limits::spend_elements(array.len());
         Ok(Value::Array(array.shallow_copy()))
     });
     class.method("CopyTo", |from: Array, to: Array, at: i32| {
         copy(from.clone(), 0, to, at, len(&from))
     });
     class.method("GetValue", |array: Array, index: i32| {
-        Ok(element(&array, position(&array, index)?))
+        Ok(element(&array, checked_index(index, array.len())?))
     });
     class.method("SetValue", |array: Array, value: Value, index: i32| {
-        let index = position(&array, index)?;
+        let index = checked_index(index, array.len())?;
         let value = if value.is_null() { Value::default_of(array.element_type()) } else { value };
         store(&array, index, value)
     });
@@ -84,13 +87,9 @@ fn searches(class: &mut Class<'_>) {
 }
 
 pub(super) fn allocate(element: &Type, len: usize) -> Result<Array> {
-    limits::reserve(footprint(element, len))?;
-    limits::spend(len);
+    limits::check_memory(Array::footprint(element, len))?;
+    limits::spend_elements(len);
     Ok(Array::new(element, len))
-}
-
-fn footprint(element: &Type, len: usize) -> usize {
-    len.saturating_mul(element.primitive_size().unwrap_or(size_of::<Value>()))
 }
 
 /// The check that guards a store into an array seen through a base of its element type.
@@ -107,11 +106,6 @@ fn cannot_store(kind: FaultKind, ty: &Type, array: &Array) -> Fault {
 
 fn len(array: &Array) -> i32 {
     array.len() as i32
-}
-
-fn position(array: &Array, index: i32) -> Result<usize> {
-    let position = usize::try_from(index).ok().filter(|&index| index < array.len());
-    position.ok_or_else(|| Fault::index(index, array.len()))
 }
 
 fn element(array: &Array, index: usize) -> Value {
@@ -136,37 +130,27 @@ fn store(array: &Array, index: usize, value: Value) -> Result<()> {
         return Ok(());
     }
     let both_primitive = ty.primitive_size().and(element.primitive_size()).is_some();
-    Err(cannot_store(
-        if both_primitive { FaultKind::Argument } else { FaultKind::InvalidCast },
-        &ty,
-        array,
-    ))
+    let kind = if both_primitive { FaultKind::Argument } else { FaultKind::InvalidCast };
+    Err(cannot_store(kind, &ty, array))
 }
 
-/// Like [`span`], but running past the end is an `ArgumentException`.
-pub(super) fn section(start: i32, count: i32, len: usize) -> Result<Range<usize>> {
-    count_of(start).and(count_of(count))?;
-    span(start, count, len).map_err(|fault| FaultKind::Argument.because(fault.message()))
+/// Like [`scanned_range`], but running past the end is an `ArgumentException`.
+pub(super) fn array_range(start: i32, count: i32, len: usize) -> Result<Range<usize>> {
+    non_negative(start).and(non_negative(count))?;
+    scanned_range(start, count, len).map_err(|fault| FaultKind::Argument.because(fault.message()))
 }
 
 fn copy(from: Array, start: i32, to: Array, at: i32, count: i32) -> Result<()> {
-    count_of(at)?;
-    let source = section(start, count, from.len())?;
-    let target = section(at, count, to.len())?;
+    non_negative(at)?;
+    let source = array_range(start, count, from.len())?;
+    let target = array_range(at, count, to.len())?;
     let (from_type, to_type) = (from.element_type(), to.element_type());
-    if let Some(size) =
-        from_type.primitive_size().filter(|_| elements_are_compatible(from_type, to_type))
-    {
-        return copy_bytes(&from, source.start * size..source.end * size, &to, target.start * size);
-    }
     if elements_are_compatible(from_type, to_type) {
-        let values = match &*from.elements() {
-            Elements::Values(values) => values[source].to_vec(),
-            Elements::Packed(_) => unreachable!("primitives were copied as bytes"),
-        };
-        if let Elements::Values(slots) = &mut *to.elements_mut() {
-            slots[target].iter_mut().zip(values).for_each(|(slot, value)| *slot = value);
+        if let Some(size) = from_type.primitive_size() {
+            let bytes = source.start * size..source.end * size;
+            return copy_bytes(&from, bytes, &to, target.start * size);
         }
+        copy_values(&from, source, &to, target);
         return Ok(());
     }
     let widens = widen(&Value::default_of(from_type), to_type).is_some();
@@ -183,13 +167,23 @@ fn constrained_copy(from: Array, start: i32, to: Array, at: i32, count: i32) -> 
     copy(from, start, to, at, count)
 }
 
-pub(super) fn bytes_of(array: &Array) -> Result<std::cell::Ref<'_, [u8]>> {
-    let bytes = std::cell::Ref::filter_map(array.elements(), |elements| match elements {
+pub(super) fn bytes_of(array: &Array) -> Result<Ref<'_, [u8]>> {
+    let bytes = Ref::filter_map(array.elements(), |elements| match elements {
         Elements::Packed(bytes) => Some(&**bytes),
         Elements::Values(_) => None,
     });
-    bytes
-        .map_err(|_| FaultKind::Argument.because(format!("a `{}` holds no primitives", array.ty())))
+    let message = || format!("a `{}` holds no primitives", array.ty());
+    bytes.map_err(|_| FaultKind::Argument.because(message()))
+}
+
+fn copy_values(from: &Array, source: Range<usize>, to: &Array, target: Range<usize>) {
+    let mut values = match &*from.elements() {
+        Elements::Values(values) => values[source].to_vec(),
+        Elements::Packed(_) => unreachable!("primitives are copied as bytes"),
+    };
+    if let Elements::Values(slots) = &mut *to.elements_mut() {
+        slots[target].swap_with_slice(&mut values);
+    }
 }
 
 fn copy_bytes(from: &Array, source: Range<usize>, to: &Array, at: usize) -> Result<()> {
@@ -201,13 +195,13 @@ fn copy_bytes(from: &Array, source: Range<usize>, to: &Array, at: usize) -> Resu
 }
 
 fn block_copy(from: Array, start: i32, to: Array, at: i32, count: i32) -> Result<()> {
-    let source = section(start, count, bytes_of(&from)?.len())?;
-    let target = section(at, count, bytes_of(&to)?.len())?;
+    let source = array_range(start, count, bytes_of(&from)?.len())?;
+    let target = array_range(at, count, bytes_of(&to)?.len())?;
     copy_bytes(&from, source, &to, target.start)
 }
 
 fn clear(array: Array, start: i32, count: i32) -> Result<()> {
-    let range = span(start, count, array.len())
+    let range = scanned_range(start, count, array.len())
         .map_err(|fault| FaultKind::IndexOutOfRange.because(fault.message()))?;
     let size = array.element_type().primitive_size().unwrap_or(1);
     match &mut *array.elements_mut() {
@@ -218,7 +212,7 @@ fn clear(array: Array, start: i32, count: i32) -> Result<()> {
 }
 
 fn reverse(array: Array, start: i32, count: i32) -> Result<()> {
-    let range = section(start, count, array.len())?;
+    let range = array_range(start, count, array.len())?;
     for offset in 0..range.len() / 2 {
         array.swap(range.start + offset, range.end - 1 - offset);
     }
@@ -226,8 +220,8 @@ fn reverse(array: Array, start: i32, count: i32) -> Result<()> {
 }
 
 fn index_of(array: Array, value: Value, start: i32, count: i32) -> Result<i32> {
-    let found =
-        span(start, count, array.len())?.find(|&index| equals(&element(&array, index), &value));
+    let found = scanned_range(start, count, array.len())?
+        .find(|&index| equals(&element(&array, index), &value));
     Ok(found.map_or(-1, |index| index as i32))
 }
 
@@ -235,8 +229,9 @@ fn last_index_of(array: Array, value: Value, last: i32, count: i32) -> Result<i3
     if array.is_empty() {
         return Ok(-1);
     }
-    count_of(last)?;
-    let mut range = span(last.saturating_sub(count).saturating_add(1), count, array.len())?;
+    non_negative(last)?;
+    let mut range =
+        scanned_range(last.saturating_sub(count).saturating_add(1), count, array.len())?;
     let found = range.rfind(|&index| equals(&element(&array, index), &value));
     Ok(found.map_or(-1, |index| index as i32))
 }
@@ -247,7 +242,7 @@ fn order(a: &Value, b: &Value) -> Result<i32> {
 }
 
 fn binary_search(array: Array, start: i32, count: i32, value: Value) -> Result<i32> {
-    let Range { start: mut low, end: mut high } = section(start, count, array.len())?;
+    let Range { start: mut low, end: mut high } = array_range(start, count, array.len())?;
     while low < high {
         let middle = low + (high - 1 - low) / 2;
         match order(&element(&array, middle), &value)? {
@@ -261,7 +256,7 @@ fn binary_search(array: Array, start: i32, count: i32, value: Value) -> Result<i
 
 fn sort(keys: Array, items: Option<Array>, start: i32, count: i32) -> Result<()> {
     let len = items.as_ref().map_or(keys.len(), |items| items.len().min(keys.len()));
-    let range = section(start, count, len)?;
+    let range = array_range(start, count, len)?;
     let items = items.filter(|items| *items != keys);
     let compare = |a, b| order(&element(&keys, a), &element(&keys, b));
     let swap = |a, b| std::iter::once(&keys).chain(&items).for_each(|array| array.swap(a, b));

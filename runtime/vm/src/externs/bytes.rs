@@ -4,11 +4,11 @@ use base64::Engine;
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 use udonc_program::{Elements, HostObject, Str, Type, Value};
 
-use super::array::bytes_of;
+use super::array::{array_range, bytes_of};
 use super::primitive::PRIMITIVES;
 use super::string::{chars, units};
-use super::{bounded, convert, span, system};
-use crate::binding::{ArrayOf, Char, Class, Input, Output, Role, Shape, Typed};
+use super::{checked_range, convert, scanned_range};
+use crate::binding::{ArrayOf, Char, Class, Output, Role, Shape, Typed, known_type, variant};
 use crate::fault::{FaultKind, Result};
 use crate::{Externs, limits};
 
@@ -23,9 +23,9 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
 struct Utf8;
 
 pub(super) fn add(externs: &mut Externs) {
-    bit_converter(&mut externs.class(system("BitConverter")));
+    bit_converter(&mut externs.class(known_type("SystemBitConverter")));
     encoding(&mut externs.class(<Utf8 as Typed>::ty()));
-    let class = &mut externs.class(system("Convert"));
+    let class = &mut externs.class(known_type("SystemConvert"));
     let encode = |bytes: Vec<u8>| Str::from(BASE64.encode(bytes));
     class.function("ToBase64String", move |bytes: Bytes| all(&bytes).map(encode));
     class.function("ToBase64String", move |bytes: Bytes, start: i32, count: i32| {
@@ -45,14 +45,16 @@ fn bit_converter(class: &mut Class<'_>) {
     class.function("Int64BitsToDouble", |bits: i64| f64::from_bits(bits.cast_unsigned()));
     for ty in PRIMITIVES.into_iter().filter(|ty| !matches!(ty, Type::Byte | Type::SByte)) {
         let size = ty.primitive_size().expect("a primitive has a size");
-        class.dynamic("GetBytes", Role::Static, std::slice::from_ref(&ty), Bytes::ty(), move |v| {
-            array(&v[0].bits().unwrap_or(0).to_le_bytes()[..size]).map(Bytes::into_value)
+        let parameters = [ty.clone()];
+        class.untyped_function("GetBytes", &parameters, Some(Bytes::ty()), move |_, inputs| {
+            let bits = inputs[0].bits().expect("an input has its declared type");
+            array(&bits.to_le_bytes()[..size]).map(Bytes::into_value)
         });
         let shape = Shape::new(&[Bytes::ty(), Type::Int32], Some(ty.clone()));
         class.raw(&convert::name(&ty), Role::Static, shape, move |frame| {
             let (bytes, start): (Bytes, i32) = (frame.read(0)?, frame.read(1)?);
-            bounded(start, 1, bytes.len())?;
-            let range = super::array::section(start, size as i32, bytes.len())?;
+            checked_range(start, 1, bytes.len())?;
+            let range = array_range(start, size as i32, bytes.len())?;
             let value = Elements::unpack(&bytes_of(&bytes)?[range], &ty, 0);
             frame.write(2, value)
         });
@@ -72,12 +74,13 @@ fn encoding(class: &mut Class<'_>) {
         part(&bytes, start, count).map(decode)
     });
     class.method("GetChars", move |_: Utf8, bytes: Bytes| Ok(chars(&decode(all(&bytes)?))));
-    class
-        .method("GetCharCount", move |_: Utf8, bytes: Bytes| Ok(decode(all(&bytes)?).len() as i32));
+    class.method("GetCharCount", move |_: Utf8, bytes: Bytes| {
+        all(&bytes).map(|bytes| decode(bytes).len() as i32)
+    });
 }
 
 fn array(bytes: &[u8]) -> Result<Bytes> {
-    limits::reserve(bytes.len() * 2)?;
+    limits::check_memory(bytes.len() * 2)?;
     Ok(bytes.iter().copied().collect())
 }
 
@@ -86,8 +89,8 @@ fn all(bytes: &Bytes) -> Result<Vec<u8>> {
 }
 
 fn part(bytes: &Bytes, start: i32, count: i32) -> Result<Vec<u8>> {
-    let range = span(start, count, bytes.len())?;
-    limits::reserve(range.len() * 4)?;
+    let range = scanned_range(start, count, bytes.len())?;
+    limits::check_memory(range.len() * 4)?;
     Ok(bytes_of(bytes)?[range].to_vec())
 }
 
@@ -97,20 +100,9 @@ impl HostObject for Utf8 {
     }
 }
 
-impl Typed for Utf8 {
-    fn ty() -> Type {
-        system("Text.Encoding")
-    }
-}
-
-impl Input for Utf8 {
-    fn from_value(value: &Value, _: &Type) -> Option<Utf8> {
-        value.as_host().copied()
-    }
-}
-
-impl Output for Utf8 {
-    fn into_value(self) -> Value {
-        Value::host(self)
-    }
+variant! {
+    Utf8 = known_type("SystemTextEncoding");
+    null: None;
+    read: value if value.as_host::<Utf8>().is_some() => Utf8;
+    write: it => Value::host(it);
 }

@@ -3,7 +3,7 @@
 use udonc_program::{Str, Type};
 use unicode_general_category::get_general_category;
 
-use super::bounded;
+use super::checked_range;
 use super::culture::Culture;
 use crate::Externs;
 use crate::binding::{Char, Class};
@@ -33,7 +33,7 @@ pub(super) fn add(externs: &mut Externs) {
     let class = &mut externs.class(Type::Char);
     for (name, test) in TESTS {
         class.function(name, move |Char(unit): Char| test(unit));
-        class.function(name, move |text: Str, index: i32| Ok(test(from(&text, index)?[0])));
+        class.function(name, move |text: Str, index: i32| Ok(test(tail(&text, index)?[0])));
     }
     for (name, map) in [("ToUpper", upper as fn(u16) -> u16), ("ToLower", lower)] {
         let change = move |Char(unit): Char| Char(map(unit));
@@ -47,17 +47,17 @@ pub(super) fn add(externs: &mut Externs) {
 
 fn code_points(class: &mut Class<'_>) {
     class.function("IsSurrogatePair", |Char(high): Char, Char(low): Char| {
-        pair(&[high, low]).is_some()
+        surrogate_pair(&[high, low]).is_some()
     });
     class.function("IsSurrogatePair", |text: Str, index: i32| {
-        Ok(pair(from(&text, index)?).is_some())
+        Ok(surrogate_pair(tail(&text, index)?).is_some())
     });
     class.function("ConvertToUtf32", |Char(high): Char, Char(low): Char| {
-        pair(&[high, low])
+        surrogate_pair(&[high, low])
             .ok_or_else(|| FaultKind::ArgumentOutOfRange.because("not a surrogate pair"))
     });
     class.function("ConvertToUtf32", |text: Str, index: i32| {
-        first(from(&text, index)?)
+        first_code_point(tail(&text, index)?)
             .ok_or_else(|| FaultKind::Argument.because("a surrogate is unpaired"))
     });
     class.function("ConvertFromUtf32", |code: i32| {
@@ -78,15 +78,15 @@ fn category(unit: u16) -> &'static str {
 }
 
 /// The text from `index` on, of which there must be some.
-fn from(text: &[u16], index: i32) -> Result<&[u16]> {
-    Ok(&text[bounded(index, 1, text.len())?.start..])
+fn tail(text: &[u16], index: i32) -> Result<&[u16]> {
+    Ok(&text[checked_range(index, 1, text.len())?.start..])
 }
 
 /// The code point that `units` starts with.
-fn first(units: &[u16]) -> Option<i32> {
+fn first_code_point(units: &[u16]) -> Option<i32> {
     char::decode_utf16(units.iter().copied()).next()?.ok().map(|scalar| scalar as i32)
 }
 
-fn pair(units: &[u16]) -> Option<i32> {
-    first(units).filter(|&code| code > 0xFFFF)
+fn surrogate_pair(units: &[u16]) -> Option<i32> {
+    first_code_point(units).filter(|&code| code > 0xFFFF)
 }

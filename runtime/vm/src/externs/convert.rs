@@ -4,15 +4,14 @@ use udonc_program::{Str, Type, Value};
 
 use super::culture::Provider;
 use super::primitive::PRIMITIVES;
-use super::system;
 use crate::Externs;
-use crate::binding::{Class, Role, Shape, Typed};
+use crate::binding::{Class, Role, Shape, Typed, known_type};
 use crate::fault::{FaultKind, Result};
 use crate::text::parse::{Styles, parse};
 use crate::text::{integer_as, integer_of, to_text};
 
 pub(super) fn add(externs: &mut Externs) {
-    let class = &mut externs.class(system("Convert"));
+    let class = &mut externs.class(known_type("SystemConvert"));
     let sources = || PRIMITIVES.into_iter().chain([Type::String, Type::Object]);
     for to in sources().filter(|to| *to != Type::Object) {
         for from in sources() {
@@ -23,14 +22,14 @@ pub(super) fn add(externs: &mut Externs) {
         }
     }
     for ty in PRIMITIVES.into_iter().filter(|ty| *ty != Type::Char && integer_as(ty, 0).is_some()) {
-        let inputs = [Type::String, Type::Int32];
-        class.dynamic(&name(&ty), Role::Static, &inputs, ty.clone(), move |v| {
-            from_radix(&v[0], &ty, radix(&v[1])?)
+        let parameters = [Type::String, Type::Int32];
+        class.untyped_function(&name(&ty), &parameters, Some(ty.clone()), move |_, inputs| {
+            from_radix(&inputs[0], &ty, radix(&inputs[1])?)
         });
     }
     for ty in [Type::Byte, Type::Int16, Type::Int32, Type::Int64] {
-        class.dynamic("ToString", Role::Static, &[ty, Type::Int32], Type::String, |v| {
-            Ok(Value::String(in_radix(&v[0], radix(&v[1])?)))
+        class.untyped_function("ToString", &[ty, Type::Int32], Some(Type::String), |_, inputs| {
+            Ok(Value::String(in_radix(&inputs[0], radix(&inputs[1])?)))
         });
     }
 }
@@ -86,6 +85,7 @@ fn convert(value: &Value, to: &Type) -> Result<Value> {
 fn from_integer(number: i128, to: &Type) -> Option<Value> {
     match (to, i64::try_from(number)) {
         (Type::Boolean, _) => Some((number != 0).into()),
+        // The processor converts an `i64`, and only a slow routine an `i128`.
         (Type::Single, Ok(number)) => Some((number as f32).into()),
         (Type::Single, Err(_)) => Some((number as f32).into()),
         (Type::Double, _) => Some((number as f64).into()),

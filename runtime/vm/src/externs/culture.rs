@@ -2,9 +2,8 @@
 
 use udonc_program::{HostObject, Str, Type, Value};
 
-use super::system;
 use crate::Externs;
-use crate::binding::{Input, Output, Typed};
+use crate::binding::{Input, Typed, known_type, variant};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Culture;
@@ -28,27 +27,16 @@ impl HostObject for Culture {
     }
 }
 
-impl Typed for Culture {
-    fn ty() -> Type {
-        system("Globalization.CultureInfo")
-    }
-}
-
-impl Input for Culture {
-    fn from_value(value: &Value, _: &Type) -> Option<Culture> {
-        value.as_host().copied()
-    }
-}
-
-impl Output for Culture {
-    fn into_value(self) -> Value {
-        Value::host(self)
-    }
+variant! {
+    Culture = known_type("SystemGlobalizationCultureInfo");
+    null: None;
+    read: value if value.as_host::<Culture>().is_some() => Culture;
+    write: it => Value::host(it);
 }
 
 impl Typed for Provider {
     fn ty() -> Type {
-        system("IFormatProvider")
+        known_type("SystemIFormatProvider")
     }
 }
 

@@ -1,11 +1,11 @@
 //! `System.Math`.
 
+use std::cmp::Ordering;
 use std::f64::consts;
 
 use super::operators::division_fault;
-use super::system;
 use crate::Externs;
-use crate::binding::{Class, EnumOf, Input, Out, Output};
+use crate::binding::{Class, EnumOf, Input, Out, Output, known_type};
 use crate::fault::{Fault, FaultKind, Result};
 
 crate::markers! {
@@ -13,6 +13,9 @@ crate::markers! {
 }
 
 type Midpoint = EnumOf<MidpointRounding>;
+
+const TO_EVEN: Midpoint = Midpoint::new(0);
+const AWAY_FROM_ZERO: Midpoint = Midpoint::new(1);
 
 type Unary = fn(f64) -> f64;
 
@@ -42,7 +45,7 @@ const OWN: [(&str, Unary); 6] = [
 ];
 
 pub(super) fn add(externs: &mut Externs) {
-    let class = &mut externs.class(system("Math"));
+    let class = &mut externs.class(known_type("SystemMath"));
     class.constant("E", consts::E);
     class.constant("PI", consts::PI);
     for (name, function) in SHARED.into_iter().chain(OWN) {
@@ -50,10 +53,10 @@ pub(super) fn add(externs: &mut Externs) {
     }
     class.function("Abs", f32::abs);
     class.function("Atan2", f64::atan2);
-    class.function("Pow", pow);
+    class.function("Pow", f64::powf);
     class.function("Log", log);
     class.function("IEEERemainder", ieee_remainder);
-    class.function("Round", |x: f64, digits: i32| round(x, digits, Midpoint::new(0)));
+    class.function("Round", |x: f64, digits: i32| round(x, digits, TO_EVEN));
     class.function("Round", |x: f64, mode: Midpoint| round(x, 0, mode));
     class.function("Round", round);
     class.function("Sign", sign);
@@ -69,7 +72,7 @@ pub(super) fn add(externs: &mut Externs) {
     macro_rules! div_rem {
         ($($own:ty),*) => {$(
             class.function("DivRem", |a: $own, b: $own| -> Result<_> {
-                let quotient = a.checked_div(b).ok_or_else(|| division_fault(b == 0))?;
+                let quotient = a.checked_div(b).ok_or_else(|| division_fault(b))?;
                 Ok(Out(a % b, quotient))
             });
         )*};
@@ -92,10 +95,6 @@ pub(super) fn abs_fault() -> Fault {
     FaultKind::Overflow.because("the smallest integer has no absolute value")
 }
 
-pub(super) fn pow(x: f64, y: f64) -> f64 {
-    x.powf(y)
-}
-
 pub(super) fn log(x: f64, base: f64) -> f64 {
     if base == 1.0 || x != 1.0 && (base == 0.0 || base == f64::INFINITY) {
         return f64::NAN;
@@ -112,8 +111,8 @@ fn ieee_remainder(x: f64, y: f64) -> f64 {
     let near = x % y;
     let far = near - y.abs() * x.signum();
     let far_wins = match far.abs().partial_cmp(&near.abs()) {
-        Some(std::cmp::Ordering::Equal) => (x / y).round_ties_even().abs() > (x / y).abs(),
-        order => order == Some(std::cmp::Ordering::Less),
+        Some(Ordering::Equal) => (x / y).round_ties_even().abs() > (x / y).abs(),
+        order => order == Some(Ordering::Less),
     };
     if far_wins { far } else { near }
 }
@@ -122,11 +121,11 @@ fn round(x: f64, digits: i32, mode: Midpoint) -> Result<f64> {
     if !(0..=15).contains(&digits) {
         return Err(FaultKind::ArgumentOutOfRange.because("can only round to 0 to 15 digits"));
     }
-    let to_integer = match mode.0 {
-        0 => f64::round_ties_even,
-        1 => f64::round,
-        mode => {
-            return Err(FaultKind::Argument.because(format!("{mode} is not a rounding mode")));
+    let to_integer = match mode {
+        _ if mode == TO_EVEN => f64::round_ties_even,
+        _ if mode == AWAY_FROM_ZERO => f64::round,
+        _ => {
+            return Err(FaultKind::Argument.because(format!("{} is not a rounding mode", mode.0)));
         }
     };
     let scale = 10_u64.pow(digits.cast_unsigned()) as f64;

@@ -2,18 +2,16 @@
 
 use std::f32::consts::PI;
 
-use udonc_program::Type;
-
 use super::math;
 use crate::Externs;
-use crate::binding::{ArrayOf, Class, Input, Output};
+use crate::binding::{ArrayOf, Class, Input, Output, known_type};
 
-pub(crate) const DEG_TO_RAD: f32 = PI * 2.0 / 360.0;
-pub(crate) const RAD_TO_DEG: f32 = 1.0 / DEG_TO_RAD;
+pub(super) const DEG_TO_RAD: f32 = PI * 2.0 / 360.0;
+pub(super) const RAD_TO_DEG: f32 = 1.0 / DEG_TO_RAD;
 const EPSILON: f32 = f32::from_bits(1);
 
 pub(super) fn add(externs: &mut Externs) {
-    let class = &mut externs.class(Type::named("UnityEngine.Mathf", "UnityEngine.CoreModule"));
+    let class = &mut externs.class(known_type("UnityEngineMathf"));
     class.constant("PI", PI);
     class.constant("Deg2Rad", DEG_TO_RAD);
     class.constant("Rad2Deg", RAD_TO_DEG);
@@ -24,7 +22,7 @@ pub(super) fn add(externs: &mut Externs) {
         class.function(name, move |x: f32| function(x.into()) as f32);
     }
     for (name, function) in
-        [("Atan2", f64::atan2 as fn(f64, f64) -> f64), ("Pow", math::pow), ("Log", math::log)]
+        [("Atan2", f64::atan2 as fn(f64, f64) -> f64), ("Pow", f64::powf), ("Log", math::log)]
     {
         class.function(name, move |a: f32, b: f32| function(a.into(), b.into()) as f32);
     }
@@ -42,7 +40,7 @@ pub(super) fn add(externs: &mut Externs) {
     class.function("LinearToGammaSpace", linear_to_gamma);
     class.function("Gamma", |x: f32, limit: f32, gamma: f32| {
         let size = x.abs();
-        let curved = math::pow((size / limit).into(), gamma.into()) as f32 * limit;
+        let curved = f64::from(size / limit).powf(gamma.into()) as f32 * limit;
         sign(x) * if size > limit { size } else { curved }
     });
     bounds::<i32>(class);
@@ -67,12 +65,7 @@ fn interpolation(class: &mut Class<'_>) {
     class.function("Lerp", |a: f32, b: f32, t: f32| lerp(a, b, clamp01(t)));
     class.function("LerpUnclamped", lerp);
     class.function("LerpAngle", |a: f32, b: f32, t: f32| a + delta_angle(a, b) * clamp01(t));
-    class.function(
-        "InverseLerp",
-        |a: f32, b: f32, x: f32| {
-            if a == b { 0.0 } else { clamp01((x - a) / (b - a)) }
-        },
-    );
+    class.function("InverseLerp", inverse_lerp);
     class.function("SmoothStep", |from: f32, to: f32, t: f32| {
         let t = clamp01(t);
         let t = -2.0 * t * t * t + 3.0 * t * t;
@@ -108,34 +101,39 @@ pub(super) fn to_int(x: f32) -> i32 {
     if x < -(i32::MIN as f32) { x as i32 } else { i32::MIN }
 }
 
-pub(crate) fn sign(x: f32) -> f32 {
+pub(super) fn sign(x: f32) -> f32 {
     if x >= 0.0 { 1.0 } else { -1.0 }
 }
 
-pub(crate) fn min<T: PartialOrd>(a: T, b: T) -> T {
+pub(super) fn min<T: PartialOrd>(a: T, b: T) -> T {
     if a < b { a } else { b }
 }
 
-pub(crate) fn max<T: PartialOrd>(a: T, b: T) -> T {
+pub(super) fn max<T: PartialOrd>(a: T, b: T) -> T {
     if a > b { a } else { b }
 }
 
-pub(crate) fn clamp<T: PartialOrd>(x: T, low: T, high: T) -> T {
+pub(super) fn clamp<T: PartialOrd>(x: T, low: T, high: T) -> T {
     if x < low { low } else { min(high, x) }
 }
 
-pub(crate) fn clamp01(x: f32) -> f32 {
+pub(super) fn clamp01(x: f32) -> f32 {
     clamp(x, 0.0, 1.0)
 }
 
-pub(crate) fn lerp(a: f32, b: f32, t: f32) -> f32 {
+pub(super) fn lerp(a: f32, b: f32, t: f32) -> f32 {
     a + (b - a) * t
+}
+
+fn inverse_lerp(a: f32, b: f32, x: f32) -> f32 {
+    if a == b { 0.0 } else { clamp01((x - a) / (b - a)) }
 }
 
 fn repeat(t: f32, length: f32) -> f32 {
     clamp(t - (t / length).floor() * length, 0.0, length)
 }
 
+/// `Mathf.DeltaAngle`: the shortest turn from one angle to another, in degrees.
 pub fn delta_angle(from: f32, to: f32) -> f32 {
     let delta = repeat(to - from, 360.0);
     if delta > 180.0 { delta - 360.0 } else { delta }

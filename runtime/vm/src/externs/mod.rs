@@ -10,23 +10,19 @@ mod mathf;
 mod object;
 mod operators;
 mod primitive;
-pub(crate) mod record;
 mod sort;
 mod string;
-pub(crate) mod time;
+mod time;
 mod typed_array;
 mod unity;
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use udonc_program::Type;
-
-use crate::fault::{FaultKind, Result};
+use crate::fault::{Fault, FaultKind, Result};
 use crate::{Externs, limits};
 pub use mathf::delta_angle;
 pub use object::{compare, equals};
-pub use time::{DateTime, TimeSpan};
 pub use typed_array::array_externs;
 pub use unity::{Bounds, Matrix, Quaternion, Vector, Vector3};
 
@@ -53,19 +49,23 @@ pub fn pure_externs() -> &'static Externs {
     &EXTERNS
 }
 
-/// A type of the `System` namespace.
-fn system(name: &str) -> Type {
-    Type::named(&format!("System.{name}"), "mscorlib")
-}
-
 /// An argument that may not be negative.
-fn count_of(count: i32) -> Result<usize> {
+fn non_negative(count: i32) -> Result<usize> {
     usize::try_from(count)
         .map_err(|_| FaultKind::ArgumentOutOfRange.because(format!("{count} is negative")))
 }
 
+/// An index into something of length `len`.
+#[inline]
+fn checked_index(index: i32, len: usize) -> Result<usize> {
+    match usize::try_from(index) {
+        Ok(position) if position < len => Ok(position),
+        _ => Err(Fault::index(index, len)),
+    }
+}
+
 /// The `count` positions from `start` in something of length `len`.
-fn bounded(start: i32, count: i32, len: usize) -> Result<Range<usize>> {
+fn checked_range(start: i32, count: i32, len: usize) -> Result<Range<usize>> {
     match (usize::try_from(start), usize::try_from(count)) {
         (Ok(start), Ok(count)) if start + count <= len => Ok(start..start + count),
         _ => Err(FaultKind::ArgumentOutOfRange
@@ -73,7 +73,8 @@ fn bounded(start: i32, count: i32, len: usize) -> Result<Range<usize>> {
     }
 }
 
-/// The `count` positions from `start` in a length of `len`, for a caller that goes through them.
-pub fn span(start: i32, count: i32, len: usize) -> Result<Range<usize>> {
-    bounded(start, count, len).inspect(|range| limits::spend(range.len()))
+/// The `count` positions from `start` in a length of `len`. Going through them counts against the
+/// budget.
+pub fn scanned_range(start: i32, count: i32, len: usize) -> Result<Range<usize>> {
+    checked_range(start, count, len).inspect(|range| limits::spend_elements(range.len()))
 }

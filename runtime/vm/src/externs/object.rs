@@ -3,25 +3,25 @@
 use std::cmp::Ordering;
 use std::mem::discriminant;
 
-use udonc_program::{Str, Type, TypeKind, Value};
+use udonc_program::{HostObject, Str, Type, TypeKind, Value, string_hash};
 
 use super::time;
 use crate::Externs;
 use crate::ancestry::{is_assignable, is_instance};
-use crate::binding::{Class, Role};
+use crate::binding::Class;
 use crate::fault::{FaultKind, Result};
 use crate::text::{collation, integer_of, to_text};
 
 /// Bounds the recursion over a type that a program builds.
-const MAX_RANK: usize = 64;
+const MAX_ARRAY_NESTING: usize = 64;
 
 pub(super) fn add(externs: &mut Externs) {
     let class = &mut externs.class(Type::Object);
-    inherited(class, &Type::Object);
+    inherited(class);
     class.function("Equals", |a: Value, b: Value| equals(&a, &b));
-    class.function("ReferenceEquals", |a: Value, b: Value| is_same(&a, &b));
-    class.function("op_Equality", |a: Value, b: Value| is_same(&a, &b));
-    class.function("op_Inequality", |a: Value, b: Value| !is_same(&a, &b));
+    class.function("ReferenceEquals", |a: Value, b: Value| reference_equals(&a, &b));
+    class.function("op_Equality", |a: Value, b: Value| reference_equals(&a, &b));
+    class.function("op_Inequality", |a: Value, b: Value| !reference_equals(&a, &b));
     class.function("ctor", || Value::host(PlainObject));
     types(&mut externs.class(Type::SystemType));
     urls(&mut externs.class(Type::vrc_url()));
@@ -30,34 +30,51 @@ pub(super) fn add(externs: &mut Externs) {
 #[derive(Debug)]
 struct PlainObject;
 
-impl udonc_program::HostObject for PlainObject {
+impl HostObject for PlainObject {
     fn ty(&self) -> Type {
         Type::Object
     }
 }
 
-/// Adds `Equals`, `GetHashCode`, `GetType` and `ToString`, which read their instance as `this`.
-pub(super) fn inherited(class: &mut Class<'_>, this: &Type) {
-    let alone = std::slice::from_ref(this);
-    equality(class, this, Type::Object);
-    class.dynamic("GetHashCode", Role::Method, alone, Type::Int32, |v| Ok(hash_code(&v[0]).into()));
-    class.dynamic("GetType", Role::Method, alone, Type::SystemType, |v| Ok(Value::Type(v[0].ty())));
-    class.dynamic("ToString", Role::Method, alone, Type::String, |v| {
-        Ok(Value::String(to_text(&v[0])))
-    });
+/// Adds `Equals`, `GetHashCode`, `GetType` and `ToString`.
+pub(super) fn inherited(class: &mut Class<'_>) {
+    equality(class, Type::Object);
+    query(class, "GetHashCode", Type::Int32, |this| hash_code(this).into());
+    query(class, "GetType", Type::SystemType, |this| Value::Type(this.ty()));
+    query(class, "ToString", Type::String, |this| Value::String(to_text(this)));
+}
+
+/// Adds a method that takes nothing but its instance, and cannot fail.
+fn query(class: &mut Class<'_>, name: &str, result: Type, body: fn(&Value) -> Value) {
+    class.untyped_method(name, &[], Some(result), move |_, inputs| Ok(body(&inputs[0])));
 }
 
 /// Adds the overload of `Equals` that takes an `other`.
-pub(super) fn equality(class: &mut Class<'_>, this: &Type, other: Type) {
-    let inputs = [this.clone(), other];
-    class.dynamic("Equals", Role::Method, &inputs, Type::Boolean, |v| {
-        Ok(equals(&v[0], &v[1]).into())
+fn equality(class: &mut Class<'_>, other: Type) {
+    class.untyped_method("Equals", &[other], Some(Type::Boolean), |_, inputs| {
+        Ok(equals(&inputs[0], &inputs[1]).into())
     });
 }
 
+/// Adds the inherited members, and the `Equals` that takes another of the same type.
+pub(super) fn equatable(class: &mut Class<'_>) {
+    inherited(class);
+    equality(class, class.owner());
+}
+
+/// Adds those, and both overloads of `CompareTo`.
+pub(super) fn comparable(class: &mut Class<'_>) {
+    equatable(class);
+    for other in [class.owner(), Type::Object] {
+        class.untyped_method("CompareTo", &[other], Some(Type::Int32), |_, inputs| {
+            compare(&inputs[0], &inputs[1]).map(Value::Int32)
+        });
+    }
+}
+
 fn types(class: &mut Class<'_>) {
-    equality(class, &Type::SystemType, Type::Object);
-    equality(class, &Type::SystemType, Type::SystemType);
+    equality(class, Type::Object);
+    equality(class, Type::SystemType);
     class.function("op_Equality", |a: Option<Type>, b: Option<Type>| a == b);
     class.function("op_Inequality", |a: Option<Type>, b: Option<Type>| a != b);
     class.function("GetType", |name: Str| Type::from_odin_name(&name.to_string()));
@@ -78,7 +95,7 @@ fn types(class: &mut Class<'_>) {
     class.method("MakeArrayType", |ty: Type| {
         let depth = std::iter::successors(Some(&ty), |ty| ty.element()).count();
         let refusal = || FaultKind::NotSupported.because("the array type is nested too deeply");
-        (depth < MAX_RANK).then(|| ty.array_of()).ok_or_else(refusal)
+        (depth < MAX_ARRAY_NESTING).then(|| ty.array_of()).ok_or_else(refusal)
     });
     class.method("IsSubclassOf", |ty: Type, base: Type| {
         ty != base && !base.is_interface() && is_assignable(&ty, &base)
@@ -91,14 +108,13 @@ fn types(class: &mut Class<'_>) {
 }
 
 fn urls(class: &mut Class<'_>) {
-    let url = [class.owner()];
-    inherited(class, &url[0]);
-    equality(class, &url[0], class.owner());
-    class.dynamic("Get", Role::Method, &url, Type::String, |v| Ok(Value::String(to_text(&v[0]))));
-    class
-        .dynamic("get_Empty", Role::Static, &[], class.owner(), |_| Ok(Value::Url(Str::default())));
-    class.dynamic("IsNullOrEmpty", Role::Static, &url, Type::Boolean, |v| {
-        Ok(to_text(&v[0]).is_empty().into())
+    equatable(class);
+    query(class, "Get", Type::String, |this| Value::String(to_text(this)));
+    class.untyped_function("get_Empty", &[], Some(class.owner()), |_, _| {
+        Ok(Value::Url(Str::default()))
+    });
+    class.untyped_function("IsNullOrEmpty", &[class.owner()], Some(Type::Boolean), |_, inputs| {
+        Ok(to_text(&inputs[0]).is_empty().into())
     });
 }
 
@@ -118,7 +134,7 @@ pub fn equals(a: &Value, b: &Value) -> bool {
 }
 
 /// `ReferenceEquals`. Passing a struct as an `object` boxes it anew, so it is never the same.
-fn is_same(a: &Value, b: &Value) -> bool {
+fn reference_equals(a: &Value, b: &Value) -> bool {
     match (a, b) {
         (Value::String(a), Value::String(b)) | (Value::Url(a), Value::Url(b)) => {
             a.identity() == b.identity()
@@ -165,7 +181,7 @@ fn hash_code(value: &Value) -> i32 {
         Value::Single(x) if x == 0.0 || x.is_nan() => x.to_bits().cast_signed() & 0x7F80_0000,
         Value::Double(x) if x == 0.0 || x.is_nan() => fold(x.to_bits() & 0x7FF0 << 48),
         Value::Enum(ref member) => fold(member.bits),
-        Value::String(ref text) | Value::Url(ref text) => string_hash(text),
+        Value::String(ref text) | Value::Url(ref text) => string_hash(text.iter().copied()),
         _ => match value.components() {
             Some(parts) => {
                 let [x, y, z, w] = std::array::from_fn(|i| {
@@ -176,12 +192,4 @@ fn hash_code(value: &Value) -> i32 {
             None => value.bits().map_or(0, fold),
         },
     }
-}
-
-fn string_hash(text: &[u16]) -> i32 {
-    let mut halves = [5381_i32; 2];
-    for (index, &unit) in text.iter().take_while(|&&unit| unit != 0).enumerate() {
-        halves[index % 2] = halves[index % 2].wrapping_mul(33) ^ i32::from(unit);
-    }
-    halves[0].wrapping_add(halves[1].wrapping_mul(1_566_083_941))
 }

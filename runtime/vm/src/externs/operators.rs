@@ -18,7 +18,7 @@ macro_rules! integer {
         class.function("op_Subtraction", move |a: $own, b: $own| wide(a).wrapping_sub(wide(b)));
         class.function("op_Multiplication", move |a: $own, b: $own| wide(a).wrapping_mul(wide(b)));
         class.function("op_Division", move |a: $own, b: $own| {
-            wide(a).checked_div(wide(b)).ok_or_else(|| division_fault(wide(b) == 0))
+            wide(a).checked_div(wide(b)).ok_or_else(|| division_fault(wide(b)))
         });
         class.function("op_LogicalAnd", move |a: $own, b: $own| wide(a) & wide(b));
         class.function("op_LogicalOr", move |a: $own, b: $own| wide(a) | wide(b));
@@ -41,7 +41,7 @@ pub(super) fn add(externs: &mut Externs) {
     let mut int = integer!(externs, i32 => i32, i32);
     int.function("op_UnaryMinus", i32::wrapping_neg);
     int.function("op_Remainder", |a: i32, b: i32| -> Result<i32> {
-        a.checked_rem(b).ok_or_else(|| division_fault(b == 0))
+        a.checked_rem(b).ok_or_else(|| division_fault(b))
     });
     integer!(externs, u32 => u32, i32).function("op_UnaryMinus", |a: u32| -i64::from(a));
     integer!(externs, i64 => i64, i32).function("op_UnaryMinus", i64::wrapping_neg);
@@ -57,8 +57,9 @@ impl From<Char> for i32 {
     }
 }
 
-pub(super) fn division_fault(by_zero: bool) -> Fault {
-    if by_zero {
+/// Why a division by `divisor` has failed.
+pub(super) fn division_fault(divisor: impl Into<i128>) -> Fault {
+    if divisor.into() == 0 {
         FaultKind::DivideByZero.because("attempted to divide by zero")
     } else {
         FaultKind::Overflow.because("the smallest integer was divided by -1")

@@ -28,7 +28,7 @@ pub(super) const PRIMITIVES: [Type; 12] = [
 pub(super) fn add(externs: &mut Externs) {
     for ty in PRIMITIVES {
         let class = &mut externs.class(ty.clone());
-        comparable(class);
+        common(class);
         parser(class, &[]);
         try_parser(class, &[]);
         if !matches!(ty, Type::Boolean | Type::Char) {
@@ -43,36 +43,28 @@ pub(super) fn add(externs: &mut Externs) {
 }
 
 /// Adds what the primitives and `string` have in common.
-pub(super) fn comparable(class: &mut Class<'_>) {
-    let this = class.owner();
-    object::inherited(class, &this);
-    object::equality(class, &this, this.clone());
-    for other in [this.clone(), Type::Object] {
-        class.dynamic("CompareTo", Role::Method, &[this.clone(), other], Type::Int32, |v| {
-            object::compare(&v[0], &v[1]).map(Value::Int32)
-        });
-    }
-    class.dynamic("ToString", Role::Method, &[this, Provider::ty()], Type::String, |v| {
-        Ok(Value::String(to_text(&v[0])))
+pub(super) fn common(class: &mut Class<'_>) {
+    object::comparable(class);
+    class.untyped_method("ToString", &[Provider::ty()], Some(Type::String), |_, inputs| {
+        Ok(Value::String(to_text(&inputs[0])))
     });
 }
 
 /// Adds the overloads of `ToString` that take a format.
 pub(super) fn formats(class: &mut Class<'_>) {
-    let inputs = [class.owner(), Type::String, Provider::ty()];
-    for inputs in [&inputs[..2], &inputs] {
-        class.dynamic("ToString", Role::Method, inputs, Type::String, |v| {
-            formatted(&v[0], &to_text(&v[1])).map(Value::String)
+    for parameters in [&[Type::String][..], &[Type::String, Provider::ty()]] {
+        class.untyped_method("ToString", parameters, Some(Type::String), |_, inputs| {
+            formatted(&inputs[0], &to_text(&inputs[1])).map(Value::String)
         });
     }
 }
 
 fn parser(class: &mut Class<'_>, options: &[Type]) {
-    let (ty, options) = (class.owner(), options.to_vec());
-    let shape = Shape::new(&[&[Type::String], &options[..]].concat(), Some(ty.clone()));
+    let (ty, count) = (class.owner(), options.len());
+    let shape = Shape::new(&[&[Type::String], options].concat(), Some(ty.clone()));
     class.raw("Parse", Role::Static, shape, move |frame| {
-        let styles = styles(frame, &ty, options.len())?;
-        frame.write(options.len() + 1, parse(&frame.read::<Str>(0)?, &ty, styles)?)
+        let styles = styles(frame, &ty, count)?;
+        frame.write(count + 1, parse(&frame.read::<Str>(0)?, &ty, styles)?)
     });
 }
 

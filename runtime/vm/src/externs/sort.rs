@@ -16,7 +16,7 @@ pub(super) fn introsort(
     swap: &dyn Fn(usize, usize),
 ) -> Result<()> {
     let levels = usize::BITS - len.leading_zeros();
-    limits::spend(range.len() * levels as usize);
+    limits::spend_elements(range.len() * levels as usize);
     Sorter { compare, swap }.sort(range, 2 * levels)
 }
 

@@ -2,49 +2,31 @@
 
 use udonc_program::{Array, Elements, Type, Value};
 
-use super::array;
-use super::primitive::PRIMITIVES;
+use super::{array, checked_index};
 use crate::Externs;
 use crate::ancestry::is_instance;
-use crate::binding::{Frame, Role, Shape};
-use crate::fault::{Fault, FaultKind, Result};
-use crate::heap::is_same;
+use crate::binding::{Frame, Role, Shape, known_type};
+use crate::fault::{FaultKind, Result};
+use crate::heap::is_same_type;
 
-/// Besides the primitives.
-const PLAIN_ELEMENTS: [Type; 11] = [
-    Type::Decimal,
-    Type::Guid,
-    Type::String,
-    Type::Object,
-    Type::SystemType,
-    Type::Vector2,
-    Type::Vector3,
-    Type::Vector4,
-    Type::Quaternion,
-    Type::Color,
-    Type::Color32,
-];
-
-/// The other types that the VM and the simulator have instances of. Not every type has an array
+/// The named types that the VM and the simulator have instances of. Not every type has an array
 /// type in Udon.
-const NAMED_ELEMENTS: [(&str, &str); 8] = [
-    ("System.Text.StringBuilder", "mscorlib"),
-    ("UnityEngine.Component", "UnityEngine.CoreModule"),
-    ("UnityEngine.GameObject", "UnityEngine.CoreModule"),
-    ("UnityEngine.Object", "UnityEngine.CoreModule"),
-    ("UnityEngine.Transform", "UnityEngine.CoreModule"),
-    ("VRC.SDKBase.VRCPlayerApi", "VRCSDKBase"),
-    ("VRC.SDKBase.VRCUrl", "VRCSDKBase"),
-    ("VRC.Udon.Common.Interfaces.IUdonEventReceiver", "VRC.Udon.Common"),
+const NAMED_ELEMENTS: [&str; 8] = [
+    "SystemTextStringBuilder",
+    "UnityEngineComponent",
+    "UnityEngineGameObject",
+    "UnityEngineObject",
+    "UnityEngineTransform",
+    "VRCSDKBaseVRCPlayerApi",
+    "VRCSDKBaseVRCUrl",
+    "VRCUdonCommonInterfacesIUdonEventReceiver",
 ];
 
 pub(super) fn add(externs: &mut Externs) {
-    let named = NAMED_ELEMENTS.map(|(path, assembly)| Type::named(path, assembly));
-    PRIMITIVES
-        .into_iter()
-        .chain(PLAIN_ELEMENTS)
-        .chain(named)
-        .for_each(|element| add_array(externs, element));
+    let plain = Type::known().filter(|ty| !matches!(ty, Type::Named(_)));
+    for element in plain.chain(NAMED_ELEMENTS.map(known_type)) {
+        add_array(externs, element);
+    }
 }
 
 /// The members that Udon gives an array of `element`, if it has that array type at all.
@@ -77,14 +59,10 @@ fn place<'a>(frame: &'a Frame<'_>) -> Result<(&'a Array, &'a Type, usize)> {
     let (Value::Array(array), Type::Array(element)) = (value, declared) else {
         return Err(frame.refusal(0, value));
     };
-    if !is_same(array.element_type(), element) && !is_instance(value, declared) {
+    if !is_same_type(array.element_type(), element) && !is_instance(value, declared) {
         return Err(frame.refusal(0, value));
     }
-    let index: i32 = frame.read(1)?;
-    match usize::try_from(index) {
-        Ok(index) if index < array.len() => Ok((array, element, index)),
-        _ => Err(Fault::index(index, array.len())),
-    }
+    Ok((array, element, checked_index(frame.read(1)?, array.len())?))
 }
 
 fn get(frame: &mut Frame<'_>) -> Result<()> {
@@ -99,7 +77,7 @@ fn get(frame: &mut Frame<'_>) -> Result<()> {
 fn set(frame: &mut Frame<'_>) -> Result<()> {
     let (array, element, index) = place(frame)?;
     let value = frame.read_value(2)?;
-    if !is_same(array.element_type(), element) && element.primitive_size().is_none() {
+    if !is_same_type(array.element_type(), element) && element.primitive_size().is_none() {
         array::check_store(array, &value)?;
     }
     match &mut *array.elements_mut() {

@@ -10,8 +10,11 @@ use crate::limits;
 /// ASCII's symbols in their cultural order. They sort before the digits and letters.
 const SYMBOLS: &[u8] = b" \t\n\x0B\x0C\r!\"#$%&()*,./:;?@[\\]^_`{|}~+<=>";
 
+const APOSTROPHE: u16 = b'\'' as u16;
+const HYPHEN: u16 = b'-' as u16;
+
 pub(crate) fn upper(unit: u16) -> u16 {
-    // The invariant culture keeps these three out of the Latin and Greek alphabets.
+    // The invariant culture keeps µ, ı and ſ out of the Latin and Greek alphabets.
     if matches!(unit, 0xB5 | 0x131 | 0x17F) { unit } else { map_case(unit, char::to_uppercase) }
 }
 
@@ -27,11 +30,11 @@ fn map_case<I: ExactSizeIterator<Item = char>>(unit: u16, map: fn(char) -> I) ->
 
 /// Compares by letters first, then by case, lower first, and last by hyphens and apostrophes.
 pub(crate) fn cultural(a: &[u16], b: &[u16], ignore_case: bool) -> Ordering {
-    limits::spend(a.len() + b.len());
+    limits::spend_elements(a.len() + b.len());
     let key = |text: &[u16]| {
         let (mut letters, mut cases, mut marks) = (Vec::new(), Vec::new(), Vec::new());
         for &unit in text {
-            if matches!(unit, 0x27 | 0x2D) {
+            if matches!(unit, APOSTROPHE | HYPHEN) {
                 marks.push((letters.len(), unit));
             } else {
                 let symbol = SYMBOLS.iter().position(|&symbol| u16::from(symbol) == unit);

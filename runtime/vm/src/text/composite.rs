@@ -13,7 +13,7 @@ pub(crate) const SPACE: u16 = b' ' as u16;
 const NUMBER_LIMIT: usize = 1_000_000;
 
 /// `String.Format`.
-pub fn composite(format: &[u16], arguments: &[Value]) -> Result<Vec<u16>> {
+pub fn format_composite(format: &[u16], arguments: &[Value]) -> Result<Vec<u16>> {
     let refuse =
         |reason| FaultKind::Format.because(format!("the format {:?} {reason}", Str::from(format)));
     let mut rest = format;

@@ -159,13 +159,8 @@ impl Layout {
                 Token::Scale(symbol, _) => text.push(symbol),
                 Token::Exponent { letter, shows_plus, width } => {
                     let exponent = if digits.is_zero() { 0 } else { digits.scale - point };
-                    let sign = if exponent < 0 {
-                        "-"
-                    } else if shows_plus {
-                        "+"
-                    } else {
-                        ""
-                    };
+                    let plus = if shows_plus { "+" } else { "" };
+                    let sign = if exponent < 0 { "-" } else { plus };
                     text += &format!("{letter}{sign}{:0width$}", exponent.abs());
                 }
                 Token::Literal(ref literal) => text += literal,

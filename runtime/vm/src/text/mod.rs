@@ -33,17 +33,10 @@ const ENUM_MEMBERS: &[(&str, &[&str])] = &[
     ("VRC.SDK3.Image.VRCImageDownloadState", &["Unknown", "Pending", "Error", "Complete", "Unloaded"]),
     ("System.MidpointRounding", &["ToEven", "AwayFromZero"]),
     ("System.StringSplitOptions", &["None", "RemoveEmptyEntries"]),
-    (
-        "System.StringComparison",
-        &[
-            "CurrentCulture",
-            "CurrentCultureIgnoreCase",
-            "InvariantCulture",
-            "InvariantCultureIgnoreCase",
-            "Ordinal",
-            "OrdinalIgnoreCase",
-        ],
-    ),
+    ("System.StringComparison", &[
+        "CurrentCulture", "CurrentCultureIgnoreCase", "InvariantCulture",
+        "InvariantCultureIgnoreCase", "Ordinal", "OrdinalIgnoreCase",
+    ]),
 ];
 
 /// `value.ToString()`, and the empty string for null.
@@ -79,15 +72,11 @@ pub(crate) fn formatted(value: &Value, format: &[u16]) -> Result<Str> {
 
 /// The number that an integer, a `char` or an enum stands for.
 #[inline]
-pub fn integer_of(value: &Value) -> Option<i128> {
+pub(crate) fn integer_of(value: &Value) -> Option<i128> {
     match value {
-        Value::SByte(x) => Some((*x).into()),
-        Value::Int16(x) => Some((*x).into()),
-        Value::Int32(x) => Some((*x).into()),
-        Value::Int64(x) => Some((*x).into()),
+        Value::Char(unit) => Some((*unit).into()),
         Value::Enum(member) => Some(enum_number(member).into()),
-        Value::Boolean(_) | Value::Single(_) | Value::Double(_) => None,
-        _ => value.bits().map(i128::from),
+        _ => value.as_integer(),
     }
 }
 
@@ -99,7 +88,7 @@ pub(crate) fn integer_as(ty: &Type, number: i128) -> Option<Value> {
 
 /// Appends to a string that is being built, within the bounds on memory.
 pub(crate) fn append(text: &mut Vec<u16>, units: &[u16]) -> Result<()> {
-    limits::reserve((text.len() + units.len()) * 4)?;
+    limits::check_memory((text.len() + units.len()) * 4)?;
     text.extend_from_slice(units);
     Ok(())
 }
@@ -111,8 +100,8 @@ fn enum_number(member: &EnumValue) -> i64 {
 
 fn enum_text(member: &EnumValue, format: &[u16]) -> Result<Str> {
     let path = member.ty.full_name();
-    let members = ENUM_MEMBERS.iter().find(|entry| entry.0 == path);
-    let name = members.and_then(|entry| entry.1.get(member.bits as usize));
+    let members = ENUM_MEMBERS.iter().find(|&&(ty, _)| ty == path);
+    let name = members.and_then(|(_, names)| names.get(member.bits as usize));
     match (name, String::from_utf16_lossy(format).to_ascii_uppercase().as_str()) {
         (_, "X") => Ok(format!("{:08X}", member.bits).into()),
         (Some(&name), "" | "G" | "F") => Ok(name.into()),

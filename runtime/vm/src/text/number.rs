@@ -6,8 +6,19 @@ use super::digits::Digits;
 use super::{custom, integer_of};
 use crate::fault::{Fault, FaultKind, Result};
 
-/// How many digits a float type shows by default, and how many tell any two of its values apart.
-type Precisions = (i32, i32);
+/// The digits of a float type.
+struct Precisions {
+    /// How many it shows by default.
+    usual: i32,
+    /// How many tell any two of its values apart.
+    exact: i32,
+}
+
+const SINGLE: Precisions = Precisions { usual: 7, exact: 9 };
+const DOUBLE: Precisions = Precisions { usual: 15, exact: 17 };
+
+/// Those of `u64::MAX`, so that `G` shows any integer in full.
+const INTEGER_DIGITS: i32 = 20;
 
 #[derive(Clone, Copy)]
 struct Standard {
@@ -45,8 +56,8 @@ impl Standard {
 /// Formats an integer or a float.
 pub(super) fn format(value: &Value, format: &[u16]) -> Result<Str> {
     match *value {
-        Value::Single(x) => float(x.into(), (7, 9), format, |text| text.parse() == Ok(x)),
-        Value::Double(x) => float(x, (15, 17), format, |text| text.parse() == Ok(x)),
+        Value::Single(x) => float(x.into(), SINGLE, format, |text| text.parse() == Ok(x)),
+        Value::Double(x) => float(x, DOUBLE, format, |text| text.parse() == Ok(x)),
         _ => integer(value, format),
     }
     .ok_or_else(|| bad_format(format))
@@ -69,28 +80,22 @@ fn integer(value: &Value, format: &[u16]) -> Option<Str> {
     let text = match standard.letter {
         'D' => format!("{}{:0width$}", sign(&digits), number.unsigned_abs()),
         'X' => standard.cased(format!("{:0width$X}", value.bits()?)),
-        _ => decimal(digits, standard, 20)?,
+        _ => decimal(digits, standard, INTEGER_DIGITS)?,
     };
     Some(text.into())
 }
 
 fn float(
     x: f64,
-    (usual, exact): Precisions,
+    Precisions { usual, exact }: Precisions,
     format: &[u16],
     reads_back: impl Fn(&str) -> bool,
 ) -> Option<Str> {
-    if !x.is_finite() {
-        return Some(
-            if x.is_nan() {
-                "NaN"
-            } else if x < 0.0 {
-                "-Infinity"
-            } else {
-                "Infinity"
-            }
-            .into(),
-        );
+    match x {
+        f64::INFINITY => return Some("Infinity".into()),
+        f64::NEG_INFINITY => return Some("-Infinity".into()),
+        _ if x.is_nan() => return Some("NaN".into()),
+        _ => {}
     }
     let Some(standard) = Standard::parse(format) else {
         return Some(custom::format(Digits::of_float(x, usual), format));

@@ -51,7 +51,7 @@ fn is_float(ty: &Type) -> bool {
 
 /// Parses a value of a primitive type. Only numbers heed the styles.
 pub(crate) fn parse(units: &[u16], ty: &Type, styles: Styles) -> Result<Value> {
-    crate::limits::spend(units.len());
+    crate::limits::spend_elements(units.len());
     let text = String::from_utf16_lossy(units);
     let parsed = match ty {
         Type::Char => match units {

@@ -4,17 +4,16 @@ use udonc_program::{Node, Str, Type, Value};
 
 use super::{formatted, time, tuple};
 use crate::binding::Input;
-use crate::externs::record;
 use crate::fault::Result;
-use crate::{DateTime, TimeSpan, Vector};
+use crate::time::{DateTime, TimeSpan};
 
 pub(super) fn format(value: &Value, node: &Node, format: &[u16]) -> Result<Str> {
-    let (ty, fields) = (value.ty(), record::values(node));
+    let (ty, fields) = (value.ty(), node.values());
     let show = |field: &Value, default: &str| match format {
         [] => formatted(field, &Str::from(default)),
         _ => formatted(field, format),
     };
-    let all = |default| fields.iter().map(|it| show(it, default)).collect::<Result<Vec<_>>>();
+
     let are = |ty: Type| fields.iter().all(|field| field.ty() == ty);
     let name = ty.full_name();
     Ok(match (name.as_str(), &fields[..]) {
@@ -28,16 +27,15 @@ pub(super) fn format(value: &Value, node: &Node, format: &[u16]) -> Result<Str> 
             tuple("", &fields, format, "")?
         }
         ("UnityEngine.Bounds", [center @ Value::Vector3(_), Value::Vector3(size)]) => {
-            let extents = Value::Vector3((Vector(*size) * 0.5).0);
+            let extents = Value::Vector3(size.map(|part| part * 0.5));
             format!("Center: {}, Extents: {}", show(center, "")?, show(&extents, "")?).into()
         }
-        ("UnityEngine.Rect", [_, _, _, _]) if are(Type::Single) => {
-            let parts = all("F2")?;
-            format!("(x:{}, y:{}, width:{}, height:{})", parts[0], parts[1], parts[2], parts[3])
-                .into()
+        ("UnityEngine.Rect", [x, y, width, height]) if are(Type::Single) => {
+            let [x, y, width, height] = [x, y, width, height].map(|part| show(part, "F2"));
+            format!("(x:{}, y:{}, width:{}, height:{})", x?, y?, width?, height?).into()
         }
         ("UnityEngine.Matrix4x4", _) if fields.len() == 16 && are(Type::Single) => {
-            let cells = all("F5")?;
+            let cells = fields.iter().map(|it| show(it, "F5")).collect::<Result<Vec<_>>>()?;
             let cell = |at: usize| {
                 format!("{}{}", cells[at % 4 * 4 + at / 4], if at % 4 == 3 { '\n' } else { '\t' })
             };

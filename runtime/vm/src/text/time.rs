@@ -3,9 +3,8 @@
 use udonc_program::Str;
 
 use super::number::bad_format;
-use crate::externs::time::{DAY, HOUR, MINUTE, SECOND};
 use crate::fault::Result;
-use crate::{DateTime, TimeSpan};
+use crate::time::{DAY, Date, DateTime, HOUR, MINUTE, SECOND, TimeSpan};
 
 const MONTHS: [&str; 12] = [
     "January",
@@ -44,12 +43,12 @@ pub(super) fn date(time: DateTime, format: &[u16]) -> Result<Str> {
         _ if format.len() == 1 => return Err(bad_format(format)),
         custom => custom,
     };
-    expand(pattern, true, |letter, count| date_field(time, letter, count))
+    expand(pattern, BarePoint::Dropped, |letter, count| date_field(time, letter, count))
         .ok_or_else(|| bad_format(format))
 }
 
 fn date_field(time: DateTime, letter: char, count: usize) -> Option<String> {
-    let ([year, month, day], ticks) = (time.date(), time.ticks());
+    let (Date { year, month, day }, ticks) = (time.date(), time.ticks());
     let (hour, width) = (ticks / HOUR % 24, count.min(2));
     let name = |name: &str| name[..if count == 3 { 3 } else { name.len() }].to_owned();
     Some(match (letter, count) {
@@ -94,13 +93,20 @@ pub(super) fn span(TimeSpan(ticks): TimeSpan, format: &[u16]) -> Result<Str> {
         ('f' | 'F', _) => fraction((ticks % SECOND).abs(), letter, count),
         _ => None,
     };
-    expand(&pattern, false, field).ok_or_else(|| bad_format(format))
+    expand(&pattern, BarePoint::Kept, field).ok_or_else(|| bad_format(format))
+}
+
+/// What becomes of the point before an `F` field that shows no digits.
+#[derive(PartialEq)]
+enum BarePoint {
+    Kept,
+    Dropped,
 }
 
 /// Replaces each run of one letter by its field. Quoted and escaped text stays as it is.
 fn expand(
     pattern: &str,
-    drops_bare_point: bool,
+    bare_point: BarePoint,
     field: impl Fn(char, usize) -> Option<String>,
 ) -> Option<Str> {
     let (mut letters, mut text) = (pattern.chars().peekable(), String::new());
@@ -118,7 +124,7 @@ fn expand(
             _ => {
                 let count = 1 + std::iter::from_fn(|| letters.next_if_eq(&letter)).count();
                 let shown = field(letter, count)?;
-                if drops_bare_point && letter == 'F' && shown.is_empty() {
+                if bare_point == BarePoint::Dropped && letter == 'F' && shown.is_empty() {
                     text.truncate(text.strip_suffix('.').unwrap_or(&text).len());
                 }
                 text += &shown;

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use udonc_vm::{DateTime, Externs, TimeSpan};
+use udonc_vm::{DateTime, DateTimeKind, Externs, TimeSpan};
 
 use super::known;
 use crate::World;
@@ -24,10 +24,10 @@ type Watch = Shared<Stopwatch>;
 
 pub(super) fn add(externs: &mut Externs<World>) {
     let class = &mut externs.class(known("SystemDateTime"));
-    let now = |world: &mut World| DateTime::new(world.date_ticks(), DateTime::LOCAL);
+    let now = |world: &mut World| DateTime::new(world.date_ticks(), DateTimeKind::Local);
     class.function("get_Now", now);
     class.function("get_Today", move |world: &mut World| now(world).map(DateTime::midnight));
-    let utc_now = |world: &mut World| DateTime::new(world.date_ticks(), DateTime::UTC);
+    let utc_now = |world: &mut World| DateTime::new(world.date_ticks(), DateTimeKind::Utc);
     class.function("get_UtcNow", utc_now);
     externs.class(known("VRCSDKBaseNetworking")).function("GetNetworkDateTime", utc_now);
 

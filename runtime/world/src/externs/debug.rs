@@ -20,7 +20,7 @@ pub(super) fn add(externs: &mut Externs<World>) {
             },
         );
         let formatted = move |world: &mut World, format: Str, arguments: ArrayOf<Value>| {
-            let text = udonc_vm::composite(&format, &Vec::from_iter(arguments.iter()));
+            let text = udonc_vm::format_composite(&format, &Vec::from_iter(arguments.iter()));
             text.and_then(|text| log(world, level, &Value::string(text)))
         };
         class.function(&format!("{name}Format"), formatted);

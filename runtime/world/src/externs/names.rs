@@ -12,7 +12,7 @@ const POLYNOMIAL: u32 = 0xEDB8_8320;
 pub(super) fn add(externs: &mut Externs<World>) {
     externs.class(known("VRCSDKBaseVRCShader")).function("PropertyToID", World::number_for);
     externs.class(known("UnityEngineAnimator")).function("StringToHash", |name: Str| {
-        udonc_vm::spend(name.len());
+        udonc_vm::spend_elements(name.len());
         let shift = |sum: u32, _| (sum >> 1) ^ ((sum & 1) * POLYNOMIAL);
         let add = |sum: u32, byte: u8| (0..8).fold(sum ^ u32::from(byte), shift);
         !name.to_string().bytes().fold(!0, add).cast_signed()

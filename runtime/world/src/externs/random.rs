@@ -32,7 +32,7 @@ pub(super) fn add(externs: &mut Externs<World>) {
     }
     let class = &mut externs.class(known("VRCSDKBaseUtilities"));
     class.function("ShuffleArray", |world: &mut World, array: ArrayOf<i32>| {
-        udonc_vm::spend(array.len());
+        udonc_vm::spend_elements(array.len());
         world.random.shuffle(array.len(), |a, b| array.swap(a, b));
     });
 }

@@ -77,7 +77,7 @@ fn orthonormal(vectors: &[Value]) -> Vec<Value> {
     let mut basis = Vec::<Vector3>::new();
     for given in vectors.iter().map(vector) {
         let direction =
-            basis.iter().fold(given, |rest, &axis| rest - rest.along(axis)).normalized();
+            basis.iter().fold(given, |rest, &axis| rest - rest.project(axis)).normalized();
         basis.push(match basis[..] {
             _ if direction != Vector::ZERO => direction,
             [] => Vector::axis(0),

@@ -31,7 +31,7 @@ pub(super) fn add(externs: &mut Externs<World>) {
     class.method("Next", |it: Random, low: i32, limit: i32| it.between(low, limit));
     class.method("NextDouble", |it: Random| it.sample());
     class.method("NextBytes", |it: Random, bytes: ArrayOf<u8>| {
-        udonc_vm::spend(bytes.len() * 32);
+        udonc_vm::spend_elements(bytes.len() * 32);
         let _filled = (0..bytes.len()).all(|index| bytes.set(index, (it.next() as u8).into()));
     });
 }

@@ -79,8 +79,8 @@ fn properties(class: &mut Members<'_>) {
     );
     for (axis, name) in ["right", "up", "forward"].into_iter().enumerate() {
         let facing = move |direction| match axis {
-            2 => Quaternion::looking(direction, Vector::axis(1)),
-            _ => Quaternion::between(Vector::axis(axis), direction),
+            2 => Quaternion::look_rotation(direction, Vector::axis(1)),
+            _ => Quaternion::from_to_rotation(Vector::axis(axis), direction),
         };
         property(
             class,
@@ -248,7 +248,7 @@ fn turn(scene: &mut Scene, id: ObjectId, by: Quaternion, in_own_space: bool) {
 fn look_at(world: &mut World, of: Transform, target: Vector3, up: Vector3) {
     let forward = (target - world.scene.position(of.object())).normalized();
     if forward != Vector::ZERO {
-        world.scene.set_rotation(of.object(), Quaternion::looking(forward, up));
+        world.scene.set_rotation(of.object(), Quaternion::look_rotation(forward, up));
     }
 }
 

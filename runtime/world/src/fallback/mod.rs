@@ -67,7 +67,7 @@ fn names(name: &str, qualified: &str) -> bool {
 /// The value as it is now: an array is copied.
 pub(crate) fn snapshot(value: &Value) -> Value {
     let Value::Array(array) = value else { return value.clone() };
-    udonc_vm::spend(array.len());
+    udonc_vm::spend_elements(array.len());
     Value::Array(array.shallow_copy())
 }
 

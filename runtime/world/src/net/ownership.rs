@@ -47,7 +47,7 @@ impl World {
         if !self.link.is_alone {
             *self.link.claims.entry(object).or_default() += 1;
         }
-        udonc_vm::spend(CLAIM_EFFORT);
+        udonc_vm::spend_elements(CLAIM_EFFORT);
         self.link.send(ToServer::Claim(claim));
         self.link.owners.insert(object, new_owner);
         self.announce_owner(local);

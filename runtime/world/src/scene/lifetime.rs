@@ -17,7 +17,7 @@ impl World {
     pub fn instantiate(&mut self, original: ObjectId) -> Result<ObjectId, Fault> {
         let (mut objects, mut copies) = (IndexMap::new(), Copies::new());
         for source in self.scene.subtree(original) {
-            udonc_vm::reserve(0)?;
+            udonc_vm::check_memory(0)?;
             let suffix = if source == original { "(Clone)" } else { "" };
             let copy = self.add_object(&format!("{}{suffix}", self.name(source)));
             self.scene[copy].local = self.scene[source].local;
@@ -93,7 +93,7 @@ impl World {
     /// `Destroy`: the object goes at the end of the frame in which the delay runs out.
     pub(crate) fn doom(&mut self, handle: Ref<class::Object>, seconds: f32) {
         let doomed = self.scene.doomed.entry(self.schedule.frame_after(seconds)).or_default();
-        udonc_vm::spend(doomed.len());
+        udonc_vm::spend_elements(doomed.len());
         if !doomed.contains(&handle) {
             doomed.push(handle);
         }

@@ -70,7 +70,8 @@ impl Scene {
 
     /// The object itself, then its parent, up to the root.
     pub(crate) fn ancestors(&self, id: ObjectId) -> impl Iterator<Item = ObjectId> {
-        std::iter::successors(Some(id), |&id| self[id].parent).inspect(|_| udonc_vm::spend(32))
+        std::iter::successors(Some(id), |&id| self[id].parent)
+            .inspect(|_| udonc_vm::spend_elements(32))
     }
 
     /// The object itself, then all below it, depth first.
@@ -80,7 +81,7 @@ impl Scene {
             found.push(id);
             pending.extend(self[id].children.iter().rev());
         }
-        udonc_vm::spend(found.len() * 32);
+        udonc_vm::spend_elements(found.len() * 32);
         found
     }
 
@@ -90,7 +91,7 @@ impl Scene {
             Some(parent) => &mut self.objects[parent.0].children,
             None => &mut self.roots,
         };
-        udonc_vm::spend(siblings.len());
+        udonc_vm::spend_elements(siblings.len());
         siblings
     }
 
@@ -103,7 +104,7 @@ impl Scene {
     }
 
     fn is_called(&self, id: ObjectId, name: &str) -> bool {
-        udonc_vm::spend(32);
+        udonc_vm::spend_elements(32);
         self[id].name().borrow().iter().copied().eq(name.encode_utf16())
     }
 }

@@ -1,32 +1,36 @@
 //! `System.Text.StringBuilder`. Its capacity is not modelled.
 
-use std::any::Any;
 use std::cell::{Ref, RefCell};
 use std::rc::Rc;
+use std::sync::LazyLock;
 
-use udonc_program::{Charge, HostObject, Str, Type, Value};
+use udonc_program::{Charge, HostObject, Scalar, Str, Type, Value};
 
-use super::{Chars, copy_to, formats, part, repeated, replaced, units, units_in};
-use crate::binding::{Char, Class, Input, Output, Role, Typed};
+use super::{Chars, copy_to, formats, part, repeated, replaced, units_in, units_or_empty};
+use crate::binding::{Char, Class, Input, Output, Role, Typed, known_type};
 use crate::externs::primitive::PRIMITIVES;
-use crate::externs::{bounded, count_of, object, system};
-use crate::fault::{Fault, Result};
+use crate::externs::{checked_index, checked_range, non_negative, object};
+use crate::fault::Result;
+use crate::heap::mismatch;
 use crate::text::to_text;
 use crate::{Externs, limits};
 
 #[derive(Debug)]
-struct Buffer(RefCell<(Vec<u16>, Charge)>);
+struct Buffer {
+    units: RefCell<Vec<u16>>,
+    charge: RefCell<Charge>,
+}
 
 struct Builder(Rc<Buffer>);
 
 pub(super) fn add(externs: &mut Externs) {
     let class = &mut externs.class(Builder::ty());
-    object::inherited(class, &Builder::ty());
+    object::inherited(class);
     class.function("ctor", || Builder::new(None));
     class.function("ctor", Builder::new);
-    class.function("ctor", |capacity: i32| count_of(capacity).and_then(|_| Builder::new(None)));
+    class.function("ctor", |capacity: i32| non_negative(capacity).and_then(|_| Builder::new(None)));
     class.function("ctor", |text: Option<Str>, capacity: i32| {
-        count_of(capacity).and_then(|_| Builder::new(text))
+        non_negative(capacity).and_then(|_| Builder::new(text))
     });
     class.method("ToString", |this: Builder, start: i32, count: i32| {
         part(&this.units(), start, count).map(Str::from)
@@ -37,12 +41,11 @@ pub(super) fn add(externs: &mut Externs) {
     class.method("get_Length", |this: Builder| this.len());
     class.method("set_Length", |this: Builder, new: i32| {
         let (old, kept) = (this.len(), this.len().min(new));
-        count_of(new)?;
+        non_negative(new)?;
         this.splice(kept, old - kept, &repeated(0, new - kept)?).map(drop)
     });
     class.method("get_Chars", |this: Builder, index: i32| {
-        let unit = usize::try_from(index).ok().and_then(|index| this.units().get(index).copied());
-        unit.map(Char).ok_or_else(|| Fault::index(index, this.units().len()))
+        checked_index(index, this.units().len()).map(|index| Char(this.units()[index]))
     });
     class.method("set_Chars", |this: Builder, index: i32, Char(unit): Char| {
         this.splice(index, 1, &[unit]).map(drop)
@@ -60,20 +63,14 @@ pub(super) fn add(externs: &mut Externs) {
 
 fn additions(class: &mut Class<'_>) {
     for ty in PRIMITIVES.into_iter().chain([Type::String, Type::Object]) {
-        class.dynamic("Append", Role::Method, &[Builder::ty(), ty.clone()], Builder::ty(), |v| {
-            Builder::of(&v[0])?.append(&to_text(&v[1])).map(Builder::into_value)
+        let value = std::slice::from_ref(&ty);
+        class.untyped_method("Append", value, Some(Builder::ty()), |_, inputs| {
+            Builder::of(&inputs[0])?.append(&to_text(&inputs[1])).map(Builder::into_value)
         });
-        class.dynamic(
-            "Insert",
-            Role::Method,
-            &[Builder::ty(), Type::Int32, ty],
-            Builder::ty(),
-            |v| {
-                let at =
-                    i32::from_value(&v[1], &Type::Int32).expect("an input has its declared type");
-                Builder::of(&v[0])?.splice(at, 0, &to_text(&v[2])).map(Builder::into_value)
-            },
-        );
+        class.untyped_method("Insert", &[Type::Int32, ty], Some(Builder::ty()), |_, inputs| {
+            let at = i32::of(&inputs[1]).expect("an input has its declared type");
+            Builder::of(&inputs[0])?.splice(at, 0, &to_text(&inputs[2])).map(Builder::into_value)
+        });
     }
     class.method("Append", |this: Builder, other: Option<Builder>| {
         this.append(&other.map_or(Str::default(), |other| other.0.text()))
@@ -85,7 +82,7 @@ fn additions(class: &mut Class<'_>) {
         this.append(if count == 0 && start >= 0 { &[] } else { part(&text, start, count)? })
     });
     class.method("Append", |this: Builder, chars: Option<Chars>| {
-        this.append(&chars.map_or(Vec::new(), |chars| units(&chars)))
+        this.append(&units_or_empty(chars))
     });
     class.method("Append", |this: Builder, chars: Chars, start: i32, count: i32| {
         this.append(&units_in(&chars, start, count)?)
@@ -103,17 +100,16 @@ fn additions(class: &mut Class<'_>) {
 
 impl Builder {
     fn new(text: Option<Str>) -> Result<Builder> {
-        Builder(Rc::new(Buffer((Vec::new(), Charge::new(0)).into())))
-            .append(&text.unwrap_or_default())
+        let empty = Buffer { units: RefCell::default(), charge: Charge::new(0).into() };
+        Builder(Rc::new(empty)).append(&text.unwrap_or_default())
     }
 
     fn of(instance: &Value) -> Result<Builder> {
-        let ty = Builder::ty();
-        Builder::from_value(instance, &ty).ok_or_else(|| crate::heap::mismatch(instance, &ty))
+        instance.to_host().map(Builder).ok_or_else(|| mismatch(instance, &Builder::ty()))
     }
 
     fn units(&self) -> Ref<'_, [u16]> {
-        Ref::map(self.0.0.borrow(), |(units, _)| &units[..])
+        Ref::map(self.0.units.borrow(), Vec::as_slice)
     }
 
     fn len(&self) -> i32 {
@@ -131,12 +127,14 @@ impl Builder {
 
     /// Replaces `count` units from `start`, and gives this builder again.
     fn splice(&self, start: i32, count: i32, new: &[u16]) -> Result<Builder> {
-        let (units, charge) = &mut *self.0.0.borrow_mut();
-        let old = bounded(start, count, units.len())?;
-        limits::reserve((units.len() + new.len()) * 2)?;
-        limits::spend(new.len() + if old.len() == new.len() { 0 } else { units.len() - old.end });
+        let mut units = self.0.units.borrow_mut();
+        let old = checked_range(start, count, units.len())?;
+        limits::check_memory((units.len() + new.len()) * 2)?;
+        limits::spend_elements(
+            new.len() + if old.len() == new.len() { 0 } else { units.len() - old.end },
+        );
         units.splice(old, new.iter().copied());
-        *charge = Charge::new(units.capacity() * 2);
+        self.0.charge.replace(Charge::new(units.capacity() * 2));
         Ok(Builder(self.0.clone()))
     }
 }
@@ -147,24 +145,22 @@ impl HostObject for Buffer {
     }
 
     fn text(&self) -> Str {
-        let units = &self.0.borrow().0;
-        limits::spend(units.len());
+        let units = self.units.borrow();
+        limits::spend_elements(units.len());
         units[..].into()
     }
 }
 
 impl Typed for Builder {
     fn ty() -> Type {
-        static TYPE: std::sync::LazyLock<Type> =
-            std::sync::LazyLock::new(|| system("Text.StringBuilder"));
+        static TYPE: LazyLock<Type> = LazyLock::new(|| known_type("SystemTextStringBuilder"));
         TYPE.clone()
     }
 }
 
 impl Input for Builder {
     fn from_value(value: &Value, _: &Type) -> Option<Builder> {
-        let Value::Host(object) = value else { return None };
-        (object.clone() as Rc<dyn Any>).downcast().ok().map(Builder)
+        value.to_host().map(Builder)
     }
 }
 

@@ -7,15 +7,15 @@ mod split;
 use std::ops::Range;
 
 use smallvec::SmallVec;
-use udonc_program::{Str, Type, Value};
+use udonc_program::{Array, Str, Type, Value};
 
 use super::character::is_white;
 use super::culture::{Culture, Provider};
-use super::{count_of, primitive, span};
+use super::{non_negative, primitive, scanned_range};
 use crate::binding::{ArrayOf, Char, Class, Role, Shape, Typed};
 use crate::fault::{FaultKind, Result};
 use crate::text::collation::{lower, upper};
-use crate::text::composite::{SPACE, composite};
+use crate::text::composite::{SPACE, format_composite};
 use crate::text::{append, to_text};
 use crate::{Externs, limits};
 
@@ -23,7 +23,7 @@ type Chars = ArrayOf<Char>;
 
 pub(super) fn add(externs: &mut Externs) {
     let class = &mut externs.class(Type::String);
-    primitive::comparable(class);
+    primitive::common(class);
     class.function("get_Empty", Str::default);
     class.method("get_Length", |text: Str| text.len() as i32);
     class.function("IsNullOrEmpty", |text: Option<Str>| text.unwrap_or_default().is_empty());
@@ -41,9 +41,7 @@ pub(super) fn add(externs: &mut Externs) {
 }
 
 fn characters(class: &mut Class<'_>) {
-    class.function("ctor", |chars: Option<Chars>| {
-        Str::from(chars.map_or(Vec::new(), |chars| units(&chars)))
-    });
+    class.function("ctor", |chars: Option<Chars>| Str::from(units_or_empty(chars)));
     class.function("ctor", |chars: Chars, start: i32, count: i32| {
         units_in(&chars, start, count).map(Str::from)
     });
@@ -59,29 +57,33 @@ fn characters(class: &mut Class<'_>) {
 }
 
 fn joins(class: &mut Class<'_>) {
-    let concat = |parts: &[Value]| joined(&[], parts).map(Value::string);
+    let concat = |_: &mut (), parts: &[Value]| joined(&[], parts).map(Value::string);
     for (ty, counts) in [(Type::Object, 1..=3), (Type::String, 2..=4)] {
         for count in counts {
-            class.dynamic("Concat", Role::Static, &vec![ty.clone(); count], Type::String, concat);
+            class.untyped_function("Concat", &vec![ty.clone(); count], Some(Type::String), concat);
         }
     }
-    class.dynamic("op_Addition", Role::Static, &[Type::String, Type::String], Type::String, concat);
-    macro_rules! arrays_of {
-        ($($part:ty),*) => {$(
-            class.function("Concat", |parts: ArrayOf<$part>| join(&[], &parts, 0..parts.len()));
-            class.function("Join", |Char(unit): Char, parts: ArrayOf<$part>| join(&[unit], &parts, 0..parts.len()));
-            class.function("Join", |separator: Option<Str>, parts: ArrayOf<$part>| {
-                join(&separator.unwrap_or_default(), &parts, 0..parts.len())
-            });
-        )*};
-    }
-    arrays_of!(Value, Str);
-    class.function(
-        "Join",
-        |separator: Option<Str>, parts: ArrayOf<Str>, start: i32, count: i32| {
-            join(&separator.unwrap_or_default(), &parts, span(start, count, parts.len())?)
-        },
+    class.untyped_function(
+        "op_Addition",
+        &[Type::String, Type::String],
+        Some(Type::String),
+        concat,
     );
+    array_joins::<Value>(class);
+    array_joins::<Str>(class);
+    let join_some = |separator: Option<Str>, parts: ArrayOf<Str>, start: i32, count: i32| {
+        join(&separator.unwrap_or_default(), &parts, scanned_range(start, count, parts.len())?)
+    };
+    class.function("Join", join_some);
+}
+
+fn array_joins<T: Typed>(class: &mut Class<'_>) {
+    let join_all = |separator: &[u16], parts: ArrayOf<T>| join(separator, &parts, 0..parts.len());
+    class.function("Concat", move |parts: ArrayOf<T>| join_all(&[], parts));
+    class.function("Join", move |Char(unit): Char, parts: ArrayOf<T>| join_all(&[unit], parts));
+    class.function("Join", move |separator: Option<Str>, parts: ArrayOf<T>| {
+        join_all(&separator.unwrap_or_default(), parts)
+    });
 }
 
 /// Adds the overloads of `Format` or `AppendFormat`. `finish` gets the first input and the text.
@@ -112,7 +114,10 @@ fn formats(
                 if values[0].is_null() && role == Role::Method {
                     return Err(frame.refusal(0, &values[0]));
                 }
-                frame.write(count, finish(values.swap_remove(0), composite(&format, &arguments)?)?)
+                frame.write(
+                    count,
+                    finish(values.swap_remove(0), format_composite(&format, &arguments)?)?,
+                )
             });
         }
     }
@@ -139,7 +144,7 @@ fn edits(class: &mut Class<'_>) {
     });
     for (name, at_end) in [("PadLeft", false), ("PadRight", true)] {
         let pad = move |text: Str, width: i32, Char(unit): Char| {
-            count_of(width)?;
+            non_negative(width)?;
             let len = text.len() as i32;
             spliced(&text, if at_end { len } else { 0 }, 0, &repeated(unit, (width - len).max(0))?)
         };
@@ -170,9 +175,7 @@ fn trims(class: &mut Class<'_>) {
         };
         class.method(name, move |text: Str| trim(text, &[]));
         class.method(name, move |text: Str, Char(unit): Char| trim(text, &[unit]));
-        class.method(name, move |text: Str, set: Option<Chars>| {
-            trim(text, &set.map_or(Vec::new(), |set| units(&set)))
-        });
+        class.method(name, move |text: Str, set: Option<Chars>| trim(text, &units_or_empty(set)));
     }
 }
 
@@ -189,19 +192,27 @@ pub(super) fn units(chars: &Chars) -> Vec<u16> {
     chars.to_vec().into_iter().map(|Char(unit)| unit).collect()
 }
 
+fn units_or_empty(chars: Option<Chars>) -> Vec<u16> {
+    chars.as_ref().map(units).unwrap_or_default()
+}
+
 fn units_in(chars: &Chars, start: i32, count: i32) -> Result<Vec<u16>> {
-    Ok(chars.slice(span(start, count, chars.len())?).into_iter().map(|Char(unit)| unit).collect())
+    Ok(chars
+        .slice(scanned_range(start, count, chars.len())?)
+        .into_iter()
+        .map(|Char(unit)| unit)
+        .collect())
 }
 
 fn copy_to(units: &[u16], to: &Chars, at: i32) -> Result<()> {
-    for (index, &unit) in span(at, units.len() as i32, to.len())?.zip(units) {
+    for (index, &unit) in scanned_range(at, units.len() as i32, to.len())?.zip(units) {
         assert!(to.set(index, Value::Char(unit)), "the span was checked");
     }
     Ok(())
 }
 
 fn part(text: &[u16], start: i32, count: i32) -> Result<&[u16]> {
-    Ok(&text[span(start, count, text.len())?])
+    Ok(&text[scanned_range(start, count, text.len())?])
 }
 
 /// How many units there are from `start` on.
@@ -210,14 +221,14 @@ fn rest(text: &[u16], start: i32) -> i32 {
 }
 
 fn repeated(unit: u16, count: i32) -> Result<Vec<u16>> {
-    let count = count_of(count)?;
-    limits::reserve(count.saturating_mul(4))?;
+    let count = non_negative(count)?;
+    limits::check_memory(count.saturating_mul(4))?;
     Ok(vec![unit; count])
 }
 
 fn spliced(text: &[u16], start: i32, count: i32, new: &[u16]) -> Result<Str> {
-    let old = span(start, count, text.len())?;
-    limits::reserve((text.len() + new.len()) * 2)?;
+    let old = scanned_range(start, count, text.len())?;
+    limits::check_memory((text.len() + new.len()) * 2)?;
     Ok([&text[..old.start], new, &text[old.end..]].concat().into())
 }
 
@@ -240,8 +251,8 @@ fn replaced_as_seen(mut text: &[u16], seen: &[u16], old: &[u16], new: &[u16]) ->
     Ok(result)
 }
 
-fn join(separator: &[u16], parts: &udonc_program::Array, range: Range<usize>) -> Result<Str> {
-    limits::spend(range.len());
+fn join(separator: &[u16], parts: &Array, range: Range<usize>) -> Result<Str> {
+    limits::spend_elements(range.len());
     joined(separator, &Vec::from_iter(range.filter_map(|index| parts.get(index))))
 }
 
@@ -251,10 +262,10 @@ fn joined(separator: &[u16], parts: &[Value]) -> Result<Str> {
     for part in parts {
         let text = to_text(part);
         len += text.len();
-        limits::reserve(len * 2)?;
+        limits::check_memory(len * 2)?;
         texts.push(text);
     }
-    limits::spend(len);
+    limits::spend_elements(len);
     let mut joined = Vec::with_capacity(len);
     for (index, text) in texts.iter().enumerate() {
         joined.extend_from_slice(if index == 0 { &[] } else { separator });

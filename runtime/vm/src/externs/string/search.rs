@@ -8,7 +8,7 @@ use udonc_program::Str;
 
 use super::{Chars, rest, units};
 use crate::binding::{Char, Class, EnumOf, Input};
-use crate::externs::{bounded, count_of};
+use crate::externs::{checked_range, non_negative};
 use crate::fault::{FaultKind, Result};
 use crate::limits;
 use crate::text::collation::{cultural, upper};
@@ -39,7 +39,7 @@ impl Comparison {
         if !self.ignores_case()? {
             return Ok(text.clone());
         }
-        limits::spend(text.len());
+        limits::spend_elements(text.len());
         Ok(text.iter().copied().map(upper).collect())
     }
 }
@@ -93,7 +93,7 @@ pub(super) fn add(class: &mut Class<'_>) {
 
 fn comparisons(class: &mut Class<'_>) {
     let same = |a: Text, b: Text| {
-        limits::spend(a.as_ref().map_or(0, |a| a.len()));
+        limits::spend_elements(a.as_ref().map_or(0, |a| a.len()));
         a == b
     };
     class.function("op_Equality", same);
@@ -122,7 +122,7 @@ fn compare(a: Text, b: Text, how: Comparison) -> Result<i32> {
         return Ok(cultural(a, b, ignore_case) as i32);
     }
     let (a, b) = (how.fold(a)?, how.fold(b)?);
-    limits::spend(a.len().min(b.len()));
+    limits::spend_elements(a.len().min(b.len()));
     // The first units are compared before the lengths, and an empty string's is its terminator.
     let first = |text: &Str| i32::from(text.first().copied().unwrap_or(0));
     if how == ORDINAL && first(&a) != first(&b) {
@@ -141,7 +141,7 @@ fn compare_parts(
     how: Comparison,
 ) -> Result<i32> {
     let clip = |text: Str, start| {
-        bounded(start, 0, text.len())?;
+        checked_range(start, 0, text.len())?;
         super::part(&text, start, count.min(rest(&text, start))).map(Str::from)
     };
     match (a, b) {
@@ -153,7 +153,7 @@ fn compare_parts(
 pub(super) fn find(text: &[u16], sought: &[u16]) -> Option<usize> {
     let mut starts = 0..(text.len() + 1).saturating_sub(sought.len());
     let found = starts.find(|&start| text[start..].starts_with(sought));
-    limits::spend(found.unwrap_or(text.len()));
+    limits::spend_elements(found.unwrap_or(text.len()));
     found
 }
 
@@ -213,7 +213,7 @@ impl Direction {
         let matches = |&at: &usize| sought.starts(&text[at..end]);
         let found =
             if self == Direction::Forward { range.find(matches) } else { range.rfind(matches) };
-        limits::spend(end - first - range.len());
+        limits::spend_elements(end - first - range.len());
         Ok(found.or(sought.starts(&[]).then_some(first)).map_or(-1, |at| at as i32))
     }
 
@@ -227,16 +227,16 @@ impl Direction {
         let len = text.len() as i32;
         if self == Direction::Forward {
             let start = start.unwrap_or(0);
-            return bounded(start, count.unwrap_or(rest(text, start)), text.len());
+            return checked_range(start, count.unwrap_or(rest(text, start)), text.len());
         }
         let last = start.unwrap_or(len - 1);
-        count_of(last)?;
+        non_negative(last)?;
         let (mut end, mut count) =
             (last.saturating_add(1), count.unwrap_or(last.saturating_add(1)));
         // A search for a string may start one past the end.
         if last == len && matches!(sought, Sought::Text(_)) {
             (end, count) = (len, count - i32::from(count > 0));
         }
-        bounded(end.saturating_sub(count), count, text.len())
+        checked_range(end.saturating_sub(count), count, text.len())
     }
 }

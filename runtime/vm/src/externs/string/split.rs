@@ -2,9 +2,9 @@
 
 use udonc_program::Str;
 
-use super::{Chars, is_in, units};
+use super::{Chars, is_in, units_or_empty};
 use crate::binding::{ArrayOf, Char, Class, EnumOf, Input};
-use crate::externs::count_of;
+use crate::externs::non_negative;
 use crate::fault::{FaultKind, Result};
 use crate::limits;
 
@@ -45,7 +45,7 @@ impl Separators {
 }
 
 pub(super) fn add(class: &mut Class<'_>) {
-    let any_of = |set: Option<Chars>| Separators::Units(set.map_or(Vec::new(), |set| units(&set)));
+    let any_of = |set: Option<Chars>| Separators::Units(units_or_empty(set));
     class.method("Split", move |text: Str, set: Option<Chars>| {
         split(&text, &any_of(set), i32::MAX, KEEP_EMPTY)
     });
@@ -71,18 +71,18 @@ fn overloads<T: Input>(class: &mut Class<'_>, separators: fn(T) -> Separators) {
 }
 
 fn split(mut text: &[u16], by: &Separators, limit: i32, options: Options) -> Result<ArrayOf<Str>> {
-    let limit = count_of(limit)?;
+    let limit = non_negative(limit)?;
     if options != KEEP_EMPTY && options != REMOVE_EMPTY {
         return Err(FaultKind::Argument.because(format!("{} is not a split option", options.0)));
     }
-    limits::spend(text.len());
+    limits::spend_elements(text.len());
     let is_kept = |piece: &[u16]| options == KEEP_EMPTY || !piece.is_empty();
     let mut pieces = Vec::new();
     // Once only the last piece is left, go on just to drop the empty ones before it.
     while let Some((piece, after)) = by.split_once(text)
         && (pieces.len() + 1 < limit || limit > 1 && !is_kept(piece))
     {
-        limits::reserve(pieces.len() * 32)?;
+        limits::check_memory(pieces.len() * 32)?;
         pieces.extend(is_kept(piece).then(|| Str::from(piece)));
         text = after;
     }

@@ -1,32 +1,39 @@
-//! `DateTime` and `TimeSpan`. Local time is UTC, and the clock belongs to the host.
+//! The members of `DateTime` and `TimeSpan`. Local time is UTC, and the clock belongs to the host.
 
 mod date;
 mod span;
 
 use std::cmp::Ordering;
 
-use udonc_program::{Type, Value};
+use udonc_program::{Scalar, Type, Value};
 
-pub use self::date::DateTime;
-pub use self::span::TimeSpan;
 use super::{object, primitive};
 use crate::Externs;
-use crate::binding::{Class, Input, Role, Typed};
+use crate::binding::{Class, Input, Typed};
+use crate::time::{DAY, DateTime, HOUR, MILLISECOND, MINUTE, SECOND, TimeSpan};
 
-pub(crate) const MILLISECOND: i64 = 10_000;
-pub(crate) const SECOND: i64 = 1000 * MILLISECOND;
-pub(crate) const MINUTE: i64 = 60 * SECOND;
-pub(crate) const HOUR: i64 = 60 * MINUTE;
-pub(crate) const DAY: i64 = 24 * HOUR;
+#[derive(Clone, Copy)]
+struct Unit {
+    name: &'static str,
+    ticks: i64,
+    /// How many of it make the next larger unit.
+    limit: i64,
+}
 
-/// Each unit's name, its ticks, and how many of it make the next.
-const UNITS: [(&str, i64, i64); 5] = [
-    ("Day", DAY, i64::MAX),
-    ("Hour", HOUR, 24),
-    ("Minute", MINUTE, 60),
-    ("Second", SECOND, 60),
-    ("Millisecond", MILLISECOND, 1000),
+const UNITS: [Unit; 5] = [
+    Unit { name: "Day", ticks: DAY, limit: i64::MAX },
+    Unit { name: "Hour", ticks: HOUR, limit: 24 },
+    Unit { name: "Minute", ticks: MINUTE, limit: 60 },
+    Unit { name: "Second", ticks: SECOND, limit: 60 },
+    Unit { name: "Millisecond", ticks: MILLISECOND, limit: 1000 },
 ];
+
+impl Unit {
+    /// How many of it are left once the larger units are taken out.
+    fn part_of(self, ticks: i64) -> i32 {
+        (ticks / self.ticks % self.limit) as i32
+    }
+}
 
 pub(super) fn add(externs: &mut Externs) {
     date::add(&mut ordered(externs, DateTime::ty()));
@@ -45,10 +52,9 @@ pub(super) fn compare(a: &Value, b: &Value) -> Option<Ordering> {
 /// Adds the members that compare and print.
 fn ordered(externs: &mut Externs, this: Type) -> Class<'_> {
     let mut class = externs.class(this.clone());
-    object::inherited(&mut class, &this);
-    object::equality(&mut class, &this, this.clone());
+    object::comparable(&mut class);
     primitive::formats(&mut class);
-    let pair = [this.clone(), this.clone()];
+    let pair = [this.clone(), this];
     let tests = [
         ("Equals", Ordering::is_eq as fn(Ordering) -> bool),
         ("op_Equality", Ordering::is_eq),
@@ -59,26 +65,17 @@ fn ordered(externs: &mut Externs, this: Type) -> Class<'_> {
         ("op_GreaterThanOrEqual", Ordering::is_ge),
     ];
     for (name, test) in tests {
-        class.dynamic(name, Role::Static, &pair, Type::Boolean, move |v| {
-            Ok(test(object::compare(&v[0], &v[1])?.cmp(&0)).into())
+        class.untyped_function(name, &pair, Some(Type::Boolean), move |_, inputs| {
+            Ok(test(object::compare(&inputs[0], &inputs[1])?.cmp(&0)).into())
         });
     }
-    let comparisons = [
-        ("Compare", Role::Static, &pair),
-        ("CompareTo", Role::Method, &pair),
-        ("CompareTo", Role::Method, &[this, Type::Object]),
-    ];
-    for (name, role, inputs) in comparisons {
-        class.dynamic(name, role, inputs, Type::Int32, |v| {
-            Ok(object::compare(&v[0], &v[1])?.into())
-        });
-    }
+    class.untyped_function("Compare", &pair, Some(Type::Int32), |_, inputs| {
+        object::compare(&inputs[0], &inputs[1]).map(Value::Int32)
+    });
     class
 }
 
 /// The numbers among the arguments of a constructor.
 fn integers(values: &[Value]) -> Vec<i64> {
-    let integer =
-        |value: &Value| if let Value::Int32(it) = value { Some(i64::from(*it)) } else { None };
-    values.iter().filter_map(integer).collect()
+    values.iter().filter_map(i32::of).map(i64::from).collect()
 }

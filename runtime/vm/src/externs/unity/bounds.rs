@@ -2,38 +2,38 @@
 
 use udonc_program::Type;
 
-use super::{Vector3, lost_mutator, printable};
+use super::{Vector3, common, mutator_of_copy};
 use crate::Externs;
 use crate::binding::Typed;
+use crate::binding::record::record;
 use crate::externs::mathf::{max, min};
-use crate::externs::object;
-use crate::externs::record::record;
 
-#[derive(Clone, Copy)]
+/// A box whose sides are parallel to the axes.
+#[derive(Clone, Copy, Debug)]
 pub struct Bounds {
     center: Vector3,
     extents: Vector3,
 }
 
-record!(
-    Bounds = "UnityEngineBounds", [Vector3; 2],
-    [center, size] => Bounds::new(center, size), it => [it.center, it.extents * 2.0]
-);
+record! {
+    Bounds = "UnityEngineBounds" as [Vector3; 2];
+    read: [center, size] => Bounds::new(center, size);
+    write: it => [it.center, it.size()];
+}
 
 pub(super) fn add(externs: &mut Externs) {
     let this = Bounds::ty();
     let class = &mut externs.class(this.clone());
-    printable(class);
-    object::equality(class, &this, this.clone());
+    common(class);
     for (name, parameter) in [
         ("Encapsulate", this),
         ("Encapsulate", Type::Vector3),
         ("Expand", Type::Single),
         ("Expand", Type::Vector3),
     ] {
-        lost_mutator(class, name, &[parameter]);
+        mutator_of_copy(class, name, &[parameter]);
     }
-    lost_mutator(class, "SetMinMax", &[Type::Vector3, Type::Vector3]);
+    mutator_of_copy(class, "SetMinMax", &[Type::Vector3, Type::Vector3]);
     class.function("ctor", Bounds::new);
     class.function("op_Equality", Bounds::is_near);
     class.function("op_Inequality", |a: Bounds, b: Bounds| !a.is_near(b));
@@ -43,11 +43,7 @@ pub(super) fn add(externs: &mut Externs) {
         |it: Bounds| it.extents,
         |it, extents| Bounds { extents, ..it },
     );
-    class.struct_property(
-        "size",
-        |it: Bounds| it.extents * 2.0,
-        |it, size| Bounds::new(it.center, size),
-    );
+    class.struct_property("size", Bounds::size, |it, size| Bounds::new(it.center, size));
     class.struct_property("min", Bounds::min, |it, min| Bounds::spanning(min, it.max()));
     class.struct_property("max", Bounds::max, |it, max| Bounds::spanning(it.min(), max));
     class.method("ClosestPoint", Bounds::closest);
@@ -74,6 +70,10 @@ impl Bounds {
     fn spanning(min: Vector3, max: Vector3) -> Bounds {
         let extents = (max - min) * 0.5;
         Bounds { center: min + extents, extents }
+    }
+
+    fn size(self) -> Vector3 {
+        self.extents * 2.0
     }
 
     pub fn min(self) -> Vector3 {

@@ -2,12 +2,12 @@
 
 use udonc_program::{Type, Value};
 
-use super::structure;
 use super::vector::{Vector, Vector4};
+use super::{common, components};
 use crate::Externs;
 use crate::binding::{Out, variant};
 use crate::externs::mathf::{clamp01, gamma_to_linear, linear_to_gamma, max, min};
-use crate::externs::object;
+use crate::externs::{object, primitive};
 
 #[derive(Clone, Copy)]
 struct Color(Vector4);
@@ -15,8 +15,19 @@ struct Color(Vector4);
 #[derive(Clone, Copy)]
 struct Color32([u8; 4]);
 
-variant!(Color, Type::Color, Some(Color(Vector::ZERO)), Value::Color(c) => Color(Vector(*c)), c => Value::Color(c.0.0));
-variant!(Color32, Type::Color32, Some(Color32([0; 4])), Value::Color32(c) => Color32(*c), c => Value::Color32(c.0));
+variant! {
+    Color = Type::Color;
+    null: Some(Color(Vector::ZERO));
+    read: Value::Color(parts) => Color(Vector(*parts));
+    write: Color(Vector(parts)) => Value::Color(parts);
+}
+
+variant! {
+    Color32 = Type::Color32;
+    null: Some(Color32([0; 4]));
+    read: Value::Color32(parts) => Color32(*parts);
+    write: Color32(parts) => Value::Color32(parts);
+}
 
 const NAMED: [(&str, [f32; 3]); 10] = [
     ("black", [0.0; 3]),
@@ -33,8 +44,8 @@ const NAMED: [(&str, [f32; 3]); 10] = [
 
 pub(super) fn add(externs: &mut Externs) {
     let class = &mut externs.class(Type::Color);
-    structure(class, "rgba", &Type::Single);
-    object::equality(class, &Type::Color, Type::Color);
+    common(class);
+    components(class, "rgba", &Type::Single);
     for (name, rgb) in NAMED {
         class.constant(name, Color::opaque(rgb));
     }
@@ -64,7 +75,9 @@ pub(super) fn add(externs: &mut Externs) {
     });
 
     let class = &mut externs.class(Type::Color32);
-    structure(class, "rgba", &Type::Byte);
+    object::inherited(class);
+    primitive::formats(class);
+    components(class, "rgba", &Type::Byte);
     let floats = |c: Color32| Vector(c.0.map(f32::from));
     class.function("op_Implicit", move |c: Color32| Color(floats(c) / 255.0));
     class.function("op_Implicit", |c: Color| {
@@ -112,10 +125,12 @@ impl Color {
 
     fn hsv(self) -> [f32; 3] {
         let [r, g, b, _] = self.0.0;
-        let (offset, value, first, second) = match () {
-            () if b > g && b > r => (4.0, b, r, g),
-            () if g > r => (2.0, g, b, r),
-            () => (0.0, r, g, b),
+        let (offset, value, first, second) = if b > g && b > r {
+            (4.0, b, r, g)
+        } else if g > r {
+            (2.0, g, b, r)
+        } else {
+            (0.0, r, g, b)
         };
         let range = value - min(first, second);
         if value == 0.0 || range == 0.0 {

@@ -2,12 +2,12 @@
 
 use udonc_program::Type;
 
-use super::{Vector, constructor, indexer, lost_mutator, printable};
+use super::{Vector, common, constructor, indexer, mutator_of_copy};
 use crate::Externs;
+use crate::binding::record::record;
 use crate::binding::{Class, Input, Output, Typed};
 use crate::externs::mathf::to_int;
 use crate::externs::object;
-use crate::externs::record::record;
 use crate::fault::{FaultKind, Result};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -15,16 +15,30 @@ struct Ints<const N: usize>([i32; N]);
 
 type LayerMask = Ints<1>;
 
-record!(LayerMask = "UnityEngineLayerMask", [i32; 1], parts => Ints(parts), it => it.0);
-record!(Ints<2> = "UnityEngineVector2Int", [i32; 2], parts => Ints(parts), it => it.0);
-record!(Ints<3> = "UnityEngineVector3Int", [i32; 3], parts => Ints(parts), it => it.0);
+record! {
+    LayerMask = "UnityEngineLayerMask" as [i32; 1];
+    read: parts => Ints(parts);
+    write: Ints(parts) => parts;
+}
+
+record! {
+    Ints<2> = "UnityEngineVector2Int" as [i32; 2];
+    read: parts => Ints(parts);
+    write: Ints(parts) => parts;
+}
+
+record! {
+    Ints<3> = "UnityEngineVector3Int" as [i32; 3];
+    read: parts => Ints(parts);
+    write: Ints(parts) => parts;
+}
 
 pub(super) fn add(externs: &mut Externs) {
     vector::<2>(externs).function("op_Explicit", |Ints([x, y]): Ints<2>| Ints([x, y, 0]));
     vector::<3>(externs).function("op_Explicit", |Ints([x, y, _]): Ints<3>| Ints([x, y]));
 
     let class = &mut externs.class(LayerMask::ty());
-    object::inherited(class, &LayerMask::ty());
+    object::inherited(class);
     class.struct_property("value", |it: LayerMask| it.0[0], |_, bits| Ints([bits]));
     class.function("op_Implicit", |it: LayerMask| it.0[0]);
     class.function("op_Implicit", |bits: i32| Ints([bits]));
@@ -37,13 +51,12 @@ where
 {
     let this = Ints::<N>::ty();
     let mut class = externs.class(this.clone());
-    printable(&mut class);
+    common(&mut class);
     indexer(&mut class, N, &Type::Int32);
     (2..=N).for_each(|count| constructor(&mut class, &Type::Int32, count));
-    object::equality(&mut class, &this, this.clone());
-    lost_mutator(&mut class, "Set", &vec![Type::Int32; N]);
-    lost_mutator(&mut class, "Clamp", &[this.clone(), this.clone()]);
-    lost_mutator(&mut class, "Scale", &[this]);
+    mutator_of_copy(&mut class, "Set", &vec![Type::Int32; N]);
+    mutator_of_copy(&mut class, "Clamp", &[this.clone(), this.clone()]);
+    mutator_of_copy(&mut class, "Scale", &[this]);
     let axes = [("x", "right", "left"), ("y", "up", "down"), ("z", "forward", "back")];
     for (axis, (name, positive, negative)) in axes.into_iter().take(N).enumerate() {
         let with = move |mut it: Ints<N>, part: i32| {

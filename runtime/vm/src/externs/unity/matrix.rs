@@ -5,30 +5,29 @@ use std::array::from_fn;
 use udonc_program::Type;
 
 use super::vector::Vector4;
-use super::{Quaternion, Vector, Vector3, fields, indexer, lost_mutator, printable, set};
+use super::{Quaternion, Vector, Vector3, common, fields, indexer, mutator_of_copy, set};
 use crate::Externs;
+use crate::binding::record::record;
 use crate::binding::{Class, Role, Shape, Typed};
+use crate::externs::checked_index;
 use crate::externs::mathf::DEG_TO_RAD;
-use crate::externs::object;
-use crate::externs::record::record;
-use crate::fault::{Fault, Result};
+use crate::fault::Result;
 
-/// By columns.
-#[derive(Clone, Copy)]
+/// A `Matrix4x4`, by columns.
+#[derive(Clone, Copy, Debug)]
 pub struct Matrix([Vector4; 4]);
 
-record!(
-    Matrix = "UnityEngineMatrix4x4", [f32; 16],
-    cells => Matrix::from_cells(|row, column| cells[column * 4 + row]),
-    it => from_fn(|at| it.0[at / 4].0[at % 4])
-);
+record! {
+    Matrix = "UnityEngineMatrix4x4" as [f32; 16];
+    read: cells => Matrix::from_cells(|row, column| cells[column * 4 + row]);
+    write: it => from_fn(|at| it.cell(at));
+}
 
 const ONE: Vector3 = Vector([1.0; 3]);
 
 pub(super) fn add(externs: &mut Externs) {
     let class = &mut externs.class(Matrix::ty());
-    printable(class);
-    object::equality(class, &Matrix::ty(), Matrix::ty());
+    common(class);
     cells(class);
     constructors(class);
     class.function("op_Multiply", Matrix::apply);
@@ -43,7 +42,7 @@ pub(super) fn add(externs: &mut Externs) {
     class.method("get_determinant", |it: Matrix| it.determinant() as f32);
     class.method("get_isIdentity", |it: Matrix| it.is_near(Matrix(from_fn(Vector::axis))));
     class.method("GetPosition", |it: Matrix| it.axis(3));
-    class.method("get_rotation", |it: Matrix| Quaternion::looking(it.axis(2), it.axis(1)));
+    class.method("get_rotation", |it: Matrix| Quaternion::look_rotation(it.axis(2), it.axis(1)));
     class.method("get_lossyScale", |it: Matrix| {
         let mirror = if it.determinant() < 0.0 { -1.0 } else { 1.0 };
         Vector([0, 1, 2].map(|axis| it.axis(axis).magnitude())).scale(Vector([mirror, 1.0, 1.0]))
@@ -61,24 +60,21 @@ pub(super) fn add(externs: &mut Externs) {
 fn cells(class: &mut Class<'_>) {
     fields(class, (0..16).map(|at| format!("m{}{}", at % 4, at / 4)), &Type::Single);
     indexer(class, 16, &Type::Single);
-    let within = |index: i32, len| {
-        usize::try_from(index).ok().filter(|&at| at < len).ok_or_else(|| Fault::index(index, len))
-    };
-    let cell = move |row: i32, column: i32| within(row.wrapping_add(column.wrapping_mul(4)), 16);
+    let cell = |row: i32, column: i32| checked_index(row.wrapping_add(column.wrapping_mul(4)), 16);
     class.method("get_Item", move |it: Matrix, row: i32, column: i32| -> Result<f32> {
-        cell(row, column).map(|at| it.0[at / 4].0[at % 4])
+        cell(row, column).map(|at| it.cell(at))
     });
     let shape = Shape::new(&[Matrix::ty(), Type::Int32, Type::Int32, Type::Single], None);
     class.raw("set_Item", Role::Setter, shape, move |frame| {
         set(frame, cell(frame.read(1)?, frame.read(2)?)?, 3)
     });
-    class.method("GetColumn", move |it: Matrix, index: i32| within(index, 4).map(|at| it.0[at]));
-    class.method("GetRow", move |it: Matrix, index: i32| {
-        within(index, 4).map(|at| it.transpose().0[at])
+    class.method("GetColumn", |it: Matrix, index: i32| checked_index(index, 4).map(|at| it.0[at]));
+    class.method("GetRow", |it: Matrix, index: i32| {
+        checked_index(index, 4).map(|at| it.transpose().0[at])
     });
-    lost_mutator(class, "SetColumn", &[Type::Int32, Type::Vector4]);
-    lost_mutator(class, "SetRow", &[Type::Int32, Type::Vector4]);
-    lost_mutator(class, "SetTRS", &[Type::Vector3, Type::Quaternion, Type::Vector3]);
+    mutator_of_copy(class, "SetColumn", &[Type::Int32, Type::Vector4]);
+    mutator_of_copy(class, "SetRow", &[Type::Int32, Type::Vector4]);
+    mutator_of_copy(class, "SetTRS", &[Type::Vector3, Type::Quaternion, Type::Vector3]);
 }
 
 fn constructors(class: &mut Class<'_>) {
@@ -90,7 +86,7 @@ fn constructors(class: &mut Class<'_>) {
     class.function("Rotate", |by: Quaternion| Matrix::trs(Vector::ZERO, by, ONE));
     class.function("Scale", |by: Vector3| Matrix::trs(Vector::ZERO, Quaternion::IDENTITY, by));
     class.function("LookAt", |from: Vector3, to: Vector3, up: Vector3| {
-        Matrix::trs(from, Quaternion::looking(to - from, up), ONE)
+        Matrix::trs(from, Quaternion::look_rotation(to - from, up), ONE)
     });
     class.function("Ortho", |left: f32, right: f32, bottom: f32, top: f32, near: f32, far: f32| {
         let (low, high) = (Vector([left, bottom, near]), Vector([right, top, far]));
@@ -135,6 +131,11 @@ impl Matrix {
 
     fn from_cells(cell: impl Fn(usize, usize) -> f32) -> Matrix {
         Matrix(from_fn(|column| Vector(from_fn(|row| cell(row, column)))))
+    }
+
+    /// The cells are numbered down each column in turn.
+    fn cell(self, at: usize) -> f32 {
+        self.0[at / 4].0[at % 4]
     }
 
     fn axis(self, column: usize) -> Vector3 {

@@ -1,4 +1,4 @@
-//! Unity's structs of floats, and the members that all of them have.
+//! Unity's structs, and the members that all of them have.
 
 mod bounds;
 mod color;
@@ -10,10 +10,10 @@ mod vector;
 
 use udonc_program::{Type, Value};
 
-use super::{object, primitive, record};
+use super::{checked_index, object, primitive};
 use crate::Externs;
-use crate::binding::{Class, Frame, Role, Shape};
-use crate::fault::{Fault, Result};
+use crate::binding::{Class, Frame, Role, Shape, record};
+use crate::fault::Result;
 pub use bounds::Bounds;
 pub use matrix::Matrix;
 pub use quaternion::Quaternion;
@@ -29,17 +29,16 @@ pub(super) fn add(externs: &mut Externs) {
     rect::add(externs);
 }
 
-/// Adds the constructor, the fields, the indexer and the members of `object`.
-fn structure(class: &mut Class<'_>, names: &str, part: &Type) {
-    printable(class);
+/// Adds the constructor, the indexer, and a field for each letter of `names`.
+fn components(class: &mut Class<'_>, names: &str, part: &Type) {
     constructor(class, part, names.len());
     fields(class, names.chars().map(String::from), part);
     indexer(class, names.len(), part);
 }
 
-/// Adds the members of `object`, and `ToString` with a format.
-fn printable(class: &mut Class<'_>) {
-    object::inherited(class, &class.owner());
+/// Adds the members that compare and print.
+fn common(class: &mut Class<'_>) {
+    object::equatable(class);
     primitive::formats(class);
 }
 
@@ -63,13 +62,7 @@ fn fields(class: &mut Class<'_>, names: impl Iterator<Item = String>, part: &Typ
 
 fn indexer(class: &mut Class<'_>, len: usize, part: &Type) {
     let this = class.owner();
-    let index = move |frame: &Frame<'_>| -> Result<usize> {
-        let index: i32 = frame.read(1)?;
-        usize::try_from(index)
-            .ok()
-            .filter(|&index| index < len)
-            .ok_or_else(|| Fault::index(index, len))
-    };
+    let index = move |frame: &Frame<'_>| checked_index(frame.read(1)?, len);
     let shape = Shape::new(&[this.clone(), Type::Int32], Some(part.clone()));
     class.raw("get_Item", Role::Method, shape, move |frame| {
         frame.write(2, component(&frame.read_value(0)?, index(frame)?))
@@ -81,7 +74,8 @@ fn indexer(class: &mut Class<'_>, len: usize, part: &Type) {
 /// Adds a constructor that takes the first `count` components and leaves the rest zero.
 fn constructor(class: &mut Class<'_>, part: &Type, count: usize) {
     let this = class.owner();
-    class.dynamic("ctor", Role::Static, &vec![part.clone(); count], class.owner(), move |parts| {
+    let parameters = vec![part.clone(); count];
+    class.untyped_function("ctor", &parameters, Some(class.owner()), move |_, parts| {
         let mut value = Value::default_of(&this);
         for (index, part) in parts.iter().enumerate() {
             set_component(&mut value, index, part);
@@ -91,7 +85,7 @@ fn constructor(class: &mut Class<'_>, part: &Type, count: usize) {
 }
 
 /// Adds a method that would change its instance. Udon calls it on a copy, so it does nothing.
-fn lost_mutator(class: &mut Class<'_>, name: &str, parameters: &[Type]) {
+fn mutator_of_copy(class: &mut Class<'_>, name: &str, parameters: &[Type]) {
     let inputs = [&[class.owner()], parameters].concat();
     let count = inputs.len();
     class.raw(name, Role::Method, Shape::new(&inputs, None), move |frame| {
@@ -99,6 +93,7 @@ fn lost_mutator(class: &mut Class<'_>, name: &str, parameters: &[Type]) {
     });
 }
 
+/// Sets the component `index` of the instance to the value of a stack entry.
 fn set(frame: &mut Frame<'_>, index: usize, entry: usize) -> Result<()> {
     let mut instance = frame.read_value(0)?;
     set_component(&mut instance, index, &frame.read_value(entry)?);
@@ -108,7 +103,7 @@ fn set(frame: &mut Frame<'_>, index: usize, entry: usize) -> Result<()> {
 fn component(value: &Value, index: usize) -> Value {
     match value {
         Value::Color32(parts) => parts[index].into(),
-        Value::Opaque(node) => record::values(node).into_iter().nth(index).unwrap_or_default(),
+        Value::Opaque(node) => node.values().into_iter().nth(index).unwrap_or_default(),
         _ => value.components().map_or(Value::Null, |parts| parts[index].into()),
     }
 }

@@ -7,32 +7,33 @@ use std::ops::Mul;
 use udonc_program::{Type, Value};
 
 use super::vector::{Vector, Vector3, Vector4};
-use super::{lost_mutator, structure};
+use super::{common, components, mutator_of_copy};
 use crate::Externs;
-use crate::binding::{Out, Role, Shape, variant};
+use crate::binding::{Out, Output, Role, Shape, variant};
 use crate::externs::mathf::{DEG_TO_RAD, RAD_TO_DEG, clamp01, min};
-use crate::externs::object;
 
 const EPSILON: f32 = 1e-6;
 
-/// x, y, z and w.
+/// A rotation: x, y, z and w.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Quaternion(pub Vector<4>);
 
-variant!(
-    Quaternion, Type::Quaternion, Some(Quaternion(Vector::ZERO)),
-    Value::Quaternion(parts) => Quaternion(Vector(*parts)), Quaternion(v) => Value::Quaternion(v.0)
-);
+variant! {
+    Quaternion = Type::Quaternion;
+    null: Some(Quaternion(Vector::ZERO));
+    read: Value::Quaternion(parts) => Quaternion(Vector(*parts));
+    write: Quaternion(Vector(parts)) => Value::Quaternion(parts);
+}
 
 pub(super) fn add(externs: &mut Externs) {
     let class = &mut externs.class(Type::Quaternion);
-    structure(class, "xyzw", &Type::Single);
-    object::equality(class, &Type::Quaternion, Type::Quaternion);
-    lost_mutator(class, "Set", &[const { Type::Single }; 4]);
-    lost_mutator(class, "Normalize", &[]);
-    lost_mutator(class, "SetLookRotation", &[Type::Vector3]);
+    common(class);
+    components(class, "xyzw", &Type::Single);
+    mutator_of_copy(class, "Set", &[const { Type::Single }; 4]);
+    mutator_of_copy(class, "Normalize", &[]);
+    mutator_of_copy(class, "SetLookRotation", &[Type::Vector3]);
     for name in ["SetLookRotation", "SetFromToRotation"] {
-        lost_mutator(class, name, &[Type::Vector3, Type::Vector3]);
+        mutator_of_copy(class, name, &[Type::Vector3, Type::Vector3]);
     }
     class.method("ToAngleAxis", |q: Quaternion| {
         let turn = q.normalized().0;
@@ -47,7 +48,7 @@ pub(super) fn add(externs: &mut Externs) {
     let shape = Shape::new(&[Type::Quaternion, Type::Vector3], None);
     class.raw("set_eulerAngles", Role::Setter, shape, |frame| {
         frame.read::<Quaternion>(0)?;
-        frame.write(0, Value::Quaternion(Quaternion::euler(frame.read(1)?).0.0))
+        frame.write(0, Quaternion::euler(frame.read(1)?).into_value())
     });
     class.function("op_Multiply", Quaternion::mul);
     class.function("op_Multiply", Quaternion::rotate);
@@ -60,10 +61,11 @@ pub(super) fn add(externs: &mut Externs) {
     class.function("AngleAxis", Quaternion::angle_axis);
     class.function("Euler", Quaternion::euler);
     class.function("Euler", |x: f32, y: f32, z: f32| Quaternion::euler(Vector([x, y, z])));
-    class.function("FromToRotation", Quaternion::between);
-    class.function("LookRotation", Quaternion::looking);
-    class
-        .function("LookRotation", |forward: Vector3| Quaternion::looking(forward, Vector::axis(1)));
+    class.function("FromToRotation", Quaternion::from_to_rotation);
+    class.function("LookRotation", Quaternion::look_rotation);
+    class.function("LookRotation", |forward: Vector3| {
+        Quaternion::look_rotation(forward, Vector::axis(1))
+    });
     class.function("Lerp", |a: Quaternion, b: Quaternion, t: f32| a.lerp(b, clamp01(t)));
     class.function("LerpUnclamped", Quaternion::lerp);
     class.function("Slerp", |a: Quaternion, b: Quaternion, t: f32| a.slerp(b, clamp01(t)));
@@ -95,10 +97,8 @@ impl Quaternion {
             [sine.signum().asin(), yaw, 0.0]
         };
         // Unity leaves an angle that is barely negative as it is.
-        Vector(
-            radians
-                .map(|angle| (angle.to_degrees() + if angle < -1e-4 { 360.0 } else { 0.0 }) as f32),
-        )
+        let full_turn = |angle: f64| if angle < -1e-4 { 360.0 } else { 0.0 };
+        Vector(radians.map(|angle| (angle.to_degrees() + full_turn(angle)) as f32))
     }
 
     pub fn normalized(self) -> Quaternion {
@@ -134,7 +134,7 @@ impl Quaternion {
     }
 
     /// The shortest turn from one direction to another.
-    pub fn between(from: Vector3, to: Vector3) -> Quaternion {
+    pub fn from_to_rotation(from: Vector3, to: Vector3) -> Quaternion {
         let (from, to) = (from.normalized(), to.normalized());
         if from.dot(to) > EPSILON - 1.0 {
             return Quaternion::from_parts(from.cross(to), 1.0 + from.dot(to)).normalized();
@@ -143,11 +143,12 @@ impl Quaternion {
         Quaternion::from_parts(other.cross(from).normalized(), 0.0)
     }
 
-    pub fn looking(forward: Vector3, up: Vector3) -> Quaternion {
+    /// The rotation that points z along `forward`, and y as near to `up` as it can.
+    pub fn look_rotation(forward: Vector3, up: Vector3) -> Quaternion {
         let forward = forward.normalized();
         let right = up.cross(forward).normalized();
         if right == Vector::ZERO {
-            return Quaternion::between(Vector::axis(2), forward);
+            return Quaternion::from_to_rotation(Vector::axis(2), forward);
         }
         let [[a, d, g], [b, e, h], [c, f, i]] = [right.0, forward.cross(right).0, forward.0];
         // Each row is the answer times one of its own components. The largest is the most exact.

@@ -3,12 +3,11 @@
 use udonc_program::Type;
 
 use super::vector::Vector2;
-use super::{Vector, Vector3, lost_mutator, printable};
+use super::{Vector, Vector3, common, mutator_of_copy};
 use crate::Externs;
+use crate::binding::record::record;
 use crate::binding::{Class, Typed};
 use crate::externs::mathf::{clamp01, max, min};
-use crate::externs::object;
-use crate::externs::record::record;
 
 #[derive(Clone, Copy, PartialEq)]
 struct Rect {
@@ -16,17 +15,16 @@ struct Rect {
     size: Vector2,
 }
 
-record!(
-    Rect = "UnityEngineRect", [f32; 4],
-    [x, y, width, height] => Rect::new(x, y, width, height),
-    Rect { min: Vector([x, y]), size: Vector([width, height]) } => [x, y, width, height]
-);
+record! {
+    Rect = "UnityEngineRect" as [f32; 4];
+    read: [x, y, width, height] => Rect::new(x, y, width, height);
+    write: Rect { min: Vector([x, y]), size: Vector([width, height]) } => [x, y, width, height];
+}
 
 pub(super) fn add(externs: &mut Externs) {
     let class = &mut externs.class(Rect::ty());
-    printable(class);
-    object::equality(class, &Rect::ty(), Rect::ty());
-    lost_mutator(class, "Set", &[const { Type::Single }; 4]);
+    common(class);
+    mutator_of_copy(class, "Set", &[const { Type::Single }; 4]);
     properties(class);
     class.constant("zero", Rect::new(0.0, 0.0, 0.0, 0.0));
     class.function("ctor", Rect::new);
@@ -55,32 +53,30 @@ pub(super) fn add(externs: &mut Externs) {
     });
 }
 
-/// Each is a vector, and some of them also have a property for each axis.
 fn properties(class: &mut Class<'_>) {
-    type Property =
-        (&'static str, &'static [&'static str], fn(Rect) -> Vector2, fn(Rect, Vector2) -> Rect);
-    let properties: [Property; 5] = [
-        ("position", &["x", "y"], |it| it.min, |it, min| Rect { min, ..it }),
-        ("size", &["width", "height"], |it| it.size, |it, size| Rect { size, ..it }),
-        ("min", &["xMin", "yMin"], |it| it.min, |it, min| Rect { min, size: it.max() - min }),
-        ("max", &["xMax", "yMax"], Rect::max, |it, max| Rect { size: max - it.min, ..it }),
-        (
-            "center",
-            &[],
-            |it| it.min + it.size / 2.0,
-            |it, to| Rect { min: to - it.size / 2.0, ..it },
-        ),
-    ];
-    for (name, parts, get, set) in properties {
-        class.struct_property(name, get, set);
-        for (axis, name) in parts.iter().enumerate() {
-            let set_part = move |mut it: Rect, part: f32| {
-                let changed = set(it, Vector([part; 2]));
-                (it.min.0[axis], it.size.0[axis]) = (changed.min.0[axis], changed.size.0[axis]);
-                it
-            };
-            class.struct_property(name, move |it: Rect| get(it).0[axis], set_part);
-        }
+    property(class, "position", &["x", "y"], |it| it.min, |it, min| Rect { min, ..it });
+    property(class, "size", &["width", "height"], |it| it.size, |it, size| Rect { size, ..it });
+    property(class, "min", &["xMin", "yMin"], |it| it.min, Rect::with_min);
+    property(class, "max", &["xMax", "yMax"], Rect::max, Rect::with_max);
+    property(class, "center", &[], Rect::center, Rect::with_center);
+}
+
+/// Adds a property that is a vector, and those in `axes`, which are its components.
+fn property(
+    class: &mut Class<'_>,
+    name: &str,
+    axes: &[&str],
+    get: fn(Rect) -> Vector2,
+    set: fn(Rect, Vector2) -> Rect,
+) {
+    class.struct_property(name, get, set);
+    for (axis, name) in axes.iter().enumerate() {
+        let set_part = move |mut it: Rect, part: f32| {
+            let changed = set(it, Vector([part; 2]));
+            (it.min.0[axis], it.size.0[axis]) = (changed.min.0[axis], changed.size.0[axis]);
+            it
+        };
+        class.struct_property(name, move |it: Rect| get(it).0[axis], set_part);
     }
 }
 
@@ -91,6 +87,22 @@ impl Rect {
 
     fn max(self) -> Vector2 {
         self.min + self.size
+    }
+
+    fn center(self) -> Vector2 {
+        self.min + self.size / 2.0
+    }
+
+    fn with_min(self, min: Vector2) -> Rect {
+        Rect { min, size: self.max() - min }
+    }
+
+    fn with_max(self, max: Vector2) -> Rect {
+        Rect { size: max - self.min, ..self }
+    }
+
+    fn with_center(self, center: Vector2) -> Rect {
+        Rect { min: center - self.size / 2.0, ..self }
     }
 
     fn ordered(self) -> Rect {

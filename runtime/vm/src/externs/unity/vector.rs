@@ -5,14 +5,14 @@ use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use udonc_program::{Type, Value};
 
-use super::{Quaternion, constructor, lost_mutator, structure};
+use super::{Quaternion, common, components, constructor, mutator_of_copy};
 use crate::Externs;
 use crate::binding::{Class, Input, Output, Typed, variant};
 use crate::externs::mathf::{RAD_TO_DEG, clamp, clamp01, lerp, max, min, sign};
-use crate::externs::object;
 
 const EPSILON: f32 = 1e-5;
 
+/// A Unity vector of `N` components. `==` is exact, unlike Unity's.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Vector<const N: usize>(pub [f32; N]);
 
@@ -20,12 +20,21 @@ pub(super) type Vector2 = Vector<2>;
 pub type Vector3 = Vector<3>;
 pub(super) type Vector4 = Vector<4>;
 
-variant!(Vector2, Type::Vector2, Some(Vector::ZERO), Value::Vector2(v) => Vector(*v), v => Value::Vector2(v.0));
-variant!(Vector3, Type::Vector3, Some(Vector::ZERO), Value::Vector3(v) => Vector(*v), v => Value::Vector3(v.0));
-variant!(Vector4, Type::Vector4, Some(Vector::ZERO), Value::Vector4(v) => Vector(*v), v => Value::Vector4(v.0));
+macro_rules! vectors {
+    ($($name:ident),*) => {$(
+        variant! {
+            $name = Type::$name;
+            null: Some(Vector::ZERO);
+            read: Value::$name(parts) => Vector(*parts);
+            write: Vector(parts) => Value::$name(parts);
+        }
+    )*};
+}
+
+vectors!(Vector2, Vector3, Vector4);
 
 pub(super) fn add(externs: &mut Externs) {
-    let class = &mut common::<2>(externs);
+    let class = &mut vector::<2>(externs);
     directions::<2>(class);
     class.method("SqrMagnitude", Vector2::sqr_magnitude);
     class.function("op_Multiply", Vector2::scale);
@@ -37,20 +46,20 @@ pub(super) fn add(externs: &mut Externs) {
         a.angle(b) * sign(a.0[0] * b.0[1] - a.0[1] * b.0[0])
     });
 
-    let class = &mut common::<3>(externs);
+    let class = &mut vector::<3>(externs);
     directions::<3>(class);
     spatial::<3>(class);
     class.function("Cross", Vector3::cross);
     class.function("Slerp", |a: Vector3, b: Vector3, t: f32| a.slerp(b, clamp01(t)));
     class.function("SlerpUnclamped", Vector3::slerp);
     class.function("RotateTowards", Vector3::rotate_towards);
-    class.function("Project", |v: Vector3, onto: Vector3| v.along(onto));
-    class.function("ProjectOnPlane", |v: Vector3, normal: Vector3| v - v.along(normal));
+    class.function("Project", Vector3::project);
+    class.function("ProjectOnPlane", |v: Vector3, normal: Vector3| v - v.project(normal));
     class.function("SignedAngle", |a: Vector3, b: Vector3, axis: Vector3| {
         a.angle(b) * sign(axis.dot(a.cross(b)))
     });
 
-    let class = &mut common::<4>(externs);
+    let class = &mut vector::<4>(externs);
     spatial::<4>(class);
     class.method("SqrMagnitude", Vector4::sqr_magnitude);
     class.function("Project", |v: Vector4, onto: Vector4| onto * (v.dot(onto) / onto.dot(onto)));
@@ -60,17 +69,18 @@ pub(super) fn add(externs: &mut Externs) {
     class.function("op_Implicit", Vector4::resized::<3>);
 }
 
-fn common<const N: usize>(externs: &mut Externs) -> Class<'_>
+/// Adds the members that all three have.
+fn vector<const N: usize>(externs: &mut Externs) -> Class<'_>
 where
     Vector<N>: Input + Output,
 {
     let this = Vector::<N>::ty();
     let mut class = externs.class(this.clone());
-    structure(&mut class, &"xyzw"[..N], &Type::Single);
-    object::equality(&mut class, &this, this.clone());
-    lost_mutator(&mut class, "Set", &vec![Type::Single; N]);
-    lost_mutator(&mut class, "Scale", &[this]);
-    lost_mutator(&mut class, "Normalize", &[]);
+    common(&mut class);
+    components(&mut class, &"xyzw"[..N], &Type::Single);
+    mutator_of_copy(&mut class, "Set", &vec![Type::Single; N]);
+    mutator_of_copy(&mut class, "Scale", &[this]);
+    mutator_of_copy(&mut class, "Normalize", &[]);
     class.constant("kEpsilon", EPSILON);
     for (name, part) in [
         ("zero", 0.0),
@@ -115,8 +125,7 @@ where
     }
     class.constant("kEpsilonNormalSqrt", 1e-15_f32);
     class.function("Angle", Vector::<N>::angle);
-    class
-        .function("Reflect", |v: Vector<N>, normal: Vector<N>| normal * (-2.0 * normal.dot(v)) + v);
+    class.function("Reflect", Vector::<N>::reflect);
     class.function("ClampMagnitude", Vector::<N>::clamp_magnitude);
 }
 
@@ -148,6 +157,7 @@ impl<const N: usize> Vector<N> {
         Vector(std::array::from_fn(|index| combine(self.0[index], other.0[index])))
     }
 
+    /// The product of each pair of components.
     pub fn scale(self, other: Vector<N>) -> Vector<N> {
         self.zip(other, f32::mul)
     }
@@ -164,6 +174,7 @@ impl<const N: usize> Vector<N> {
         self.sqr_magnitude().sqrt()
     }
 
+    /// Zero if it is too short to have a direction.
     pub fn normalized(self) -> Vector<N> {
         if self.magnitude() > EPSILON { self / self.magnitude() } else { Vector::ZERO }
     }
@@ -179,6 +190,10 @@ impl<const N: usize> Vector<N> {
 
     pub(super) fn lerp(self, other: Vector<N>, t: f32) -> Vector<N> {
         self.zip(other, |a, b| lerp(a, b, t))
+    }
+
+    fn reflect(self, normal: Vector<N>) -> Vector<N> {
+        normal * (-2.0 * normal.dot(self)) + self
     }
 
     fn move_towards(self, target: Vector<N>, step: f32) -> Vector<N> {
@@ -197,7 +212,8 @@ impl<const N: usize> Vector<N> {
         f64::from(clamp(self.dot(other) / lengths, -1.0, 1.0)).acos() as f32 * RAD_TO_DEG
     }
 
-    pub fn along(self, direction: Vector<N>) -> Vector<N> {
+    /// Its projection onto `direction`.
+    pub fn project(self, direction: Vector<N>) -> Vector<N> {
         let square = direction.sqr_magnitude();
         if square == 0.0 { Vector::ZERO } else { direction * self.dot(direction) / square }
     }

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use udonc_program::HostObject;
 use udonc_vm::binding::{EnumOf, Typed};
-use udonc_vm::{Externs, FaultKind, spend};
+use udonc_vm::{Externs, FaultKind, spend_elements};
 
 use super::{Contents, Error, Kind, Token, TokenType, Tokens, attempt, deep_clone, list};
 use crate::World;
@@ -35,7 +35,7 @@ pub(super) fn add(externs: &mut Externs<World>) {
         drop(it.change(|entries| entries.insert(key, value)))
     };
     let remove = |it: Dictionary, key: Token| {
-        spend(it.read().len());
+        spend_elements(it.read().len());
         it.change(|entries| entries.shift_remove(&key)).ok_or(Error::KeyDoesNotExist)
     };
     class.function("ctor", || new(Entries::new()));
@@ -65,7 +65,7 @@ pub(super) fn add(externs: &mut Externs<World>) {
     class.method("Clear", |it: Dictionary| it.change(Entries::clear));
     class.method("ContainsKey", |it: Dictionary, key: Token| it.read().contains_key(&key));
     class.method("ContainsValue", |it: Dictionary, value: Token| {
-        spend(it.read().len());
+        spend_elements(it.read().len());
         it.read().values().any(|other| *other == value)
     });
     class.method("GetKeys", |it: Dictionary| list::new(it.read().keys().cloned().collect()));

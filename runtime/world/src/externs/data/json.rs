@@ -26,8 +26,8 @@ pub(super) fn add(externs: &mut Externs<World>) {
     let class = &mut externs.class(known("VRCSDK3DataVRCJson"));
     class.function("TryDeserializeFromJson", |text: Option<Str>| -> Result<_, Fault> {
         let text = text.unwrap_or_default();
-        udonc_vm::reserve(text.len() * BYTES_PER_CHARACTER)?;
-        udonc_vm::spend(text.len());
+        udonc_vm::check_memory(text.len() * BYTES_PER_CHARACTER)?;
+        udonc_vm::spend_elements(text.len());
         Ok(outcome(read(&text.to_string())))
     });
     class.function("TrySerializeToJson", |root: Token, style: EnumOf<ExportType>| {
@@ -121,7 +121,9 @@ struct Writer {
 
 impl Writer {
     fn token(&mut self, token: &Token, depth: usize) -> Result<(), Failure> {
-        if depth > MAX_DEPTH || udonc_vm::reserve(self.text.len() * BYTES_PER_CHARACTER).is_err() {
+        if depth > MAX_DEPTH
+            || udonc_vm::check_memory(self.text.len() * BYTES_PER_CHARACTER).is_err()
+        {
             return Err((
                 Error::ValueUnsupported,
                 "the containers are too deep or too large".into(),

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use udonc_vm::binding::{ArrayOf, Class, EnumOf, Typed};
-use udonc_vm::{Externs, Fault, spend};
+use udonc_vm::{Externs, Fault, spend_elements};
 
 use super::{Contents, Error, Kind, Token, TokenType, Tokens, attempt, deep_clone};
 use crate::World;
@@ -173,23 +173,23 @@ fn matches(
 }
 
 fn copy(list: &List) -> Result<Vec<Token>, Fault> {
-    udonc_vm::reserve(whole(list).end * 4 * size_of::<Token>())?;
+    udonc_vm::check_memory(whole(list).end * 4 * size_of::<Token>())?;
     Ok(list.read().clone())
 }
 
 fn splice(list: &List, start: i32, count: i32, new: Vec<Token>) -> Result<(), Fault> {
     let range = range(list, start, count)?;
-    spend(list.read().len() - range.start);
+    spend_elements(list.read().len() - range.start);
     list.change(|tokens| drop(tokens.splice(range, new)));
     Ok(())
 }
 
 /// Every position, for a caller that goes through them.
 fn whole(list: &List) -> Range<usize> {
-    spend(list.read().len());
+    spend_elements(list.read().len());
     0..list.read().len()
 }
 
 fn range(list: &List, start: i32, count: i32) -> Result<Range<usize>, Fault> {
-    udonc_vm::span(start, count, list.read().len())
+    udonc_vm::scanned_range(start, count, list.read().len())
 }

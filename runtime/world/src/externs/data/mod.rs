@@ -43,7 +43,7 @@ trait Tokens: Default {
 
 impl<T: Tokens> Contents<T> {
     fn new(tokens: T) -> Contents<T> {
-        udonc_vm::spend(tokens.count());
+        udonc_vm::spend_elements(tokens.count());
         let contents = Contents::<T>::default();
         contents.change(|own| *own = tokens);
         contents
@@ -89,7 +89,7 @@ fn deep_clone(token: &Token, depth: usize) -> Result<Token, Fault> {
         return Err(FaultKind::InvalidOperation
             .because(format!("containers are nested more than {MAX_DEPTH} deep")));
     }
-    udonc_vm::reserve(0)?;
+    udonc_vm::check_memory(0)?;
     let clone = |token| deep_clone(token, depth + 1);
     if let Some(list) = token.list() {
         let tokens =

@@ -206,8 +206,7 @@ impl Token {
     }
 
     fn integer(&self) -> Option<i128> {
-        udonc_vm::integer_of(&self.value)
-            .filter(|_| (Kind::SByte..=Kind::ULong).contains(&self.kind))
+        self.value.as_integer().filter(|_| (Kind::SByte..=Kind::ULong).contains(&self.kind))
     }
 
     /// A number can be read as any type to which C# converts it implicitly.

@@ -6,20 +6,24 @@ use std::rc::Rc;
 
 use udonc_program::{Node, Payload, Type, Value};
 
-use crate::binding::{Input, Output};
+use super::{Input, Output};
 
 /// Implements the marshalling traits for a struct of `$count` stored fields of one type.
 macro_rules! record {
-    ($rust:ty = $mangled:literal, [$field:ty; $count:expr], $fields:pat => $read:expr, $own:pat => $write:expr) => {
+    (
+        $rust:ty = $mangled:literal as [$field:ty; $count:expr];
+        read: $fields:pat => $read:expr;
+        write: $own:pat => $write:expr;
+    ) => {
         impl $crate::binding::Typed for $rust {
             fn ty() -> udonc_program::Type {
-                udonc_program::Type::from_mangled($mangled).expect("a record is of a known type")
+                $crate::binding::known_type($mangled)
             }
         }
 
         impl $crate::binding::Input for $rust {
             fn from_value(value: &udonc_program::Value, ty: &udonc_program::Type) -> Option<$rust> {
-                let $fields = $crate::externs::record::read::<$field, { $count }>(value, ty)?;
+                let $fields = $crate::binding::record::read::<$field, { $count }>(value, ty)?;
                 Some($read)
             }
 
@@ -32,7 +36,7 @@ macro_rules! record {
         impl $crate::binding::Output for $rust {
             fn into_value(self) -> udonc_program::Value {
                 let ($own, ty) = (self, <$rust as $crate::binding::Typed>::ty());
-                $crate::externs::record::write::<$field, { $count }>(&ty, $write)
+                $crate::binding::record::write::<$field, { $count }>(&ty, $write)
             }
         }
     };
@@ -40,20 +44,11 @@ macro_rules! record {
 
 pub(crate) use record;
 
-pub(crate) fn values(node: &Node) -> Vec<Value> {
-    let entries = node.entries.borrow();
-    let values = entries.iter().filter_map(|entry| match &entry.payload {
-        Payload::Value(value) => Some(value.clone()),
-        _ => None,
-    });
-    values.collect()
-}
-
 pub(crate) fn read<T: Input, const N: usize>(value: &Value, ty: &Type) -> Option<[T; N]> {
     let Value::Opaque(node) = value else { return None };
     node.ty.as_ref().filter(|&own| own == ty)?;
     let fields =
-        values(node).iter().map(|it| T::from_value(it, &T::ty())).collect::<Option<Vec<_>>>();
+        node.values().iter().map(|it| T::from_value(it, &T::ty())).collect::<Option<Vec<_>>>();
     fields?.try_into().ok()
 }
 
@@ -68,6 +63,7 @@ pub(crate) fn write<T: Output, const N: usize>(ty: &Type, fields: [T; N]) -> Val
     value
 }
 
+/// A copy of the struct, with one field replaced.
 pub(crate) fn with_field(node: &Node, index: usize, field: Value) -> Rc<Node> {
     let mut entries = node.entries.borrow().clone();
     if let Some(entry) = entries.get_mut(index) {

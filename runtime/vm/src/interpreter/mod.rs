@@ -1,21 +1,27 @@
 //! The interpreter.
 //!
-//! It leaves its loop to call an extern of the host. Nothing is borrowed during that call, so the
-//! host may run any VM again, this one included, on the same stack and heap.
+//! A [`Vm`] runs instructions and pure externs by itself, and stops at any other extern, which
+//! [`run`] hands to the host.
 
-use std::fmt;
+mod host;
+mod resolve;
+mod stats;
+
 use std::rc::Rc;
 
 use smallvec::SmallVec;
-use udonc_program::{HostObject, Opcode, Program, Scalar, Slot, Str, Type, Value};
+use udonc_program::{Opcode, Program, Scalar};
 
-use crate::binding::{Extern, Externs, Prototype};
+pub use self::host::{Host, LateExtern, run, run_traced};
+pub use self::stats::Stats;
+use crate::binding::{Extern, Prototype};
 use crate::decode::{Code, Step};
-use crate::externs::pure_externs;
-use crate::fault::{Fault, FaultKind, Halt, Result};
+use crate::fault::{FaultKind, Halt, Result};
 use crate::heap::{Heap, mismatch};
 use crate::limits::{self, DEFAULT_BUDGET, MAX_STACK_ENTRIES};
 
+/// The cost of PUSH, POP, NOP and ANNOTATION. The heap and the externs have the other costs.
+const BASIC_COST: u64 = 1;
 const JUMP_COST: u64 = 2;
 const READING_JUMP_COST: u64 = 3;
 
@@ -25,114 +31,8 @@ const UNALIGNED_HALT: u32 = u32::MAX;
 /// The instructions between two checks of the limits.
 const CHECK_INTERVAL: u64 = 1024;
 
-/// How many instructions would run in the time that it takes to reach the host.
-const HOST_CALL_TIME: u64 = 16;
-
-/// The world around a VM.
-pub trait Host: Sized + 'static {
-    /// The externs that the host serves, beyond [`pure_externs`].
-    fn externs() -> &'static Externs<Self>;
-
-    /// An extern that neither those nor [`pure_externs`] have.
-    fn late_extern(&mut self, _name: &str) -> Option<Rc<LateExtern<Self>>> {
-        None
-    }
-
-    /// The VM that is running. It must be the same one after an extern as before it.
-    fn vm(&mut self) -> &mut Vm;
-}
-
-/// An extern that a host makes when a program first names it.
-pub struct LateExtern<H> {
-    pub prototype: Prototype,
-    pub body: LateBody<H>,
-}
-
-/// From the entries that the prototype reads to those that it writes.
-type LateBody<H> = Box<dyn Fn(&mut H, &[Value]) -> Result<Vec<Value>>>;
-
 /// Is called with the address of an instruction before it runs, and before the PUSHes that lead to it.
 type Tracer<'a> = &'a dyn Fn(u32, &Vm);
-
-/// Runs the host's VM from `address` until it halts.
-pub fn run<H: Host>(host: &mut H, address: u32) -> Result<(), Halt> {
-    run_traced(host, address, None)
-}
-
-/// The same as [`run`], but shows each step to a tracer.
-pub fn run_traced<H: Host>(host: &mut H, address: u32, tracer: Option<Tracer>) -> Result<(), Halt> {
-    let deadline = host.vm().clock().saturating_add(host.vm().budget);
-    let mut pc = address;
-    loop {
-        let next = host.vm().execute(pc, deadline, tracer);
-        host.vm().clock();
-        let Some(step) = next? else { return Ok(()) };
-        limits::spend_instructions(HOST_CALL_TIME);
-        call_host(host, &step).map_err(|fault| Halt { fault, pc: step.address })?;
-        pc = step.address + Opcode::Extern.size();
-    }
-}
-
-fn call_host<H: Host>(host: &mut H, step: &Step) -> Result<()> {
-    let callee = match host.vm().resolved::<HostExtern<H>>(step.operand)? {
-        Some(callee) => callee,
-        None => resolve_in_host(host, step.operand)?,
-    };
-    let (vm, prototype) = (host.vm(), callee.prototype());
-    vm.count(prototype);
-    let addresses = vm.pop_arguments(step, prototype)?;
-    let inputs = prototype.read_inputs(&vm.heap, &addresses)?;
-    let outputs = match &callee {
-        HostExtern::Listed(callee) => callee.call_in(host, &inputs),
-        HostExtern::Late(callee) => (callee.body)(host, &inputs),
-    };
-    prototype.write_outputs(&mut host.vm().heap, &addresses, outputs?)
-}
-
-#[cold]
-fn resolve_in_host<H: Host>(host: &mut H, address: u32) -> Result<HostExtern<H>> {
-    let Value::String(name) = &host.vm().heap.slot(address)?.value else {
-        let message = format!("EXTERN needs a name, but slot {address} holds no string");
-        return Err(FaultKind::UdonVm.because(message));
-    };
-    let name = name.to_string();
-    let listed = H::externs().get(&name).map(HostExtern::Listed);
-    let callee = listed.or_else(|| host.late_extern(&name).map(HostExtern::Late));
-    host.vm().cache(address, callee.ok_or_else(|| Fault::unknown_extern(&name))?)
-}
-
-/// What a VM has executed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Stats {
-    pub externs: u64,
-    pub instructions: u64,
-    /// The sum of the instructions' weights, which come from timing VRChat's VM.
-    pub cost: u64,
-}
-
-impl std::ops::Add for Stats {
-    type Output = Stats;
-
-    fn add(self, other: Stats) -> Stats {
-        Stats {
-            externs: self.externs + other.externs,
-            instructions: self.instructions + other.instructions,
-            cost: self.cost + other.cost,
-        }
-    }
-}
-
-impl std::ops::Sub for Stats {
-    type Output = Stats;
-
-    fn sub(self, earlier: Stats) -> Stats {
-        Stats {
-            externs: self.externs - earlier.externs,
-            instructions: self.instructions - earlier.instructions,
-            cost: self.cost - earlier.cost,
-        }
-    }
-}
 
 /// A loaded program.
 #[derive(Debug)]
@@ -147,12 +47,14 @@ pub struct Vm {
     stats: Stats,
 }
 
+/// What follows a step.
 enum Flow {
     Goto(u32),
     CallHost,
 }
 
 impl Vm {
+    /// Fails if VRChat would refuse to load the program.
     pub fn load(program: &Program) -> Result<Vm> {
         Vm::with_code(Code::load(program)?, program)
     }
@@ -247,14 +149,14 @@ impl Vm {
             let message = format!("the stack has more than {MAX_STACK_ENTRIES} entries");
             return Err(FaultKind::OutOfMemory.because(message));
         }
-        limits::reserve(0)
+        limits::check_memory(0)
     }
 
     #[inline(always)]
     fn step(&mut self, step: &Step) -> Result<Flow> {
         let pushes = step.pushes().len() as u64;
         self.stats.instructions += pushes + 1;
-        self.stats.cost += pushes;
+        self.stats.cost += pushes * BASIC_COST;
         let Some(opcode) = step.opcode else {
             self.push_all(step);
             return Err(FaultKind::VmResult.because("the word here is not an instruction"));
@@ -282,12 +184,12 @@ impl Vm {
             }
             Opcode::Pop => {
                 let [_] = self.pop(step)?;
-                (1, next)
+                (BASIC_COST, next)
             }
             Opcode::Push | Opcode::Nop | Opcode::Annotation => {
                 self.push_all(step);
                 self.stack.extend((opcode == Opcode::Push).then_some(step.operand));
-                (1, next)
+                (BASIC_COST, next)
             }
         };
         self.stats.cost += cost;
@@ -318,30 +220,6 @@ impl Vm {
     fn count(&mut self, callee: &Prototype) {
         self.stats.externs += 1;
         self.stats.cost += callee.cost();
-    }
-
-    #[inline(always)]
-    fn resolved<C: Callee>(&self, address: u32) -> Result<Option<C>> {
-        Ok(self.heap.slot(address)?.value.as_host::<Resolved<C>>().map(|callee| callee.0.clone()))
-    }
-
-    #[cold]
-    fn resolve_pure(&mut self, address: u32) -> Result<Option<&'static Extern>> {
-        let Value::String(name) = &self.heap.slot(address)?.value else { return Ok(None) };
-        pure_externs().get(&name.to_string()).map(|callee| self.cache(address, callee)).transpose()
-    }
-
-    /// Replaces the name in a slot by the extern that it names, as VRChat does.
-    fn cache<C: Callee>(&mut self, address: u32, callee: C) -> Result<C> {
-        let mut shared = self.code.resolved.borrow_mut();
-        let slot = shared.entry(address).or_insert(Slot { ty: Type::Object, value: Value::Null });
-        let known = slot.value.as_host::<Resolved<C>>();
-        if !known.is_some_and(|known| std::ptr::eq(known.0.prototype(), callee.prototype())) {
-            let resolved = Resolved(callee.clone());
-            *slot = Slot { ty: resolved.ty(), value: Value::host(resolved) };
-        }
-        self.heap.set(address, slot.clone())?;
-        Ok(callee)
     }
 
     #[inline]
@@ -376,6 +254,7 @@ impl Vm {
         self.push_all(step);
         let (needed, found) = (callee.arity(), self.stack.len());
         if found < needed {
+            // These are the exceptions that VRChat throws.
             let kind =
                 if found == 0 { FaultKind::IndexOutOfRange } else { FaultKind::ArgumentOutOfRange };
             let name = callee.name();
@@ -391,57 +270,4 @@ fn jump(target: u32) -> Result<u32> {
         return Ok(target);
     }
     Err(FaultKind::UdonVm.because(format!("jump to the unaligned address {target:#010X}")))
-}
-
-trait Callee: Clone + 'static {
-    fn prototype(&self) -> &Prototype;
-}
-
-impl Callee for &'static Extern {
-    #[inline]
-    fn prototype(&self) -> &Prototype {
-        Extern::prototype(self)
-    }
-}
-
-enum HostExtern<H: 'static> {
-    Listed(&'static Extern<H>),
-    Late(Rc<LateExtern<H>>),
-}
-
-impl<H> Clone for HostExtern<H> {
-    fn clone(&self) -> HostExtern<H> {
-        match self {
-            HostExtern::Listed(callee) => HostExtern::Listed(callee),
-            HostExtern::Late(callee) => HostExtern::Late(callee.clone()),
-        }
-    }
-}
-
-impl<H> Callee for HostExtern<H> {
-    fn prototype(&self) -> &Prototype {
-        match self {
-            HostExtern::Listed(callee) => Extern::prototype(callee),
-            HostExtern::Late(callee) => &callee.prototype,
-        }
-    }
-}
-
-/// A resolved extern. It lives in the heap, where a program can copy it like any object.
-struct Resolved<C>(C);
-
-impl<C: Callee> HostObject for Resolved<C> {
-    fn ty(&self) -> Type {
-        Type::named("VRC.Udon.VM.UdonVM+CachedUdonExternDelegate", "VRC.Udon.VM")
-    }
-
-    fn text(&self) -> Str {
-        self.0.prototype().name().into()
-    }
-}
-
-impl<C: Callee> fmt::Debug for Resolved<C> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.0.prototype().name())
-    }
 }
