@@ -11,6 +11,7 @@ pub trait Api {
     fn type_facts(&self, ty: &Type) -> Option<TypeFacts>;
 }
 
+/// An extern that VRChat has.
 #[derive(Clone, Debug)]
 pub struct Declaration {
     /// A parameter that is `by_ref` is written and not read.
@@ -18,6 +19,7 @@ pub struct Declaration {
     pub is_instance: bool,
 }
 
+/// What VRChat knows of a type.
 #[derive(Clone, Debug)]
 pub struct TypeFacts {
     pub kind: TypeKind,

@@ -10,6 +10,7 @@ use udonc_vm::{Fault, FaultKind, Halt, Vm};
 use crate::handle::{Ref, class};
 use crate::image::{Image, Variable};
 use crate::net::Endpoint;
+use crate::properties::snapshot;
 use crate::scene::GameObject;
 use crate::{Entity, ObjectId, World};
 
@@ -36,6 +37,8 @@ pub(crate) struct Behaviour {
 
 /// About what a heap slot and its symbol take in memory.
 const BYTES_PER_SLOT: usize = 192;
+/// The same for a byte of code, once it is decoded.
+const BYTES_PER_CODE_BYTE: usize = 8;
 
 impl World {
     /// Adds a GameObject called `name`, with a behaviour that runs `program`.
@@ -51,7 +54,7 @@ impl World {
         program: &Rc<Program>,
     ) -> Result<BehaviourId, Fault> {
         let id = BehaviourId(self.behaviours.len());
-        let handle = self.attached_handle(&class::UdonBehaviour::ty(), id.into(), to);
+        let handle = self.component_handle(&class::UdonBehaviour::ty(), id.into(), to);
         let mut behaviour = Behaviour::load(handle, program, &self.scene[to])?;
         behaviour.vm.set_budget(self.budget);
         self.revive(&mut behaviour.vm, program)?;
@@ -67,9 +70,14 @@ impl World {
         if !behaviour.image.variables.get(name).is_some_and(|variable| variable.is_public) {
             return Err(FaultKind::Load.because(format!("there is no public variable `{name}`")));
         }
-        behaviour.inspector.insert(name.to_owned(), crate::fallback::snapshot(&value));
+        behaviour.inspector.insert(name.to_owned(), snapshot(&value));
         behaviour.store_declared(name, value);
         behaviour.resolve_this(name, &self.scene[behaviour.handle.object()])
+    }
+
+    /// Writes a variable as the program itself would, which runs no change handler.
+    pub fn store(&mut self, id: BehaviourId, name: &str, value: Value) {
+        self.behaviours[id.0].store_declared(name, value);
     }
 
     /// The behaviours on an object, in the order in which they were added.
@@ -100,7 +108,8 @@ impl Behaviour {
             inspector: IndexMap::new(),
             image,
             _charge: Charge::new(
-                program.heap.slots.len() * BYTES_PER_SLOT + program.code.len() * 8,
+                program.heap.slots.len() * BYTES_PER_SLOT
+                    + program.code.len() * BYTES_PER_CODE_BYTE,
             ),
         };
         for symbol in &program.symbols.symbols {

@@ -26,6 +26,8 @@ const UNLOADED: i32 = 4;
 /// `VRCImageDownloadError.DownloadError`.
 const DOWNLOAD_ERROR: i32 = 3;
 
+const BYTES_PER_PIXEL: i32 = 4;
+
 /// Counts the downloads of a world in the order of asking.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct DownloadId(u64);
@@ -64,28 +66,28 @@ impl World {
         let download = self.take_download(id, Some(DownloadKind::String))?;
         let bytes = Array::from_bytes(&Type::Byte, body).map_or(Value::Null, Value::Array);
         let text = Value::string(&*String::from_utf8_lossy(body));
-        self.finish(&download, "Success", [("Result", text), ("ResultBytes", bytes)]);
+        self.finish(&download, "_onStringLoadSuccess", &[("Result", text), ("ResultBytes", bytes)]);
         Ok(())
     }
 
     /// Completes an image download with a new texture, and raises `_onImageLoadSuccess`.
     pub fn answer_image(&mut self, id: DownloadId, width: i32, height: i32) -> Result<(), Fault> {
         let download = self.take_download(id, Some(DownloadKind::Image))?;
-        let texture: Ref<Texture> = self.free_handle(&Texture::ty(), None, "")?;
-        texture.store("width", &[], width.into());
-        texture.store("height", &[], height.into());
-        let material = download.handle.stored("Material", &[]);
+        let texture: Ref<Texture> = self.detached_handle(&Texture::ty(), None, "")?;
+        texture.set("width", width.into());
+        texture.set("height", height.into());
+        let material = download.handle.get("Material");
         if let Some(material) = material.as_ref().and_then(Ref::<class::Object>::of) {
-            material.store("mainTexture", &[], texture.value());
+            material.set("mainTexture", texture.value());
         }
-        let size = width.saturating_mul(height).saturating_mul(4).into();
+        let size = width.saturating_mul(height).saturating_mul(BYTES_PER_PIXEL).into();
         let results = [
             ("Result", texture.value()),
             ("State", state(COMPLETE)),
             ("Progress", 1_f32.into()),
             ("SizeInMemoryBytes", size),
         ];
-        self.finish(&download, "Success", results);
+        self.finish(&download, "_onImageLoadSuccess", &results);
         Ok(())
     }
 
@@ -99,13 +101,17 @@ impl World {
         let (download, message) = (self.take_download(id, None)?, Value::string(message));
         match download.kind {
             DownloadKind::String => {
-                self.finish(&download, "Error", [("Error", message), ("ErrorCode", status.into())]);
+                self.finish(
+                    &download,
+                    "_onStringLoadError",
+                    &[("Error", message), ("ErrorCode", status.into())],
+                );
             }
             DownloadKind::Image => {
                 let error = EnumOf::<ImageError>::from(DOWNLOAD_ERROR).into_value();
                 let results =
                     [("ErrorMessage", message), ("Error", error), ("State", state(FAILED))];
-                self.finish(&download, "Error", results);
+                self.finish(&download, "_onImageLoadError", &results);
             }
         }
         Ok(())
@@ -121,9 +127,9 @@ impl World {
             DownloadKind::String => StringDownload::ty(),
             DownloadKind::Image => ImageDownload::ty(),
         };
-        let handle: Ref<class::Object> = self.handle(&ty, None, None, None);
-        handle.store("Url", &[], url.clone());
-        handle.store("UdonBehaviour", &[], receiver.clone().into_value());
+        let handle = Ref::<class::Object>::new(self.new_handle(&ty, None));
+        handle.set("Url", url.clone());
+        handle.set("UdonBehaviour", receiver.clone().into_value());
         self.downloads.requests += 1;
         let id = DownloadId(self.downloads.requests);
         let (url, receiver) = (udonc_vm::to_text(url), receiver.map(|it| it.behaviour()));
@@ -136,10 +142,10 @@ impl World {
     /// `Dispose`: gives up an image download, or destroys its texture.
     pub(crate) fn unload_image(&mut self, download: &Ref<class::Object>) {
         self.downloads.pending.retain(|_, pending| pending.handle != *download);
-        if let Some(texture) = download.stored("Result", &[]).as_ref().and_then(Ref::of) {
+        if let Some(texture) = download.get("Result").as_ref().and_then(Ref::of) {
             self.destroy_handle(&texture);
         }
-        download.store("State", &[], state(UNLOADED));
+        download.set("State", state(UNLOADED));
     }
 
     fn take_download(
@@ -153,20 +159,16 @@ impl World {
         download.ok_or_else(|| FaultKind::InvalidOperation.because("no such download is waiting"))
     }
 
-    fn finish<const N: usize>(
-        &mut self,
-        download: &Download,
-        outcome: &str,
-        results: [(&str, Value); N],
-    ) {
+    fn finish(&mut self, download: &Download, event: &str, results: &[(&str, Value)]) {
         for (name, value) in results {
-            download.handle.store(name, &[], value);
+            download.handle.set(name, value.clone());
         }
+        let parameter = match download.kind {
+            DownloadKind::String => "IVRCStringDownload",
+            DownloadKind::Image => "IVRCImageDownload",
+        };
         if let Some(receiver) = download.receiver {
-            let kind = download.kind;
-            let (event, parameter) =
-                (format!("_on{kind:?}Load{outcome}"), format!("IVRC{kind:?}Download"));
-            self.deliver(receiver, &event, &[(&parameter, download.handle.value())]);
+            self.deliver(receiver, event, &[(parameter, download.handle.value())]);
         }
     }
 }

@@ -6,7 +6,6 @@
 use udonc_program::{Slot, Type, Value};
 use udonc_vm::{FaultKind, Halt};
 
-use crate::log::Allowance;
 use crate::{BehaviourId, World};
 
 /// The depth, counted across behaviours, at which an event fails.
@@ -18,7 +17,7 @@ const STACK_SEGMENT: usize = 2 << 20;
 
 impl World {
     /// Enables and starts every active behaviour that has not started, without running a frame.
-    pub fn start_behaviours(&mut self) {
+    pub(crate) fn start_behaviours(&mut self) {
         for id in self.in_update_order(|behaviour| !behaviour.has_started) {
             self.start_behaviour(id);
         }
@@ -47,13 +46,8 @@ impl World {
         self.behaviours[id.0].is_active && self.behaviours[id.0].has_started
     }
 
-    /// Writes a variable as the program itself would, which runs no change handler.
-    pub fn store(&mut self, id: BehaviourId, name: &str, value: Value) {
-        self.behaviours[id.0].store_declared(name, value);
-    }
-
-    /// The same, whether or not the behaviour is active or has started.
-    pub fn deliver(&mut self, id: BehaviourId, event: &str, parameters: &[(&str, Value)]) {
+    /// [`World::raise`], whether or not the behaviour is active or has started.
+    pub(crate) fn deliver(&mut self, id: BehaviourId, event: &str, parameters: &[(&str, Value)]) {
         if self.has_event(id, event) {
             for (name, value) in parameters {
                 self.behaviours[id.0].store_declared(&parameter_symbol(event, name), value.clone());
@@ -90,7 +84,7 @@ impl World {
             return;
         }
         if self.running.is_empty() {
-            self.log_allowance = Allowance::default();
+            self.log.begin_event();
         }
         self.running.push(id);
         let outcome = if self.running.len() < MAX_NESTING {
@@ -108,18 +102,19 @@ impl World {
     }
 
     /// `SetProgramVariable`: stores `value` as an `object`, and runs the change handler if it is new.
-    pub fn set_variable(&mut self, id: BehaviourId, name: &str, value: Value) {
+    pub(crate) fn set_variable(&mut self, id: BehaviourId, name: &str, value: Value) {
         let behaviour = &mut self.behaviours[id.0];
         let Some(old) = behaviour.variable(name).map(|slot| slot.value.clone()) else { return };
         let handler = format!("_onVarChange_{name}");
-        let is_news = behaviour.event(&handler).is_some() && !udonc_vm::equals(&old, &value);
+        let has_changed = behaviour.event(&handler).is_some() && !udonc_vm::equals(&old, &value);
         behaviour.store(name, Slot { ty: Type::Object, value });
-        if is_news {
+        if has_changed {
             behaviour.store(&format!("_old_{name}"), Slot { ty: Type::Object, value: old });
             self.send(id, &handler);
         }
     }
 
+    /// Sets `enabled`. A behaviour that has started is told at once.
     pub fn set_enabled(&mut self, id: BehaviourId, is_enabled: bool) {
         self.behaviours[id.0].is_enabled = is_enabled;
         self.refresh(id);

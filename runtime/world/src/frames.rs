@@ -11,9 +11,11 @@ use udonc_program::{Charge, Str};
 use crate::behaviour::Behaviour;
 use crate::{BehaviourId, World};
 
+/// The simulator's frame rate, which is also that of its fixed steps.
 pub const FRAMES_PER_SECOND: f64 = 60.0;
 
 pub(crate) const TICKS_PER_SECOND: i64 = 10_000_000;
+/// Noon on 1 January 2025, in ticks.
 const FIRST_DATE: i64 = 638_713_296_000_000_000;
 
 /// Keeps the rounding of an `f32` such as 0.1 from costing a whole frame.
@@ -21,7 +23,7 @@ const FRAME_TOLERANCE: f64 = 1e-3;
 
 /// The parts of a frame, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Phase {
+pub(crate) enum Phase {
     FixedUpdate,
     Update,
     LateUpdate,
@@ -36,7 +38,7 @@ const PHASES: [(Phase, &str); 4] = [
 ];
 
 #[derive(Clone, Copy, Debug)]
-pub enum Delay {
+pub(crate) enum Delay {
     /// Anything less than one counts as one.
     Frames(i32),
     Seconds(f32),
@@ -56,8 +58,12 @@ pub(crate) struct Schedule {
     requests: u64,
 }
 
-/// A behaviour, and its entry point for a phase. It may have none, if it is there only to start.
-type Member = (BehaviourId, Option<u32>);
+/// A behaviour that takes part in a phase.
+struct Member {
+    id: BehaviourId,
+    /// Its entry point for the phase; `None` if it is there only to start.
+    address: Option<u32>,
+}
 
 struct Delayed {
     to: BehaviourId,
@@ -92,7 +98,7 @@ impl World {
         self.frame() as f64 / FRAMES_PER_SECOND
     }
 
-    /// `DateTime.UtcNow`, in ticks. Every world begins at noon on 1 January 2025.
+    /// `DateTime.UtcNow`, in ticks.
     pub(crate) fn date_ticks(&self) -> i64 {
         FIRST_DATE.saturating_add(self.schedule.date_shift).saturating_add(self.ticks())
     }
@@ -118,16 +124,11 @@ impl World {
         }
         self.schedule.phase = None;
         self.send_to_network();
-        self.destroy_doomed();
-    }
-
-    /// Runs frames until at least so many seconds have passed.
-    pub fn advance(&mut self, seconds: f32) {
-        (self.frame()..self.schedule.frame_after(seconds)).for_each(|_| self.step());
+        self.destroy_due();
     }
 
     /// `SendCustomEventDelayedFrames` and `SendCustomEventDelayedSeconds`.
-    pub fn send_delayed(&mut self, to: BehaviourId, event: Str, delay: Delay, phase: Phase) {
+    pub(crate) fn send_delayed(&mut self, to: BehaviourId, event: Str, delay: Delay, phase: Phase) {
         let schedule = &mut self.schedule;
         let due = match delay {
             Delay::Seconds(seconds) => schedule.frame_after(seconds),
@@ -156,7 +157,7 @@ impl World {
         let known = self.schedule.members[phase as usize].take();
         let members = known.unwrap_or_else(|| self.members_of(phase, event));
         self.schedule.members[phase as usize] = Some(members.clone());
-        for &(id, address) in &*members {
+        for &Member { id, address } in &*members {
             self.start_behaviour(id);
             if let Some(address) = address.filter(|_| self.behaviours[id.0].has_started) {
                 self.run(id, address);
@@ -165,11 +166,16 @@ impl World {
     }
 
     fn members_of(&self, phase: Phase, event: &str) -> Rc<[Member]> {
-        let ids = self.in_update_order(|behaviour| match behaviour.has_started {
-            true => behaviour.event(event).is_some(),
-            false => phase == Phase::Update,
+        let ids = self.in_update_order(|behaviour| {
+            if behaviour.has_started {
+                behaviour.event(event).is_some()
+            } else {
+                phase == Phase::Update
+            }
         });
-        ids.into_iter().map(|id| (id, self.behaviours[id.0].event(event))).collect()
+        ids.into_iter()
+            .map(|id| Member { id, address: self.behaviours[id.0].event(event) })
+            .collect()
     }
 
     /// What these events ask for in turn waits for the next frame, even with no delay.
@@ -179,7 +185,7 @@ impl World {
         while let Some(first) = queue.first_entry().filter(|first| first.key().0 <= *frame) {
             due.push(first.remove());
         }
-        for Delayed { to, event, .. } in self.link.disorder(due) {
+        for Delayed { to, event, .. } in self.link.in_unspecified_order(due) {
             self.send(to, &event.to_string());
         }
     }

@@ -2,19 +2,19 @@
 //!
 //! Each thing has one handle, so that handles compare by identity as the real objects do.
 
-use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use indexmap::IndexMap;
 use udonc_program::{Charge, HostObject, Str, Type, Value};
 use udonc_vm::binding::{Input, Output, Typed};
-use udonc_vm::is_instance;
+use udonc_vm::{Fault, FaultKind, is_instance};
 
-use crate::{BehaviourId, ComponentId, ObjectId, PlayerId};
+use crate::properties::Properties;
+use crate::scene::GameObject;
+use crate::{BehaviourId, ComponentId, ObjectId, PlayerId, World};
 
 /// Something in a world, named in a way that holds for every client.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -49,9 +49,7 @@ entities!(ObjectId => Object, ComponentId => Component, BehaviourId => Behaviour
 /// The name of a Unity object. Components share their GameObject's.
 pub(crate) type Name = Rc<RefCell<Str>>;
 
-/// A property's name, and the arguments that select it, as in `GetBool("open")`.
-pub(crate) type Key = (String, Vec<Value>);
-
+/// The one value that stands for a thing in the world.
 pub(crate) struct Handle {
     /// The type, then all its bases.
     pub lineage: Rc<[Type]>,
@@ -64,19 +62,69 @@ pub(crate) struct Handle {
     /// Counts the handles of a world from 1.
     pub serial: i32,
     pub is_destroyed: Cell<bool>,
-    pub properties: RefCell<IndexMap<Key, (Value, Charge)>>,
-    pub _charge: Charge,
+    pub properties: Properties,
+    _charge: Charge,
 }
 
 impl Handle {
-    pub(crate) fn stored(&self, name: &str, arguments: &[Value]) -> Option<Value> {
-        let key = (name.to_owned(), arguments.to_vec());
-        self.properties.borrow().get(&key).map(|(value, _)| value.clone())
+    /// A property that has no keys.
+    pub(crate) fn get(&self, name: &str) -> Option<Value> {
+        self.properties.get(name, &[])
     }
 
-    pub(crate) fn store(&self, name: &str, arguments: &[Value], value: Value) {
-        let charge = Charge::new(size_of::<(Key, Value)>() + name.len() + size_of_val(arguments));
-        self.properties.borrow_mut().insert((name.to_owned(), arguments.to_vec()), (value, charge));
+    pub(crate) fn set(&self, name: &str, value: Value) {
+        self.properties.set(name, &[], value);
+    }
+}
+
+impl World {
+    /// A handle that is on no GameObject and has no name.
+    pub(crate) fn new_handle(&mut self, ty: &Type, entity: Option<Entity>) -> Handle {
+        self.handle_count = self.handle_count.wrapping_add(1);
+        Handle {
+            lineage: self.fallback.lineage(ty),
+            entity,
+            object: None,
+            name: None,
+            serial: self.handle_count,
+            is_destroyed: Cell::new(false),
+            properties: Properties::default(),
+            _charge: Charge::new(size_of::<(Handle, GameObject)>()),
+        }
+    }
+
+    /// The handle of a GameObject, or of one of its components.
+    pub(crate) fn attached_handle<K>(
+        &mut self,
+        ty: &Type,
+        entity: Entity,
+        to: ObjectId,
+        name: &Name,
+    ) -> Ref<K> {
+        let unattached = self.new_handle(ty, Some(entity));
+        Ref::new(Handle { object: Some(to), name: Some(name.clone()), ..unattached })
+    }
+
+    /// A handle outside the hierarchy. It cannot be of a class that needs more than properties.
+    pub(crate) fn detached_handle<K>(
+        &mut self,
+        ty: &Type,
+        entity: Option<Entity>,
+        name: &str,
+    ) -> Result<Ref<K>, Fault> {
+        let lineage = self.fallback.lineage(ty);
+        let reserved = [
+            class::GameObject::ty,
+            class::Component::ty,
+            class::EventReceiver::ty,
+            class::Player::ty,
+        ];
+        if !matches!(ty, Type::Named(_)) || reserved.iter().any(|ty| lineage.contains(&ty())) {
+            return Err(FaultKind::Argument.because(format!("a `{ty}` cannot be made by itself")));
+        }
+        let name =
+            lineage.contains(&class::Object::ty()).then(|| Name::new(Str::from(name).into()));
+        Ok(Ref::new(Handle { name, ..self.new_handle(ty, entity) }))
     }
 }
 
@@ -118,9 +166,8 @@ impl<K> Ref<K> {
 
     /// The handle in a value, of whatever class, unless it is destroyed.
     pub(crate) fn of(value: &Value) -> Option<Ref<K>> {
-        let Value::Host(object) = value else { return None };
-        let handle = (object.clone() as Rc<dyn Any>).downcast().ok()?;
-        (!object.is_destroyed()).then_some(Ref(handle, PhantomData))
+        let handle = value.to_host::<Handle>()?;
+        (!handle.is_destroyed()).then_some(Ref(handle, PhantomData))
     }
 
     pub(crate) fn cast<L>(&self) -> Ref<L> {

@@ -1,7 +1,8 @@
 //! A simulated VRChat world for Udon programs.
 //!
 //! A [`World`] is one client. Build a scene in it, set the behaviours' public variables,
-//! [`World::start`] it, then raise events and step frames. Everything is deterministic.
+//! [`World::start`] it, then raise events and step frames. An [`Instance`] joins several worlds
+//! by a network. Everything is deterministic.
 //!
 //! Ids count up in the order of creation, so they agree between worlds that build the same scene.
 //! Using an id that a world has not given out is a bug in the caller, and panics.
@@ -20,6 +21,7 @@ mod native;
 mod net;
 mod observer;
 mod players;
+mod properties;
 mod random;
 mod revive;
 mod scene;
@@ -28,13 +30,12 @@ mod world;
 pub use api::{Api, Declaration, TypeFacts};
 pub use behaviour::BehaviourId;
 pub use downloads::{Download, DownloadId, DownloadKind};
-pub use fallback::{Call, structure};
-pub use frames::{Delay, FRAMES_PER_SECOND, Phase, frames_in};
+pub use fallback::Call;
+pub use frames::{FRAMES_PER_SECOND, frames_in};
 pub use handle::Entity;
 pub use log::{Level, LogEntry};
 pub use net::{Instance, SyncMode, Timeline};
 pub use observer::{Moment, Observer};
 pub use players::PlayerId;
-pub use random::Random;
 pub use scene::{ComponentId, ObjectId};
 pub use world::{Config, World};

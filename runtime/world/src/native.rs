@@ -1,12 +1,11 @@
 //! Objects outside the scene whose state is a Rust value, such as a `DataList`.
 
-use std::any::Any;
 use std::fmt::Debug;
 use std::ops::Deref;
 use std::rc::Rc;
 
 use udonc_program::{Charge, HostObject, Type, Value};
-use udonc_vm::binding::{Input, Output, Typed};
+use udonc_vm::binding::{Input, Output, Typed, known_type};
 
 pub(crate) trait Native: Debug + 'static {
     /// The mangled name of a known type.
@@ -28,8 +27,7 @@ impl<T: Native> Shared<T> {
     }
 
     pub(crate) fn of(value: &Value) -> Option<Shared<T>> {
-        let Value::Host(object) = value else { return None };
-        (object.clone() as Rc<dyn Any>).downcast().ok().map(Shared)
+        value.to_host().map(Shared)
     }
 }
 
@@ -49,7 +47,7 @@ impl<T: Native> HostObject for Object<T> {
 
 impl<T: Native> Typed for Shared<T> {
     fn ty() -> Type {
-        crate::externs::known(T::CLASS)
+        known_type(T::CLASS)
     }
 }
 

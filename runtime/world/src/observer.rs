@@ -17,6 +17,7 @@ pub enum Moment {
     End,
 }
 
+/// See [`World::set_observer`].
 pub trait Observer {
     fn observe(&mut self, behaviour: BehaviourId, moment: Moment, vm: &Vm);
 }

@@ -56,6 +56,7 @@ impl World {
         self.value(self.players.local)
     }
 
+    /// Who this client believes to be the master.
     pub fn master(&self) -> PlayerId {
         self.players.master
     }
@@ -68,27 +69,9 @@ impl World {
     /// Makes a player present, under the name `Player 2` for id 2. Raises no event.
     pub fn add_player(&mut self, id: PlayerId) {
         if self.players.present.insert(id) {
-            let handle = self.handle(&class::Player::ty(), Some(id.into()), None, None);
-            handle.store("displayName", &[], Value::string(format!("Player {}", id.0)));
+            let handle = Ref::new(self.new_handle(&class::Player::ty(), Some(id.into())));
+            handle.set("displayName", Value::string(format!("Player {}", id.0)));
             self.players.handles.insert(id, handle);
         }
-    }
-
-    /// Adds a player with the next id, and raises `_onPlayerJoined`.
-    pub fn join(&mut self) -> PlayerId {
-        let id = PlayerId(self.players.handles.keys().last().map_or(1, |last| last.0 + 1));
-        self.add_player(id);
-        self.see_join(id);
-        id
-    }
-
-    /// Raises `_onPlayerLeft`, during which the player is still listed, and then removes them.
-    /// If they are still the master, the oldest other player first takes over.
-    pub fn leave(&mut self, id: PlayerId) {
-        if !self.players.is_present(id) {
-            return;
-        }
-        let heir = self.players().into_iter().find(|&other| other != id);
-        self.see_leave(id, heir.filter(|_| self.master() == id).unwrap_or(self.master()));
     }
 }

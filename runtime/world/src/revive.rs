@@ -45,7 +45,8 @@ impl World {
         if World::externs().get(&constructor).is_none()
             && pure_externs().get(&constructor).is_none()
         {
-            return self.free_handle(ty, None, "").ok().map(|it: Ref<class::Object>| it.value());
+            let handle: Ref<class::Object> = self.detached_handle(ty, None, "").ok()?;
+            return Some(handle.value());
         }
         let is_blank = node.entries.borrow().is_empty();
         is_blank.then(|| self.invoke(&constructor, &[]).ok()?.pop())?

@@ -3,19 +3,21 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use udonc_program::{Program, Slot, Str, Value};
+use udonc_program::{Program, Slot, Value};
 use udonc_vm::{DEFAULT_BUDGET, Externs, Fault, Halt, Host, LateExtern, Stats, Vm};
 
 use crate::behaviour::Behaviour;
 use crate::downloads::Downloads;
+use crate::externs::names::PropertyIds;
 use crate::fallback::Fallback;
 use crate::frames::Schedule;
 use crate::handle::{Ref, class};
-use crate::log::Allowance;
+use crate::log::Log;
 use crate::net::Link;
 use crate::players::Players;
+use crate::random::Random;
 use crate::scene::Scene;
-use crate::{Api, BehaviourId, Entity, Level, LogEntry, Observer, PlayerId, Random};
+use crate::{Api, BehaviourId, Entity, Observer, PlayerId};
 
 /// One client's view of an instance.
 pub struct World {
@@ -30,18 +32,21 @@ pub struct World {
     pub(crate) fallback: Fallback,
     pub(crate) link: Link,
     pub(crate) first_halted: Option<BehaviourId>,
-    pub(crate) log: Vec<LogEntry>,
-    pub(crate) log_allowance: Allowance,
+    pub(crate) log: Log,
+    pub(crate) property_ids: PropertyIds,
+    pub(crate) handle_count: i32,
     pub(crate) budget: u64,
     pub(crate) observer: Option<Rc<RefCell<dyn Observer>>>,
 }
 
+/// What a [`World`] is made with.
 #[derive(Clone)]
 pub struct Config {
     /// The instructions that one event may take.
     pub budget: u64,
     /// Where `UnityEngine.Random` starts.
     pub seed: u64,
+    /// Which externs exist beyond the simulated ones. By default none do.
     pub api: Rc<dyn Api>,
     /// At first the only player, and so the master.
     pub local_player: PlayerId,
@@ -81,8 +86,9 @@ impl World {
             fallback: Fallback::new(config.api),
             link: Link::default(),
             first_halted: None,
-            log: Vec::new(),
-            log_allowance: Allowance::default(),
+            log: Log::default(),
+            property_ids: PropertyIds::default(),
+            handle_count: 0,
             budget: config.budget,
             observer: None,
         };
@@ -133,6 +139,7 @@ impl World {
         self.behaviours[id.0].halt.as_ref()
     }
 
+    /// The behaviour that halted before any other.
     pub fn first_halted(&self) -> Option<BehaviourId> {
         self.first_halted
     }
@@ -150,17 +157,6 @@ impl World {
     /// How many COPY instructions, in all behaviours, have changed the type of their target.
     pub fn retyping_copies(&self) -> u64 {
         self.behaviours.iter().map(|behaviour| behaviour.vm.heap().retyping_copies()).sum()
-    }
-
-    pub(crate) fn write_log(&mut self, level: Level, text: Str) {
-        let entry = LogEntry { level, text };
-        self.link.note_log(&entry);
-        self.log.push(entry);
-    }
-
-    /// What has been logged since the last call.
-    pub fn take_log(&mut self) -> Vec<LogEntry> {
-        std::mem::take(&mut self.log)
     }
 
     /// Calls an extern as a program would. See [`udonc_vm::Extern::call`] for the values.

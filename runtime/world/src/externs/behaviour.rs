@@ -5,8 +5,9 @@ use udonc_vm::Externs;
 use udonc_vm::binding::{EnumOf, Typed};
 
 use super::stored;
+use crate::World;
+use crate::frames::{Delay, Phase};
 use crate::handle::{Ref, class};
-use crate::{Delay, Phase, World};
 
 type Receiver = Ref<class::EventReceiver>;
 
@@ -36,13 +37,13 @@ pub(super) fn add(externs: &mut Externs<World>) {
     class.method(
         "SendCustomEventDelayedFrames",
         |world: &mut World, to: Receiver, event: Str, frames: i32, timing: Timing| {
-            world.send_delayed(to.behaviour(), event, Delay::Frames(frames), phase(&timing));
+            world.send_delayed(to.behaviour(), event, Delay::Frames(frames), phase(timing));
         },
     );
     class.method(
         "SendCustomEventDelayedSeconds",
         |world: &mut World, to: Receiver, event: Str, seconds: f32, timing: Timing| {
-            world.send_delayed(to.behaviour(), event, Delay::Seconds(seconds), phase(&timing));
+            world.send_delayed(to.behaviour(), event, Delay::Seconds(seconds), phase(timing));
         },
     );
     super::component::enabled::<class::EventReceiver>(class);
@@ -50,7 +51,7 @@ pub(super) fn add(externs: &mut Externs<World>) {
     stored::property(class, "InteractionText", Type::String, || Value::string("Use"));
 }
 
-fn phase(timing: &Timing) -> Phase {
+fn phase(timing: Timing) -> Phase {
     match timing.0 {
         1 => Phase::LateUpdate,
         2 => Phase::PostLateUpdate,

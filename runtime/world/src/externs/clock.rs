@@ -2,9 +2,9 @@
 
 use std::cell::Cell;
 
+use udonc_vm::binding::known_type;
 use udonc_vm::{DateTime, DateTimeKind, Externs, TimeSpan};
 
-use super::known;
 use crate::World;
 use crate::frames::TICKS_PER_SECOND;
 use crate::native::{Native, Shared};
@@ -23,15 +23,15 @@ impl Native for Stopwatch {
 type Watch = Shared<Stopwatch>;
 
 pub(super) fn add(externs: &mut Externs<World>) {
-    let class = &mut externs.class(known("SystemDateTime"));
+    let class = &mut externs.class(known_type("SystemDateTime"));
     let now = |world: &mut World| DateTime::new(world.date_ticks(), DateTimeKind::Local);
     class.function("get_Now", now);
     class.function("get_Today", move |world: &mut World| now(world).map(DateTime::midnight));
     let utc_now = |world: &mut World| DateTime::new(world.date_ticks(), DateTimeKind::Utc);
     class.function("get_UtcNow", utc_now);
-    externs.class(known("VRCSDKBaseNetworking")).function("GetNetworkDateTime", utc_now);
+    externs.class(known_type("VRCSDKBaseNetworking")).function("GetNetworkDateTime", utc_now);
 
-    let class = &mut externs.class(known(Stopwatch::CLASS));
+    let class = &mut externs.class(known_type(Stopwatch::CLASS));
     class.constant("Frequency", TICKS_PER_SECOND);
     class.function("GetTimestamp", |world: &mut World| world.ticks());
     class.function("ctor", || Shared::new(Stopwatch::default()));

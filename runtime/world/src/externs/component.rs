@@ -4,6 +4,7 @@ use udonc_program::{Array, Str, Type, Value};
 use udonc_vm::Externs;
 use udonc_vm::binding::{Any, Class, Typed};
 
+use crate::fallback::short_name;
 use crate::handle::{Handle, Ref, class};
 use crate::{Entity, ObjectId, World};
 
@@ -30,14 +31,14 @@ pub(super) fn enabled<K: Typed>(class: &mut Class<'_, World>) {
     class.method("get_enabled", |world: &mut World, of: Ref<K>| is_enabled(world, &of));
     class.method("set_enabled", |world: &mut World, of: Ref<K>, enabled: bool| match of.entity {
         Some(Entity::Behaviour(id)) => world.set_enabled(id, enabled),
-        _ => of.store("enabled", &[], enabled.into()),
+        _ => of.set("enabled", enabled.into()),
     });
 }
 
 fn is_enabled(world: &World, component: &Handle) -> bool {
     match component.entity {
         Some(Entity::Behaviour(id)) => world.behaviours[id.0].is_enabled,
-        _ => component.stored("enabled", &[]) != Some(false.into()),
+        _ => component.get("enabled") != Some(false.into()),
     }
 }
 
@@ -96,10 +97,9 @@ pub(super) fn searches<K: Typed>(class: &mut Class<'_, World>) {
     }
     class.method("GetComponent", |world: &mut World, of: Ref<K>, name: Str| {
         let name = name.to_string();
-        let is_called =
-            |ty: &Type| ty.full_name() == name || crate::fallback::short_name(ty) == name;
+        let is_named = |ty: &Type| ty.full_name() == name || short_name(ty) == name;
         let mut components = world.scene[of.object()].components.iter();
-        components.find(|component| component.lineage.iter().any(is_called)).cloned()
+        components.find(|component| component.lineage.iter().any(is_named)).cloned()
     });
 }
 
@@ -108,7 +108,7 @@ impl Search {
     fn run(self, world: &World, from: ObjectId, ty: &Type) -> Vec<Value> {
         let mut objects = match self.scope {
             Scope::Own => vec![from],
-            Scope::Children => world.subtree(from),
+            Scope::Children => world.scene.subtree(from),
             Scope::Parent => world.scene.ancestors(from).collect(),
         };
         let is_exempt = |id| id == from && !matches!(self.scope, Scope::Parent);

@@ -2,9 +2,9 @@
 
 use udonc_program::{Type, Value};
 use udonc_vm::Externs;
-use udonc_vm::binding::{Any, Class, Output, Typed};
+use udonc_vm::binding::{Any, Class, Output, Typed, known_type};
 
-use super::{known, stored};
+use super::stored;
 use crate::downloads::{
     ImageDownload, ImageError, ImageState, PENDING, StringDownload, Texture, state,
 };
@@ -20,8 +20,11 @@ udonc_vm::markers! {
 type Url = Any<class::Url>;
 type Receiver = Option<Ref<class::EventReceiver>>;
 
+/// The property in which a downloader keeps its downloads, to dispose of them.
+const DOWNLOADS: &str = "download";
+
 pub(super) fn add(externs: &mut Externs<World>) {
-    let class = &mut externs.class(known("VRCSDK3StringLoadingVRCStringDownloader"));
+    let class = &mut externs.class(known_type("VRCSDK3StringLoadingVRCStringDownloader"));
     class.function("LoadUrl", |world: &mut World, url: Url, receiver: Receiver| {
         world.request_download(DownloadKind::String, &url.0, receiver);
     });
@@ -58,30 +61,30 @@ fn results<const N: usize>(class: &mut Class<'_, World>, own: [(&str, Type); N])
     }
 }
 
-/// A downloader keeps its downloads as properties, to dispose of them.
 fn downloader(class: &mut Class<'_, World>) {
     class.function("ctor", |world: &mut World| {
-        world.handle::<Downloader>(&Downloader::ty(), None, None, None)
+        Ref::<Downloader>::new(world.new_handle(&Downloader::ty(), None))
     });
-    class.method(
-        "DownloadImage",
-        |world: &mut World,
-         by: Ref<Downloader>,
-         url: Url,
-         material: Option<Ref<Material>>,
-         receiver: Receiver,
-         info: Option<Any<TextureInfo>>| {
-            let download = world.request_download(DownloadKind::Image, &url.0, receiver);
-            download.store("Material", &[], material.into_value());
-            download.store("TextureInfo", &[], info.into_value());
-            download.store("State", &[], state(PENDING));
-            by.store("download", &[download.serial.into()], download.value());
-            download.cast::<ImageDownload>()
-        },
-    );
+    class.method("DownloadImage", download_image);
     class.method("Dispose", |world: &mut World, of: Ref<Downloader>| {
-        for (download, _) in of.properties.take().values() {
-            Ref::of(download).iter().for_each(|download| world.unload_image(download));
+        for download in of.properties.remove(DOWNLOADS).iter().filter_map(Ref::of) {
+            world.unload_image(&download);
         }
     });
+}
+
+fn download_image(
+    world: &mut World,
+    by: Ref<Downloader>,
+    url: Url,
+    material: Option<Ref<Material>>,
+    receiver: Receiver,
+    info: Option<Any<TextureInfo>>,
+) -> Ref<ImageDownload> {
+    let download = world.request_download(DownloadKind::Image, &url.0, receiver);
+    download.set("Material", material.into_value());
+    download.set("TextureInfo", info.into_value());
+    download.set("State", state(PENDING));
+    by.properties.set(DOWNLOADS, &[download.serial.into()], download.value());
+    download.cast()
 }

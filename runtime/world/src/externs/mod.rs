@@ -6,21 +6,20 @@ mod component;
 pub(crate) mod data;
 mod debug;
 mod download;
-mod idle;
-mod names;
+mod input;
+pub(crate) mod names;
 mod object;
 mod player;
 mod random;
 mod ray;
 mod smoothing;
-mod stored;
+pub(crate) mod stored;
 mod system_random;
 mod time;
 mod transform;
 
 use std::sync::LazyLock;
 
-use udonc_program::Type;
 use udonc_vm::Externs;
 
 use crate::World;
@@ -35,7 +34,7 @@ pub(crate) fn all() -> &'static Externs<World> {
         debug::add(&mut externs);
         download::add(&mut externs);
         crate::net::externs::add(&mut externs);
-        idle::add(&mut externs);
+        input::add(&mut externs);
         names::add(&mut externs);
         object::add(&mut externs);
         player::add(&mut externs);
@@ -48,9 +47,4 @@ pub(crate) fn all() -> &'static Externs<World> {
         externs
     });
     &EXTERNS
-}
-
-/// A type of the known table, by its mangled name.
-pub(crate) fn known(name: &str) -> Type {
-    Type::from_mangled(name).expect("the simulator names only known types")
 }

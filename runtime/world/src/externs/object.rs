@@ -40,7 +40,7 @@ pub(super) fn add(externs: &mut Externs<World>) {
 
 fn lifetime(class: &mut Class<'_, World>) {
     let later = |world: &mut World, object: Object, seconds: f32| {
-        object.into_iter().for_each(|object| world.doom(object, seconds));
+        object.into_iter().for_each(|object| world.destroy_later(object, seconds));
     };
     let now =
         |world: &mut World, object: Object| object.iter().for_each(|it| world.destroy_handle(it));

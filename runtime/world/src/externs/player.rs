@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use udonc_program::{Array, Str, Type, Value};
-use udonc_vm::binding::{Any, ArrayOf, Class, EnumOf, Output, Typed};
+use udonc_program::{Str, Type, Value};
+use udonc_vm::binding::{Any, ArrayOf, Class, EnumOf, Output, Typed, known_type};
 use udonc_vm::{Externs, Fault, FaultKind, Quaternion, Vector, Vector3};
 
-use super::{known, stored};
-use crate::handle::{Key, Ref, class};
+use super::stored;
+use crate::handle::{Ref, class};
+use crate::properties::structure;
 use crate::{Entity, PlayerId, World};
 
 udonc_vm::markers! {
@@ -16,22 +17,18 @@ udonc_vm::markers! {
 }
 
 type Player = Ref<class::Player>;
-type Members<'a> = Class<'a, World>;
 
 const EYE_HEIGHT: f32 = 1.6;
 
-/// What `GetX` gives before `SetX`, and whether only the local player's can be set.
-const SETTINGS: [(&str, f32, bool); 9] = [
-    ("WalkSpeed", 2.0, true),
-    ("RunSpeed", 4.0, true),
-    ("StrafeSpeed", 2.0, true),
-    ("JumpImpulse", 0.0, true),
-    ("GravityStrength", 1.0, true),
-    ("VoiceGain", 15.0, false),
-    ("VoiceDistanceNear", 0.0, false),
-    ("VoiceDistanceFar", 25.0, false),
-    ("VoiceVolumetricRadius", 0.0, false),
-];
+/// The property that holds a player's tags, by key.
+const TAGS: &str = "PlayerTag";
+
+/// Whose setting a client can change. For anyone else it does nothing.
+#[derive(Clone, Copy, PartialEq)]
+enum Settable {
+    ForLocalPlayer,
+    ForAnyone,
+}
 
 pub(super) fn add(externs: &mut Externs<World>) {
     let class = &mut externs.class(Player::ty());
@@ -42,26 +39,17 @@ pub(super) fn add(externs: &mut Externs<World>) {
     body(class);
 
     let class = &mut externs.class(TrackingData::ty());
-    for (name, ty) in [("position", Type::Vector3), ("rotation", Type::Quaternion)] {
-        class.untyped_method(
-            &format!("get_{name}"),
-            &[],
-            Some(ty.clone()),
-            move |world, inputs| {
-                let value = crate::fallback::stored(&inputs[0], name, &[]);
-                world.checked(name, &value.unwrap_or_default(), &ty)
-            },
-        );
-    }
+    stored::field(class, "position", Type::Vector3);
+    stored::field(class, "rotation", Type::Quaternion);
 
-    let class = &mut externs.class(known("VRCSDKBaseNetworking"));
+    let class = &mut externs.class(known_type("VRCSDKBaseNetworking"));
     class.function("get_LocalPlayer", |world: &mut World| {
         world.players.handle(world.local_player_id())
     });
     class.function("get_Master", |world: &mut World| world.players.handle(world.master()));
     class.function("get_IsMaster", |world: &mut World| world.local_player_id() == world.master());
 
-    externs.class(known("VRCSDKBaseUtilities")).function(
+    externs.class(known_type("VRCSDKBaseUtilities")).function(
         "IsValid",
         |world: &mut World, value: Value| match Entity::of(&value) {
             Some(Entity::Player(id)) => world.exists(id),
@@ -70,7 +58,7 @@ pub(super) fn add(externs: &mut Externs<World>) {
     );
 }
 
-fn identity(class: &mut Members<'_>) {
+fn identity(class: &mut Class<'_, World>) {
     class.method("get_playerId", |of: Player| of.player().0);
     class.method("get_isLocal", |world: &mut World, of: Player| {
         of.player() == world.local_player_id()
@@ -84,7 +72,7 @@ fn identity(class: &mut Members<'_>) {
     }
 }
 
-fn roster(class: &mut Members<'_>) {
+fn roster(class: &mut Class<'_, World>) {
     let everyone = |world: &World| {
         Vec::from_iter(world.players().into_iter().filter_map(|id| world.players.handle(id)))
     };
@@ -95,70 +83,81 @@ fn roster(class: &mut Members<'_>) {
     });
     class.function("GetPlayers", move |world: &mut World| ArrayOf::from_iter(everyone(world)));
     class.function("GetPlayers", move |world: &mut World, into: ArrayOf<Player>| {
-        let array: &Array = &into;
-        let mut players = everyone(world).into_iter().enumerate();
-        let _fitted = players.all(|(index, player)| array.set(index, player.value()));
+        for (index, player) in everyone(world).iter().enumerate().take(into.len()) {
+            assert!(into.set(index, player.value()), "the index is within the array");
+        }
         into
     });
 }
 
-fn tags(class: &mut Members<'_>) {
+fn tags(class: &mut Class<'_, World>) {
     class.method("SetPlayerTag", |of: Player, tag: Str, value: Option<Str>| {
-        of.store("PlayerTag", &[Value::String(tag)], value.into_value());
+        of.properties.set(TAGS, &[Value::String(tag)], value.into_value());
     });
     class.method("GetPlayerTag", |of: Player, tag: Str| {
-        match of.stored("PlayerTag", &[Value::String(tag)]) {
+        match of.properties.get(TAGS, &[Value::String(tag)]) {
             Some(Value::String(value)) => Some(value),
             _ => None,
         }
     });
     class.method("ClearPlayerTags", |of: Player| {
-        of.properties.borrow_mut().retain(|key: &Key, _| key.0 != "PlayerTag")
+        of.properties.remove(TAGS);
     });
 }
 
-fn settings(class: &mut Members<'_>) {
-    let mut setting = |name: &'static str,
-                       ty: Type,
-                       first: fn(f32) -> Value,
-                       number: f32,
-                       is_local_only: bool| {
-        stored::getter(class, &format!("Get{name}"), ty.clone(), move || first(number));
-        action(class, &format!("Set{name}"), &[ty], move |world, player, arguments| {
-            if !is_local_only || player.player() == world.local_player_id() {
-                player.store(name, &[], arguments[0].clone());
-            }
-        });
-    };
-    for (name, first, is_local_only) in SETTINGS {
-        setting(name, Type::Single, Value::from, first, is_local_only);
-    }
-    setting("VoiceLowpass", Type::Boolean, |_| true.into(), 0.0, false);
-    setting("Velocity", Type::Vector3, |part| Value::Vector3([part; 3]), 0.0, true);
+fn settings(class: &mut Class<'_, World>) {
+    use Settable::{ForAnyone, ForLocalPlayer};
+    setting(class, "WalkSpeed", 2_f32, ForLocalPlayer);
+    setting(class, "RunSpeed", 4_f32, ForLocalPlayer);
+    setting(class, "StrafeSpeed", 2_f32, ForLocalPlayer);
+    setting(class, "JumpImpulse", 0_f32, ForLocalPlayer);
+    setting(class, "GravityStrength", 1_f32, ForLocalPlayer);
+    setting(class, "Velocity", Vector3::ZERO, ForLocalPlayer);
+    setting(class, "VoiceGain", 15_f32, ForAnyone);
+    setting(class, "VoiceDistanceNear", 0_f32, ForAnyone);
+    setting(class, "VoiceDistanceFar", 25_f32, ForAnyone);
+    setting(class, "VoiceVolumetricRadius", 0_f32, ForAnyone);
+    setting(class, "VoiceLowpass", true, ForAnyone);
 }
 
-fn body(class: &mut Members<'_>) {
+/// Adds `GetNAME` and `SetNAME`.
+fn setting<T: Output + Copy + Send + Sync>(
+    class: &mut Class<'_, World>,
+    name: &'static str,
+    initial: T,
+    settable: Settable,
+) {
+    stored::getter(class, &format!("Get{name}"), T::ty(), move || initial.into_value());
+    action(class, &format!("Set{name}"), &[T::ty()], settable, |player, arguments| {
+        player.set(name, arguments[0].clone());
+    });
+}
+
+fn body(class: &mut Class<'_, World>) {
     stored::getter(class, "GetPosition", Type::Vector3, || Vector3::ZERO.into_value());
     stored::getter(class, "GetRotation", Type::Quaternion, || Quaternion::IDENTITY.into_value());
     stored::getter(class, "IsPlayerGrounded", Type::Boolean, || true.into());
     stored::getter(class, "GetAvatarEyeHeightAsMeters", Type::Single, || EYE_HEIGHT.into());
-    action(class, "SetAvatarEyeHeightByMeters", &[Type::Single], |world, player, arguments| {
-        if player.player() == world.local_player_id() {
-            player.store("AvatarEyeHeightAsMeters", &[], arguments[0].clone());
-        }
-    });
+    let set_height = |player: &Player, arguments: &[Value]| {
+        player.set("AvatarEyeHeightAsMeters", arguments[0].clone());
+    };
+    action(
+        class,
+        "SetAvatarEyeHeightByMeters",
+        &[Type::Single],
+        Settable::ForLocalPlayer,
+        set_height,
+    );
     let teleport = [
         Type::Vector3,
         Type::Quaternion,
-        known("VRCSDKBaseVRC_SceneDescriptorSpawnOrientation"),
+        known_type("VRCSDKBaseVRC_SceneDescriptorSpawnOrientation"),
         Type::Boolean,
     ];
     for count in 2..=teleport.len() {
-        action(class, "TeleportTo", &teleport[..count], |world, player, arguments| {
-            if player.player() == world.local_player_id() {
-                player.store("Position", &[], arguments[0].clone());
-                player.store("Rotation", &[], arguments[1].clone());
-            }
+        action(class, "TeleportTo", &teleport[..count], Settable::ForLocalPlayer, |player, to| {
+            player.set("Position", to[0].clone());
+            player.set("Rotation", to[1].clone());
         });
     }
     class.method("GetTrackingData", tracking_data);
@@ -166,17 +165,20 @@ fn body(class: &mut Members<'_>) {
 
 /// Adds a method that is recorded as well as carried out.
 fn action(
-    class: &mut Members<'_>,
+    class: &mut Class<'_, World>,
     name: &str,
     parameters: &[Type],
-    act: impl Fn(&mut World, &Player, &[Value]) + Send + Sync + 'static,
+    settable: Settable,
+    act: impl Fn(&Player, &[Value]) + Send + Sync + 'static,
 ) {
     let member = format!("VRCPlayerApi.{name}");
     class.untyped_method(name, parameters, None, move |world, inputs| {
         refuse_if_gone(world, &inputs[0], &member)?;
         let player = Player::of(&inputs[0]).ok_or_else(|| gone(&member))?;
         world.record(&Rc::from(&*member), Some(&inputs[0]), &inputs[1..]);
-        act(world, &player, &inputs[1..]);
+        if settable == Settable::ForAnyone || player.player() == world.local_player_id() {
+            act(&player, &inputs[1..]);
+        }
         Ok(Value::Null)
     });
 }
@@ -193,7 +195,8 @@ fn gone(member: &str) -> Fault {
     FaultKind::NullReference.because(format!("`{member}` was used on a player who has left"))
 }
 
-/// What has been stored, as in `HeadPosition`. Until then the player stands at attention.
+/// What has been stored, as in `HeadPosition`. Until then the player stands upright, with their
+/// hands at their sides.
 fn tracking_data(
     world: &mut World,
     of: Player,
@@ -216,8 +219,7 @@ fn tracking_data(
         _ => ("AvatarRoot", [0.0; 3]),
     };
     let resting = Vector(feet) + Quaternion(Vector(facing)).rotate(Vector(offset) * height);
-    let position = of.stored(&format!("{name}Position"), &[]).unwrap_or(resting.into_value());
-    let rotation = of.stored(&format!("{name}Rotation"), &[]).unwrap_or(Value::Quaternion(facing));
-    Ok(crate::structure(&TrackingData::ty(), &[("position", position), ("rotation", rotation)])
-        .into())
+    let position = of.get(&format!("{name}Position")).unwrap_or(resting.into_value());
+    let rotation = of.get(&format!("{name}Rotation")).unwrap_or(Value::Quaternion(facing));
+    Ok(structure(&TrackingData::ty(), &[("position", position), ("rotation", rotation)]).into())
 }

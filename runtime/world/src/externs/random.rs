@@ -1,16 +1,16 @@
 //! `UnityEngine.Random`, and `Utilities.ShuffleArray`.
 
 use udonc_program::{Type, Value};
-use udonc_vm::binding::ArrayOf;
-use udonc_vm::{Externs, Quaternion, Vector, pure_externs};
+use udonc_vm::binding::{ArrayOf, known_type};
+use udonc_vm::{Externs, Fault, Quaternion, Vector, pure_externs};
 
-use super::known;
-use crate::{Random, World};
+use crate::World;
+use crate::random::Random;
 
 const FROM_HSV: &str = "UnityEngineColor.__HSVToRGB__SystemSingle_SystemSingle_SystemSingle_SystemBoolean__UnityEngineColor";
 
 pub(super) fn add(externs: &mut Externs<World>) {
-    let class = &mut externs.class(known("UnityEngineRandom"));
+    let class = &mut externs.class(known_type("UnityEngineRandom"));
     class.function("InitState", |world: &mut World, seed: i32| {
         world.random = Random::new(seed.cast_unsigned().into())
     });
@@ -28,9 +28,9 @@ pub(super) fn add(externs: &mut Externs<World>) {
         class.function(name, |world: &mut World| Quaternion(in_ball(world)).normalized());
     }
     for count in [0, 2, 4, 6, 8] {
-        class.untyped_function("ColorHSV", &vec![Type::Single; count], Some(Type::Color), colour);
+        class.untyped_function("ColorHSV", &vec![Type::Single; count], Some(Type::Color), color);
     }
-    let class = &mut externs.class(known("VRCSDKBaseUtilities"));
+    let class = &mut externs.class(known_type("VRCSDKBaseUtilities"));
     class.function("ShuffleArray", |world: &mut World, array: ArrayOf<i32>| {
         udonc_vm::spend_elements(array.len());
         world.random.shuffle(array.len(), |a, b| array.swap(a, b));
@@ -53,7 +53,7 @@ fn in_ball<const N: usize>(world: &mut World) -> Vector<N> {
 }
 
 /// `bounds` are the least and greatest hue, saturation, value and alpha, as far as they are given.
-fn colour(world: &mut World, bounds: &[Value]) -> Result<Value, udonc_vm::Fault> {
+fn color(world: &mut World, bounds: &[Value]) -> Result<Value, Fault> {
     let [hue, saturation, value, alpha] =
         [0, 1, 2, 3].map(|part| match bounds.get(part * 2..part * 2 + 2) {
             Some(&[Value::Single(low), Value::Single(high)]) => between(world, low, high),
@@ -61,10 +61,10 @@ fn colour(world: &mut World, bounds: &[Value]) -> Result<Value, udonc_vm::Fault>
             _ => between(world, 0.0, 1.0),
         });
     let convert = pure_externs().get(FROM_HSV).expect("the VM has `Color.HSVToRGB`");
-    let mut colour =
+    let mut color =
         convert.call(&[hue.into(), saturation.into(), value.into(), true.into()])?.remove(0);
-    if let Value::Color(parts) = &mut colour {
+    if let Value::Color(parts) = &mut color {
         parts[3] = alpha;
     }
-    Ok(colour)
+    Ok(color)
 }

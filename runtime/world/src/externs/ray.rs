@@ -2,11 +2,11 @@
 //! that a compiler may evaluate.
 
 use udonc_program::{Type, Value};
-use udonc_vm::binding::{Class, Input, Out, Output, Typed};
+use udonc_vm::binding::{Class, Input, Out, Output, Typed, known_type};
 use udonc_vm::{Bounds, Externs, Vector3};
 
 use crate::World;
-use crate::fallback::{stored, structure};
+use crate::properties::{stored_property, structure};
 
 macro_rules! structs {
     ($($name:ident = $mangled:literal { $($field:ident: $ty:ty),* })*) => {$(
@@ -17,7 +17,7 @@ macro_rules! structs {
 
         impl Typed for $name {
             fn ty() -> Type {
-                super::known($mangled)
+                known_type($mangled)
             }
         }
 
@@ -42,7 +42,8 @@ structs! {
 }
 
 fn field<T: Input>(of: &Value, name: &str) -> Option<T> {
-    stored(of, name, &[]).map_or_else(T::from_null, |value| T::from_value(&value, &T::ty()))
+    stored_property(of, name, &[])
+        .map_or_else(T::from_null, |value| T::from_value(&value, &T::ty()))
 }
 
 pub(super) fn add(externs: &mut Externs<World>) {

@@ -2,14 +2,13 @@
 //! `OrthoNormalize`.
 
 use udonc_program::{Type, Value};
-use udonc_vm::binding::{Class, Output, Passing};
+use udonc_vm::binding::{Class, Output, Passing, known_type};
 use udonc_vm::{Externs, Vector, Vector3, delta_angle};
 
-use super::known;
 use crate::{FRAMES_PER_SECOND, World};
 
 pub(super) fn add(externs: &mut Externs<World>) {
-    let class = &mut externs.class(known("UnityEngineMathf"));
+    let class = &mut externs.class(known_type("UnityEngineMathf"));
     let number = |Vector([x]): Vector<1>| Value::Single(x);
     smooth_damp(class, "SmoothDamp", Type::Single, number, |_, target| target);
     smooth_damp(class, "SmoothDampAngle", Type::Single, number, |Vector([from]), Vector([to])| {
@@ -45,14 +44,21 @@ fn smooth_damp<const N: usize>(
         class.function_with_references(name, &parameters, Some(ty.clone()), move |_, inputs| {
             let [from, to, velocity] = [0, 1, 2].map(|at| vector(&inputs[at]));
             let option = |at, default| inputs.get(at).map_or(default, |it| vector::<1>(it).0[0]);
-            let timing = [
-                option(3, 0.0),
-                option(4, f32::INFINITY),
-                option(5, FRAMES_PER_SECOND.recip() as f32),
-            ];
-            damp(from, aim(from, to), velocity, timing).map(wrap).into()
+            let spring = Spring {
+                smooth_time: option(3, 0.0),
+                max_speed: option(4, f32::INFINITY),
+                step: option(5, FRAMES_PER_SECOND.recip() as f32),
+            };
+            damp(from, aim(from, to), velocity, spring).map(wrap).into()
         });
     }
+}
+
+/// Times are in seconds.
+struct Spring {
+    smooth_time: f32,
+    max_speed: f32,
+    step: f32,
 }
 
 /// One step of a critically damped spring. Gives the new velocity, then the new value.
@@ -60,7 +66,7 @@ fn damp<const N: usize>(
     from: Vector<N>,
     to: Vector<N>,
     velocity: Vector<N>,
-    [smooth_time, max_speed, step]: [f32; 3],
+    Spring { smooth_time, max_speed, step }: Spring,
 ) -> [Vector<N>; 2] {
     let smooth_time = smooth_time.max(1e-4);
     let omega = 2.0 / smooth_time;

@@ -1,17 +1,19 @@
 //! `System.Random`: Knuth's subtractive generator, so that a seed gives the numbers that .NET's does.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
-use udonc_vm::binding::ArrayOf;
+use udonc_vm::binding::{ArrayOf, known_type};
 use udonc_vm::{Externs, Fault, FaultKind};
 
-use super::known;
 use crate::World;
 use crate::native::{Native, Shared};
 
-/// The last 55 numbers, and the position of the oldest.
 #[derive(Debug)]
-struct Subtractive(RefCell<([i32; LEN], usize)>);
+struct Subtractive {
+    /// The latest numbers, in a ring.
+    numbers: RefCell<[i32; LEN]>,
+    oldest: Cell<usize>,
+}
 
 const LEN: usize = 55;
 const SEED_BASE: i32 = 161_803_398;
@@ -23,7 +25,7 @@ impl Native for Subtractive {
 type Random = Shared<Subtractive>;
 
 pub(super) fn add(externs: &mut Externs<World>) {
-    let class = &mut externs.class(known(Subtractive::CLASS));
+    let class = &mut externs.class(known_type(Subtractive::CLASS));
     class.function("ctor", Subtractive::seeded);
     class.function("ctor", |world: &mut World| Subtractive::seeded(world.random.bits() as i32));
     class.method("Next", |it: Random| it.next());
@@ -31,7 +33,7 @@ pub(super) fn add(externs: &mut Externs<World>) {
     class.method("Next", |it: Random, low: i32, limit: i32| it.between(low, limit));
     class.method("NextDouble", |it: Random| it.sample());
     class.method("NextBytes", |it: Random, bytes: ArrayOf<u8>| {
-        udonc_vm::spend_elements(bytes.len() * 32);
+        udonc_vm::spend_instructions(bytes.len() as u64);
         let _filled = (0..bytes.len()).all(|index| bytes.set(index, (it.next() as u8).into()));
     });
 }
@@ -54,13 +56,14 @@ impl Subtractive {
         for at in (0..4).flat_map(|_| 0..LEN) {
             numbers[at] = difference(numbers[at], numbers[(at + 31) % LEN]);
         }
-        Shared::new(Subtractive((numbers, 0).into()))
+        Shared::new(Subtractive { numbers: numbers.into(), oldest: 0.into() })
     }
 
     fn next(&self) -> i32 {
-        let (numbers, at) = &mut *self.0.borrow_mut();
-        let number = difference(numbers[*at], numbers[(*at + 21) % LEN]).min(i32::MAX - 1);
-        (numbers[*at], *at) = (number, (*at + 1) % LEN);
+        let (mut numbers, at) = (self.numbers.borrow_mut(), self.oldest.get());
+        let number = difference(numbers[at], numbers[(at + 21) % LEN]).min(i32::MAX - 1);
+        numbers[at] = number;
+        self.oldest.set((at + 1) % LEN);
         number
     }
 

@@ -1,11 +1,13 @@
 //! `UnityEngine.Time`. Every clock reads the same, and moves only from frame to frame.
 
 use udonc_vm::Externs;
+use udonc_vm::binding::known_type;
 
-use crate::{FRAMES_PER_SECOND, Phase, World};
+use crate::frames::Phase;
+use crate::{FRAMES_PER_SECOND, World};
 
 pub(super) fn add(externs: &mut Externs<World>) {
-    let class = &mut externs.class(super::known("UnityEngineTime"));
+    let class = &mut externs.class(known_type("UnityEngineTime"));
     let seconds = |world: &mut World| world.time();
     for clock in [
         "time",

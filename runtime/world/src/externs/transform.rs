@@ -14,10 +14,9 @@ udonc_vm::markers! {
 
 type Transform = Ref<class::Transform>;
 type Space = EnumOf<SpaceEnum>;
-type Members<'a> = Class<'a, World>;
 
 /// `Space.Self`.
-const OWN_SPACE: i32 = 1;
+const OWN_SPACE: Space = Space::new(1);
 
 pub(super) fn add(externs: &mut Externs<World>) {
     let class = &mut externs.class(Transform::ty());
@@ -31,7 +30,7 @@ pub(super) fn add(externs: &mut Externs<World>) {
 }
 
 fn property<T: Input + Output>(
-    class: &mut Members<'_>,
+    class: &mut Class<'_, World>,
     name: &str,
     get: impl Fn(&Scene, ObjectId) -> T + Send + Sync + 'static,
     set: impl Fn(&mut Scene, ObjectId, T) + Send + Sync + 'static,
@@ -44,7 +43,7 @@ fn property<T: Input + Output>(
     });
 }
 
-fn properties(class: &mut Members<'_>) {
+fn properties(class: &mut Class<'_, World>) {
     property(class, "position", Scene::position, Scene::set_position);
     property(class, "rotation", |scene, id| scene.rotation(Some(id)), Scene::set_rotation);
     property(
@@ -94,7 +93,7 @@ fn properties(class: &mut Members<'_>) {
     });
 }
 
-fn pairs(class: &mut Members<'_>) {
+fn pairs(class: &mut Class<'_, World>) {
     class.method(
         "SetPositionAndRotation",
         |world: &mut World, of: Transform, to: Vector3, turn: Quaternion| {
@@ -118,7 +117,7 @@ fn pairs(class: &mut Members<'_>) {
     });
 }
 
-fn conversions(class: &mut Members<'_>) {
+fn conversions(class: &mut Class<'_, World>) {
     type Conversion = fn(&Scene, Option<ObjectId>, Vector3) -> Vector3;
     let conversions: [(&str, Conversion); 6] = [
         ("TransformPoint", Scene::point_to_world),
@@ -130,9 +129,9 @@ fn conversions(class: &mut Members<'_>) {
             scene.rotation(space).inverse().rotate(it)
         }),
     ];
-    let matrices = [
-        ("localToWorld", conversions[0].1, conversions[2].1),
-        ("worldToLocal", conversions[1].1, conversions[3].1),
+    let matrices: [(&str, Conversion, Conversion); 2] = [
+        ("localToWorld", Scene::point_to_world, Scene::vector_to_world),
+        ("worldToLocal", Scene::point_from_world, Scene::vector_from_world),
     ];
     for (name, point, vector) in matrices {
         class.method(&format!("get_{name}Matrix"), move |world: &mut World, of: Transform| {
@@ -152,19 +151,19 @@ fn conversions(class: &mut Members<'_>) {
 
 /// Adds the overloads that take a vector or its three parts, and then a `Space` or nothing.
 fn in_spaces(
-    class: &mut Members<'_>,
+    class: &mut Class<'_, World>,
     name: &str,
     act: fn(&mut Scene, ObjectId, Vector3, Option<ObjectId>),
 ) {
     let act = move |world: &mut World, of: Transform, by: Vector3, space: Space| {
-        act(&mut world.scene, of.object(), by, of.object.filter(|_| space.0 == OWN_SPACE));
+        act(&mut world.scene, of.object(), by, space_of(&of, space));
     };
     class.method(name, act);
     class.method(name, move |world: &mut World, of: Transform, by: Vector3| {
-        act(world, of, by, OWN_SPACE.into())
+        act(world, of, by, OWN_SPACE)
     });
     class.method(name, move |world: &mut World, of: Transform, x: f32, y: f32, z: f32| {
-        act(world, of, Vector([x, y, z]), OWN_SPACE.into());
+        act(world, of, Vector([x, y, z]), OWN_SPACE);
     });
     class.method(
         name,
@@ -174,7 +173,7 @@ fn in_spaces(
     );
 }
 
-fn translations(class: &mut Members<'_>) {
+fn translations(class: &mut Class<'_, World>) {
     in_spaces(class, "Translate", translate);
     let relative = |world: &mut World, of: Transform, by: Vector3, space: Option<Transform>| {
         translate(&mut world.scene, of.object(), by, space.map(|it| it.object()));
@@ -197,21 +196,17 @@ fn translate(scene: &mut Scene, id: ObjectId, by: Vector3, space: Option<ObjectI
     scene.set_position(id, scene.position(id) + scene.rotation(space).rotate(by));
 }
 
-fn rotations(class: &mut Members<'_>) {
+fn rotations(class: &mut Class<'_, World>) {
     in_spaces(class, "Rotate", |scene, id, angles, space| {
-        turn(scene, id, Quaternion::euler(angles), space.is_some());
+        turn(scene, id, Quaternion::euler(angles), space);
     });
     let about = |world: &mut World, of: Transform, axis: Vector3, degrees: f32, space: Space| {
-        turn(
-            &mut world.scene,
-            of.object(),
-            Quaternion::angle_axis(degrees, axis),
-            space.0 == OWN_SPACE,
-        );
+        let by = Quaternion::angle_axis(degrees, axis);
+        turn(&mut world.scene, of.object(), by, space_of(&of, space));
     };
     class.method("Rotate", about);
     class.method("Rotate", move |world: &mut World, of: Transform, axis: Vector3, degrees: f32| {
-        about(world, of, axis, degrees, OWN_SPACE.into());
+        about(world, of, axis, degrees, OWN_SPACE);
     });
     class.method(
         "RotateAround",
@@ -219,30 +214,36 @@ fn rotations(class: &mut Members<'_>) {
             let (scene, id, by) =
                 (&mut world.scene, of.object(), Quaternion::angle_axis(degrees, axis));
             scene.set_position(id, centre + by.rotate(scene.position(id) - centre));
-            turn(scene, id, by, false);
+            turn(scene, id, by, None);
         },
     );
     class.method("LookAt", look_at);
     class.method("LookAt", |world: &mut World, of: Transform, target: Vector3| {
         look_at(world, of, target, Vector::axis(1))
     });
-    let watch = |world: &mut World, of: Transform, target: Option<Transform>, up: Vector3| {
-        if let Some(target) = target {
-            look_at(world, of, world.scene.position(target.object()), up);
-        }
-    };
-    class.method("LookAt", watch);
+    let look_at_object =
+        |world: &mut World, of: Transform, target: Option<Transform>, up: Vector3| {
+            if let Some(target) = target {
+                look_at(world, of, world.scene.position(target.object()), up);
+            }
+        };
+    class.method("LookAt", look_at_object);
     class.method("LookAt", move |world: &mut World, of: Transform, target: Option<Transform>| {
-        watch(world, of, target, Vector::axis(1));
+        look_at_object(world, of, target, Vector::axis(1));
     });
 }
 
-fn turn(scene: &mut Scene, id: ObjectId, by: Quaternion, in_own_space: bool) {
-    if in_own_space {
-        scene[id].local.rotation = (scene[id].local.rotation * by).normalized();
-    } else {
-        scene.set_rotation(id, by * scene.rotation(Some(id)));
+/// `space` is the object's own, or the world's if it is `None`.
+fn turn(scene: &mut Scene, id: ObjectId, by: Quaternion, space: Option<ObjectId>) {
+    match space {
+        Some(_) => scene[id].local.rotation = (scene[id].local.rotation * by).normalized(),
+        None => scene.set_rotation(id, by * scene.rotation(Some(id))),
     }
+}
+
+/// The object whose space is meant, or `None` for the world's.
+fn space_of(of: &Transform, space: Space) -> Option<ObjectId> {
+    of.object.filter(|_| space == OWN_SPACE)
 }
 
 fn look_at(world: &mut World, of: Transform, target: Vector3, up: Vector3) {
@@ -252,7 +253,7 @@ fn look_at(world: &mut World, of: Transform, target: Vector3, up: Vector3) {
     }
 }
 
-fn hierarchy(class: &mut Members<'_>) {
+fn hierarchy(class: &mut Class<'_, World>) {
     let adopt = |world: &mut World, of: Transform, parent: Option<Transform>| {
         set_parent(world, of, parent, true)
     };
@@ -289,10 +290,13 @@ fn hierarchy(class: &mut Members<'_>) {
     });
 }
 
-fn set_parent(world: &mut World, of: Transform, parent: Option<Transform>, stays_put: bool) {
+fn set_parent(world: &mut World, of: Transform, parent: Option<Transform>, keeps_world_pose: bool) {
     let (child, parent) = (of.object(), parent.map(|it| it.object()));
-    let local =
-        if stays_put { world.scene.pose_in(parent, child) } else { world.scene[child].local };
+    let local = if keeps_world_pose {
+        world.scene.pose_in(parent, child)
+    } else {
+        world.scene[child].local
+    };
     world.reparent(child, parent, local);
 }
 
@@ -300,7 +304,7 @@ fn transform(world: &World, of: Option<ObjectId>) -> Option<Transform> {
     of.map(|id| world.scene[id].transform.clone())
 }
 
-fn siblings(class: &mut Members<'_>) {
+fn siblings(class: &mut Class<'_, World>) {
     let place = |world: &mut World, of: Transform, index: i32| {
         let siblings = world.scene.siblings(of.object());
         siblings.retain(|&sibling| sibling != of.object());

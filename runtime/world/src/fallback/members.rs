@@ -1,18 +1,16 @@
 //! The stand-in for one member.
 //!
-//! `set_x(v)` and `SetX(keys, v)` store what `get_x()` and `GetX(keys)` give back. An object keeps
-//! its properties in its handle, and a struct in its named entries.
+//! `set_x(v)` and `SetX(keys, v)` store what `get_x()` and `GetX(keys)` give back.
 
 use std::rc::Rc;
 
-use udonc_program::{
-    Entry, Node, Payload, Returns, Signature, SignatureType, Type, TypeKind, Value,
-};
+use udonc_program::{Parameter, Returns, Signature, SignatureType, Type, TypeKind, Value};
 use udonc_vm::binding::Prototype;
 use udonc_vm::{Fault, FaultKind, LateExtern};
 
-use super::{Fallback, snapshot};
+use super::Fallback;
 use crate::handle::{Handle, Ref, class};
+use crate::properties::{snapshot, stored_property, structure, with_property};
 use crate::{Declaration, World};
 
 pub(super) struct Member {
@@ -25,9 +23,14 @@ pub(super) struct Member {
     is_instance: bool,
     /// Whether it writes its instance back, as a struct's setter does.
     changes_struct: bool,
-    /// Each stack entry but the result, and whether it is `out`.
-    entries: Vec<(Type, bool)>,
+    /// All but the result.
+    entries: Vec<StackEntry>,
     result: Option<Type>,
+}
+
+struct StackEntry {
+    ty: Type,
+    is_out: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -44,21 +47,14 @@ impl Member {
     pub(super) fn new(declaration: &Declaration, fallback: &Fallback) -> Member {
         let Declaration { signature, is_instance } = declaration;
         let (owner, name) = (&signature.owner, signature.name.as_str());
-        let mut entries = Vec::from_iter(is_instance.then(|| (owner.clone(), false)));
-        entries.extend(signature.parameters.iter().map(|it| (erased(&it.ty), it.by_ref)));
-        entries.extend(takes_type(signature).then_some((Type::SystemType, false)));
+        let input = |ty| StackEntry { ty, is_out: false };
+        let parameter = |it: &Parameter| StackEntry { ty: erased(&it.ty), is_out: it.by_ref };
+        let mut entries = Vec::from_iter(is_instance.then(|| input(owner.clone())));
+        entries.extend(signature.parameters.iter().map(parameter));
+        entries.extend(takes_type(signature).then(|| input(Type::SystemType)));
         let result =
             if let Returns::Value(ty) = &signature.returns { Some(erased(ty)) } else { None };
-        let has_arguments = signature.parameters.iter().any(|parameter| !parameter.by_ref);
-        let (role, property) = match name.split_at_checked(4) {
-            Some(("ctor", "")) => (Role::Constructor, name),
-            Some(("get_", property)) => (Role::Getter, property),
-            Some(("set_", property)) if has_arguments => (Role::Setter, property),
-            _ => match name.strip_prefix("Set").filter(|_| has_arguments && result.is_none()) {
-                Some(property) => (Role::SetMethod, aliased(property, signature.parameters.len())),
-                None => (Role::Method, name.strip_prefix("Get").unwrap_or(name)),
-            },
-        };
+        let (role, property) = role_and_property(signature);
         let shown = if matches!(role, Role::Getter | Role::Setter) { property } else { name };
         let class = short_name(owner);
         Member {
@@ -81,9 +77,9 @@ impl Member {
 
     pub(super) fn into_extern(self, name: &str) -> LateExtern<World> {
         let types: Vec<_> =
-            self.entries.iter().map(|it| &it.0).chain(&self.result).cloned().collect();
+            self.entries.iter().map(|it| &it.ty).chain(&self.result).cloned().collect();
         let (outs, reads): (Vec<_>, _) =
-            (0..self.entries.len()).partition(|&at| self.entries[at].1);
+            (0..self.entries.len()).partition(|&at| self.entries[at].is_out);
         let instance = self.changes_struct.then_some(0);
         let writes = instance.into_iter().chain(outs).chain(self.entries.len()..types.len());
         let prototype = Prototype::new(name.to_owned(), &types, reads, writes.collect());
@@ -121,7 +117,7 @@ impl Member {
     }
 
     fn outs(&self) -> impl Iterator<Item = &Type> {
-        self.entries.iter().filter(|(_, is_out)| *is_out).map(|(ty, _)| ty)
+        self.entries.iter().filter(|it| it.is_out).map(|it| &it.ty)
     }
 
     /// Gives the changed copy, if the instance is a struct.
@@ -133,13 +129,11 @@ impl Member {
         value: Value,
     ) -> Option<Value> {
         match instance {
-            None => {
-                drop(world.fallback.statics.insert((self.property.clone(), keys.to_vec()), value))
-            }
+            None => world.fallback.statics.set(&self.property, keys, value),
             Some(Value::Opaque(node)) if keys.is_empty() && !node.is_reference => {
-                return Some(with_entry(node, &self.property, value));
+                return Some(with_property(node, &self.property, value));
             }
-            Some(object) => object.as_host::<Handle>()?.store(&self.property, keys, value),
+            Some(object) => object.as_host::<Handle>()?.properties.set(&self.property, keys, value),
         }
         None
     }
@@ -151,26 +145,25 @@ impl Member {
         instance: Option<&Value>,
         arguments: &[Value],
     ) -> Result<Vec<Value>, Fault> {
-        if let Some(supply) = world.fallback.supply_for(&self.name, instance, arguments) {
+        if let Some(supply) = world.fallback.supply_for(&self.name, instance) {
             let out = |(index, ty): (usize, &Type)| match supply.outs.get(index) {
-                Some(value) => world.checked(&self.name, value, ty),
+                Some(value) => world.checked_result(&self.name, value, ty),
                 None if supply.result == Value::Boolean(false) => Ok(world.fallback.default_of(ty)),
                 None => Err(self.unknown(&format!("the `out {}` of", short_name(ty)))),
             };
-            let result = self.result.iter().map(|ty| world.checked(&self.name, &supply.result, ty));
+            let result =
+                self.result.iter().map(|ty| world.checked_result(&self.name, &supply.result, ty));
             return self.outs().enumerate().map(out).chain(result).collect();
         }
         let (Some(ty), None) = (&self.result, self.outs().next()) else {
             return Err(self.unknown("the result of"));
         };
         let found = match instance {
-            Some(instance) => stored(instance, &self.property, arguments),
-            None => {
-                world.fallback.statics.get(&(self.property.clone(), arguments.to_vec())).cloned()
-            }
+            Some(instance) => stored_property(instance, &self.property, arguments),
+            None => world.fallback.statics.get(&self.property, arguments),
         };
         match found {
-            Some(value) => Ok(vec![world.checked(&self.name, &value, ty)?]),
+            Some(value) => Ok(vec![world.checked_result(&self.name, &value, ty)?]),
             None => Ok(vec![self.fresh(world, instance, ty)?]),
         }
     }
@@ -185,13 +178,15 @@ impl Member {
         let owner = instance.and_then(Value::as_host::<Handle>);
         match (self.role, owner) {
             (Role::Constructor, _) if world.fallback.kind(ty) == TypeKind::Struct => {
-                Ok(crate::structure(ty, &[]))
+                Ok(structure(ty, &[]))
             }
-            (Role::Constructor, _) => Ok(world.free_handle::<class::Object>(ty, None, "")?.value()),
+            (Role::Constructor, _) => {
+                Ok(world.detached_handle::<class::Object>(ty, None, "")?.value())
+            }
             // A module is a struct, but only a view of its system, so all its copies share a handle.
             (Role::Getter, Some(owner)) if is_particle_module(ty) => {
-                let module: Ref<class::Object> = world.free_handle(ty, None, "")?;
-                owner.store(&self.property, &[], module.value());
+                let module: Ref<class::Object> = world.detached_handle(ty, None, "")?;
+                owner.set(&self.property, module.value());
                 Ok(module.value())
             }
             (Role::Getter, _) => Err(self.unknown("the value of")),
@@ -205,35 +200,23 @@ impl Member {
     }
 }
 
-/// A struct such as a `RaycastHit`, of which only these properties are known.
-pub fn structure(ty: &Type, properties: &[(&str, Value)]) -> Value {
-    let entries = properties.iter().map(|(name, value)| Entry::named(name, value.clone()));
-    Value::Opaque(Rc::new(Node::new(Some(ty.clone()), false, entries.collect())))
-}
-
-/// What an object or a struct holds under a name.
-pub(crate) fn stored(of: &Value, name: &str, keys: &[Value]) -> Option<Value> {
-    match of {
-        Value::Opaque(node) if keys.is_empty() => {
-            node.entries.borrow().iter().find_map(|entry| match &entry.payload {
-                Payload::Value(value) if is_called(entry, name) => Some(value.unboxed().clone()),
-                _ => None,
-            })
-        }
-        _ => of.as_host::<Handle>()?.stored(name, keys),
+/// What a member does, going by its name, and the property that it stores or finds.
+fn role_and_property(signature: &Signature) -> (Role, &str) {
+    let name = signature.name.as_str();
+    let has_arguments = signature.parameters.iter().any(|parameter| !parameter.by_ref);
+    let has_result = matches!(signature.returns, Returns::Value(_));
+    if name == "ctor" {
+        (Role::Constructor, name)
+    } else if let Some(property) = name.strip_prefix("get_") {
+        (Role::Getter, property)
+    } else if let Some(property) = name.strip_prefix("set_").filter(|_| has_arguments) {
+        (Role::Setter, property)
+    } else if let Some(property) = name.strip_prefix("Set").filter(|_| has_arguments && !has_result)
+    {
+        (Role::SetMethod, aliased(property, signature.parameters.len()))
+    } else {
+        (Role::Method, name.strip_prefix("Get").unwrap_or(name))
     }
-}
-
-fn with_entry(node: &Node, name: &str, value: Value) -> Value {
-    let mut entries = node.entries.borrow().clone();
-    entries.retain(|entry| !is_called(entry, name));
-    entries.push(Entry::named(name, value));
-    entries.sort_by(|a, b| a.name.as_deref().cmp(&b.name.as_deref()));
-    Value::Opaque(Rc::new(Node::new(node.ty.clone(), false, entries)))
-}
-
-fn is_called(entry: &Entry, name: &str) -> bool {
-    entry.name.as_ref().is_some_and(|own| own.iter().copied().eq(name.encode_utf16()))
 }
 
 /// The property that a method of the user interface sets, if it has another name than the method.

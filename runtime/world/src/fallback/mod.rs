@@ -8,15 +8,14 @@ mod resolve;
 
 use std::rc::Rc;
 
-use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
-use udonc_program::{Charge, Str, Type, TypeKind, Value};
+use udonc_program::{Charge, Type, TypeKind, Value};
 use udonc_vm::{Fault, FaultKind, LateExtern, is_instance};
 
 use self::members::Member;
-pub use self::members::structure;
-pub(crate) use self::members::{short_name, stored};
-use crate::handle::{Handle, Key};
+pub(crate) use self::members::short_name;
+use crate::handle::Handle;
+use crate::properties::{Properties, snapshot, stored_property, structure};
 use crate::{Api, World};
 
 pub(crate) struct Fallback {
@@ -24,18 +23,16 @@ pub(crate) struct Fallback {
     lineages: FxHashMap<Type, Rc<[Type]>>,
     externs: FxHashMap<String, Rc<LateExtern<World>>>,
     /// By names such as `RenderSettings.fog`.
-    statics: IndexMap<Key, Value>,
+    statics: Properties,
     supplies: Vec<Supply>,
     calls: Vec<Call>,
-    /// The names that `PropertyToID` has been asked about.
-    numbered: IndexMap<Str, Charge>,
 }
 
+/// What a test has said that a member gives.
 struct Supply {
+    /// `None` for any instance.
     on: Option<Value>,
     member: String,
-    /// The first arguments of the calls that it answers.
-    arguments: Vec<Value>,
     result: Value,
     outs: Vec<Value>,
 }
@@ -53,22 +50,15 @@ pub struct Call {
 }
 
 impl Call {
-    /// Whether it is a call of a member named as in [`World::supply`].
+    /// Whether it is a call of a member named as in [`World::supply_with_outs`].
     pub fn is(&self, on: Option<&Value>, member: &str) -> bool {
-        names(member, &self.member) && on.is_none_or(|on| Some(on) == self.instance.as_ref())
+        is_name_of(member, &self.member) && on.is_none_or(|on| Some(on) == self.instance.as_ref())
     }
 }
 
 /// Whether `name` is `qualified`, with or without the class.
-fn names(name: &str, qualified: &str) -> bool {
+fn is_name_of(name: &str, qualified: &str) -> bool {
     qualified.strip_suffix(name).is_some_and(|class| class.is_empty() || class.ends_with('.'))
-}
-
-/// The value as it is now: an array is copied.
-pub(crate) fn snapshot(value: &Value) -> Value {
-    let Value::Array(array) = value else { return value.clone() };
-    udonc_vm::spend_elements(array.len());
-    Value::Array(array.shallow_copy())
 }
 
 impl Fallback {
@@ -77,10 +67,9 @@ impl Fallback {
             api,
             lineages: FxHashMap::default(),
             externs: FxHashMap::default(),
-            statics: IndexMap::new(),
+            statics: Properties::default(),
             supplies: Vec::new(),
             calls: Vec::new(),
-            numbered: IndexMap::new(),
         }
     }
 
@@ -101,36 +90,25 @@ impl Fallback {
     fn default_of(&self, ty: &Type) -> Value {
         match (Value::default_of(ty), self.kind(ty)) {
             (Value::Null, TypeKind::Enum) => Value::enumeration(ty.clone(), 0),
-            (Value::Null, TypeKind::Struct) => crate::structure(ty, &[]),
+            (Value::Null, TypeKind::Struct) => structure(ty, &[]),
             (value, _) => value,
         }
     }
 
-    /// The most specific supply that fits a call, and of those the newest.
-    fn supply_for(
-        &self,
-        member: &str,
-        instance: Option<&Value>,
-        arguments: &[Value],
-    ) -> Option<&Supply> {
+    /// The newest supply that fits a call. One for this very instance wins over one for any.
+    fn supply_for(&self, member: &str, instance: Option<&Value>) -> Option<&Supply> {
         let fitting = self.supplies.iter().filter(|supply| {
             let fits_instance = supply.on.is_none() || supply.on.as_ref() == instance;
-            fits_instance
-                && names(&supply.member, member)
-                && arguments.starts_with(&supply.arguments)
+            fits_instance && is_name_of(&supply.member, member)
         });
-        fitting.max_by_key(|supply| (supply.arguments.len(), supply.on.is_some()))
+        fitting.max_by_key(|supply| supply.on.is_some())
     }
 }
 
 impl World {
     /// Gives the result of a member that is not simulated, from now on: `on` one object, or on any.
     /// The member is named as in `Physics.Raycast` or `isPlaying`, and stands for all its overloads.
-    pub fn supply(&mut self, on: Option<&Value>, member: &str, result: Value) {
-        self.supply_with_outs(on, member, result, Vec::new());
-    }
-
-    /// The same, with values for the `out` parameters. A result of `false` needs none.
+    /// `outs` are the values of its `out` parameters, of which a result of `false` needs none.
     pub fn supply_with_outs(
         &mut self,
         on: Option<&Value>,
@@ -138,33 +116,9 @@ impl World {
         result: Value,
         outs: Vec<Value>,
     ) {
-        self.add_supply(Supply {
-            on: on.cloned(),
-            member: member.to_owned(),
-            arguments: Vec::new(),
-            result,
-            outs,
-        });
-    }
-
-    /// [`World::supply`], but only for calls whose arguments begin with these.
-    pub fn supply_when(
-        &mut self,
-        on: Option<&Value>,
-        member: &str,
-        arguments: &[Value],
-        result: Value,
-    ) {
-        let (member, arguments) = (member.to_owned(), arguments.to_vec());
-        self.add_supply(Supply { on: on.cloned(), member, arguments, result, outs: Vec::new() });
-    }
-
-    fn add_supply(&mut self, new: Supply) {
         let supplies = &mut self.fallback.supplies;
-        supplies.retain(|old| {
-            (&old.member, &old.on, &old.arguments) != (&new.member, &new.on, &new.arguments)
-        });
-        supplies.push(new);
+        supplies.retain(|old| old.member != member || old.on.as_ref() != on);
+        supplies.push(Supply { on: on.cloned(), member: member.to_owned(), result, outs });
     }
 
     /// The calls recorded so far, oldest first.
@@ -172,6 +126,7 @@ impl World {
         &self.fallback.calls
     }
 
+    /// The same, and forgets them.
     pub fn take_calls(&mut self) -> Vec<Call> {
         std::mem::take(&mut self.fallback.calls)
     }
@@ -183,7 +138,7 @@ impl World {
             let mut outputs = self.invoke(getter, std::slice::from_ref(of))?;
             return Ok(outputs.pop().unwrap_or_default());
         }
-        stored(of, name, &[]).ok_or_else(|| {
+        stored_property(of, name, &[]).ok_or_else(|| {
             let message = format!("`{name}` of {} has not been set", udonc_vm::to_text(of));
             FaultKind::NotSupported.because(message)
         })
@@ -197,30 +152,21 @@ impl World {
         let handle = of.as_host::<Handle>().ok_or_else(|| {
             FaultKind::Argument.because(format!("`{name}` cannot be set on a `{}`", of.ty()))
         })?;
-        handle.store(name, &[], value);
+        handle.set(name, value);
         Ok(())
     }
 
-    pub(crate) fn supplied(
-        &self,
-        member: &str,
-        instance: Option<&Value>,
-        arguments: &[Value],
-    ) -> Option<Value> {
-        self.fallback.supply_for(member, instance, arguments).map(|supply| supply.result.clone())
-    }
-
-    /// The number for a name, counting from 1 in the order of asking.
-    pub(crate) fn number_for(&mut self, name: Str) -> i32 {
-        let charge = || Charge::new(size_of::<Str>());
-        let entry = self.fallback.numbered.entry(name);
-        let number = entry.index() as i32 + 1;
-        entry.or_insert_with(charge);
-        number
+    pub(crate) fn supplied(&self, member: &str, instance: Option<&Value>) -> Option<Value> {
+        self.fallback.supply_for(member, instance).map(|supply| supply.result.clone())
     }
 
     /// A stored or supplied value as the result of a member, if it is of the right type.
-    pub(crate) fn checked(&self, member: &str, value: &Value, ty: &Type) -> Result<Value, Fault> {
+    pub(crate) fn checked_result(
+        &self,
+        member: &str,
+        value: &Value,
+        ty: &Type,
+    ) -> Result<Value, Fault> {
         match value {
             Value::Null => Ok(self.fallback.default_of(ty)),
             _ if is_instance(value, ty) => Ok(snapshot(value)),

@@ -10,7 +10,7 @@ use udonc_vm::{Fault, FaultKind};
 use super::limits::{
     ALL_EVENTS_PER_SECOND, ARGUMENTS_SIZE, DEFAULT_EVENTS_PER_SECOND, EVENT_UNIT, Rate,
 };
-use super::message::{Call, ToServer};
+use super::message::{NetworkCall, ToServer};
 use super::timeline::Note;
 use super::{SyncMode, wire};
 use crate::{BehaviourId, PlayerId, World};
@@ -36,7 +36,7 @@ pub(super) struct Calls {
 struct Queue {
     rate: Rate,
     /// With their numbers among all the client's sends.
-    waiting: VecDeque<(u64, Call)>,
+    waiting: VecDeque<(u64, NetworkCall)>,
 }
 
 impl Default for Calls {
@@ -55,8 +55,16 @@ impl Calls {
         self.queues.values().map(|queue| queue.waiting.len()).sum()
     }
 
+    /// `rate` is how many of this event may be sent in a second.
+    fn push(&mut self, id: BehaviourId, rate: usize, call: NetworkCall) {
+        let empty = || Queue { rate: Rate::per_second(rate), waiting: VecDeque::new() };
+        let queue = self.queues.entry((id, call.event.clone())).or_insert_with(empty);
+        self.count += 1;
+        queue.waiting.push_back((self.count, call));
+    }
+
     /// The oldest send that its own limit and the overall one allow.
-    fn take_next(&mut self, now: u64) -> Option<(BehaviourId, Call)> {
+    fn take_next(&mut self, now: u64) -> Option<(BehaviourId, NetworkCall)> {
         let ready =
             self.queues.iter_mut().filter(|(_, it)| !it.waiting.is_empty() && it.rate.allows(now));
         let oldest = ready.min_by_key(|(_, queue)| queue.waiting[0].0);
@@ -80,27 +88,25 @@ impl World {
     ) -> Result<(), Fault> {
         let metadata = self.network_event(id, &event);
         let arguments = checked_arguments(&event, metadata, arguments)?;
-        let rate = metadata.map(|it| it.max_events_per_second.max(1) as usize);
-        if let Some(cause) = self.obstacle(id, &event, &arguments) {
-            let name = self.label(id);
-            self.complain(format!("`{name}.{event}` is not sent: {cause}"));
+        let rate = metadata
+            .map_or(DEFAULT_EVENTS_PER_SECOND, |it| it.max_events_per_second.max(1) as usize);
+        if let Some(cause) = self.reason_not_to_send(id, &event, &arguments) {
+            let name = self.object_name(id);
+            self.log_error(format!("`{name}.{event}` is not sent: {cause}"));
             return Ok(());
         }
-        let (from, owner) = (self.local_player_id(), self.owner(self.host_of(id)));
+        let (from, owner) = (self.local_player_id(), self.owner(self.game_object(id)));
         let target = if target == Target::Owner && owner == from { Target::Sender } else { target };
         if let Some(to) = self.address(id).filter(|_| target != Target::Sender) {
             let receiver = (target == Target::Owner).then_some(owner);
-            let _charge = Charge::new(size_of::<Call>() + event.len() + size_of_val(&*arguments));
+            let _charge =
+                Charge::new(size_of::<NetworkCall>() + event.len() + size_of_val(&*arguments));
             let (event, arguments) = (event.clone(), arguments.clone());
-            let key = (id, event.clone());
-            let call = Call { to, from, receiver, event, arguments, _charge };
-            let calls = &mut self.link.calls;
-            calls.count += 1;
-            let queue = calls.queues.entry(key).or_insert_with(|| Queue {
-                rate: Rate::per_second(rate.unwrap_or(DEFAULT_EVENTS_PER_SECOND)),
-                waiting: VecDeque::new(),
-            });
-            queue.waiting.push_back((calls.count, call));
+            self.link.calls.push(
+                id,
+                rate,
+                NetworkCall { to, from, receiver, event, arguments, _charge },
+            );
         }
         if matches!(target, Target::All | Target::Sender) {
             self.run_call(id, from, &event, &arguments);
@@ -108,7 +114,12 @@ impl World {
         Ok(())
     }
 
-    fn obstacle(&self, id: BehaviourId, event: &str, arguments: &[Value]) -> Option<String> {
+    fn reason_not_to_send(
+        &self,
+        id: BehaviourId,
+        event: &str,
+        arguments: &[Value],
+    ) -> Option<String> {
         let size = size(arguments);
         if self.endpoint(id).mode == SyncMode::None {
             Some("the behaviour's sync mode is None".to_owned())
@@ -126,7 +137,7 @@ impl World {
         {
             let call = Rc::new(call);
             self.link.bandwidth.spend(size(&call.arguments));
-            self.link.note(Note::Called(self.label(id), call.clone()));
+            self.link.note(Note::SentCall { object: self.object_name(id), call: call.clone() });
             self.link.send(ToServer::Call(call));
         }
     }
@@ -134,14 +145,14 @@ impl World {
     pub(super) fn queued_calls(&self) -> Option<String> {
         let queues = self.link.calls.queues.iter().filter(|(_, queue)| !queue.waiting.is_empty());
         let ((id, event), queue) = queues.max_by_key(|(_, queue)| queue.waiting.len())?;
-        let (count, name) = (queue.waiting.len(), self.label(*id));
+        let (count, name) = (queue.waiting.len(), self.object_name(*id));
         Some(format!("{count} of `{name}.{event}` queued behind the rate limit"))
     }
 
-    pub(super) fn receive_call(&mut self, call: Rc<Call>) {
+    pub(super) fn receive_call(&mut self, call: Rc<NetworkCall>) {
         let Some(id) = self.local_behaviour(call.to) else { return };
-        let (name, from) = (self.label(id), self.player_name(call.from));
-        self.link.note(Note::Heard(name, call.clone(), from));
+        let (object, from) = (self.object_name(id), self.player_name(call.from));
+        self.link.note(Note::ReceivedCall { object, call: call.clone(), from });
         self.run_call(id, call.from, &call.event, &call.arguments);
     }
 
@@ -150,13 +161,10 @@ impl World {
         let outer = self.link.calls.caller.replace(from);
         if let Some(metadata) = self.network_event(id, event).cloned() {
             let symbols = metadata.parameters.iter().map(|it| it.name.as_str());
-            self.call(
-                id,
-                event,
-                &symbols.zip(arguments.iter().map(wire::copy)).collect::<Vec<_>>(),
-            );
+            let arguments = Vec::from_iter(symbols.zip(arguments.iter().map(wire::copy)));
+            self.call(id, event, &arguments);
         } else {
-            for id in self.listeners(self.host_of(id)) {
+            for id in self.shuffled_behaviours_on(self.game_object(id)) {
                 if self.endpoint(id).mode != SyncMode::None
                     && self.network_event(id, event).is_none()
                 {

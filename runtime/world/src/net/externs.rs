@@ -1,15 +1,13 @@
 //! `Networking`, `NetworkCalling`, `PlayerData`, and the network's members of other classes.
 
 use udonc_program::{Str, Type, Value};
-use udonc_vm::binding::{Any, ArrayOf, Class, Input, Out, Output, Typed};
+use udonc_vm::binding::{Any, ArrayOf, Class, Input, Out, Output, Typed, known_type};
 use udonc_vm::{Externs, Fault, FaultKind, Quaternion, Vector, Vector3};
 
 use super::calls::Target;
 use super::limits::STORAGE_SIZE;
-use super::player_data::persistence;
-use super::sync::result_type;
 use super::wire;
-use crate::externs::known;
+use crate::externs::stored;
 use crate::handle::{Ref, class};
 use crate::{Entity, PlayerId, World};
 
@@ -23,12 +21,12 @@ udonc_vm::markers! {
     Color32 = "UnityEngineColor32";
 }
 
-const MOST_ARGUMENTS: usize = 8;
+const MAX_ARGUMENTS: usize = 8;
 /// The first player made the instance, and so is its owner.
 const CREATOR: PlayerId = PlayerId(1);
 
 pub(crate) fn add(externs: &mut Externs<World>) {
-    let networking = &mut externs.class(known("VRCSDKBaseNetworking"));
+    let networking = &mut externs.class(known_type("VRCSDKBaseNetworking"));
     ownership(networking);
     conditions(networking);
     storage(networking);
@@ -45,7 +43,7 @@ pub(crate) fn add(externs: &mut Externs<World>) {
 
     events(externs);
     results(externs);
-    player_data(&mut externs.class(persistence("PlayerData")));
+    player_data(&mut externs.class(known_type("VRCSDK3PersistencePlayerData")));
 }
 
 fn ownership(class: &mut Class<'_, World>) {
@@ -105,30 +103,22 @@ fn find_in_player_objects(
 }
 
 fn events(externs: &mut Externs<World>) {
-    let calling = known("VRCSDK3UdonNetworkCallingNetworkCalling");
-    for count in 0..=MOST_ARGUMENTS {
-        let mut types =
-            vec![Receiver::ty(), known("VRCUdonCommonInterfacesNetworkEventTarget"), Type::String];
+    let calling = known_type("VRCSDK3UdonNetworkCallingNetworkCalling");
+    for count in 0..=MAX_ARGUMENTS {
+        let mut types = vec![
+            Receiver::ty(),
+            known_type("VRCUdonCommonInterfacesNetworkEventTarget"),
+            Type::String,
+        ];
         types.resize(types.len() + count, Type::Object);
-        externs.class(calling.clone()).untyped_function(
-            "SendCustomNetworkEvent",
-            &types,
-            None,
-            send,
-        );
-        externs.class(Receiver::ty()).untyped_method(
-            "SendCustomNetworkEvent",
-            &types[1..],
-            None,
-            send,
-        );
+        let name = "SendCustomNetworkEvent";
+        externs.class(calling.clone()).untyped_function(name, &types, None, send);
+        externs.class(Receiver::ty()).untyped_method(name, &types[1..], None, send);
     }
-    externs.class(Receiver::ty()).method(
-        "RequestSerialization",
-        |world: &mut World, of: Receiver| {
-            world.request_serialization(of.behaviour());
-        },
-    );
+    let class = &mut externs.class(Receiver::ty());
+    class.method("RequestSerialization", |world: &mut World, of: Receiver| {
+        world.request_serialization(of.behaviour());
+    });
     let class = &mut externs.class(calling);
     class.function("get_CallingPlayer", |world: &mut World| {
         world.players.handle(world.link.calls.caller?)
@@ -142,29 +132,16 @@ fn events(externs: &mut Externs<World>) {
 
 /// The fields of the structs that the network's events get.
 fn results(externs: &mut Externs<World>) {
-    let fields = [
-        (result_type("Serialization"), "success", Type::Boolean),
-        (result_type("Serialization"), "byteCount", Type::Int32),
-        (result_type("Deserialization"), "sendTime", Type::Single),
-        (result_type("Deserialization"), "receiveTime", Type::Single),
-        (result_type("Deserialization"), "isFromStorage", Type::Boolean),
-        (persistence("PlayerData+Info"), "Key", Type::String),
-        (persistence("PlayerData+Info"), "State", persistence("PlayerData+State")),
-    ];
-    for (owner, name, ty) in fields {
-        externs.class(owner).untyped_method(
-            &format!("get_{name}"),
-            &[],
-            Some(ty.clone()),
-            move |world, inputs| {
-                world.checked(
-                    name,
-                    &crate::fallback::stored(&inputs[0], name, &[]).unwrap_or_default(),
-                    &ty,
-                )
-            },
-        );
-    }
+    let class = &mut externs.class(known_type("VRCUdonCommonSerializationResult"));
+    stored::field(class, "success", Type::Boolean);
+    stored::field(class, "byteCount", Type::Int32);
+    let class = &mut externs.class(known_type("VRCUdonCommonDeserializationResult"));
+    stored::field(class, "sendTime", Type::Single);
+    stored::field(class, "receiveTime", Type::Single);
+    stored::field(class, "isFromStorage", Type::Boolean);
+    let class = &mut externs.class(known_type("VRCSDK3PersistencePlayerDataInfo"));
+    stored::field(class, "Key", Type::String);
+    stored::field(class, "State", known_type("VRCSDK3PersistencePlayerDataState"));
 }
 
 fn send(world: &mut World, inputs: &[Value]) -> Result<Value, Fault> {

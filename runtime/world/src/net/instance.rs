@@ -3,24 +3,26 @@
 use indexmap::IndexMap;
 use udonc_program::Str;
 
-use super::chance::Conditions;
 use super::channel::Channel;
+use super::conditions::Conditions;
 use super::limits::SECOND;
 use super::message::{Lane, Message, ToClient, ToServer};
 use super::server::Server;
 use super::timeline::{Note, Timeline};
 use crate::frames::TICKS_PER_SECOND;
-use crate::{BehaviourId, Config, PlayerId, Random, World};
+use crate::random::Random;
+use crate::{BehaviourId, Config, PlayerId, World};
 
 /// How long [`Instance::settle`] waits.
-const PATIENCE_SECONDS: u64 = 10;
+const SETTLE_TIMEOUT_SECONDS: u64 = 10;
 
 /// Any number of clients. When the last one leaves, only what players have saved remains.
 pub struct Instance {
     seed: u64,
-    chance: Random,
+    random: Random,
     conditions: Conditions,
     now: u64,
+    /// How many players have ever joined.
     arrivals: i32,
     server: Server,
     clients: IndexMap<PlayerId, Client>,
@@ -37,11 +39,11 @@ struct Client {
 impl Instance {
     /// Under seed 0, behaviours run in the order of their adding.
     pub fn new(seed: u64) -> Instance {
-        let mut chance = Random::new(seed);
+        let mut random = Random::new(seed);
         Instance {
             seed,
-            conditions: Conditions::choose(seed, &mut chance),
-            chance,
+            conditions: Conditions::choose(seed, &mut random),
+            random,
             now: 0,
             arrivals: 0,
             server: Server::default(),
@@ -64,12 +66,12 @@ impl Instance {
         let (player, name) = (PlayerId(self.arrivals), Str::from(name));
         assert_eq!(world.local_player_id(), player, "the world is made with `next_config`");
         self.server.join(player, &name);
-        self.server.players.iter().for_each(|(&other, name)| world.introduce(other, name));
+        self.server.players.iter().for_each(|(&other, name)| world.add_named_player(other, name));
         world.set_master(self.server.master.unwrap_or(player));
         let age = self.now as i64 * TICKS_PER_SECOND / SECOND as i64;
         world.set_date_ticks(world.date_ticks().saturating_add(age));
         let link = &mut world.link;
-        link.chance = Random::new(self.chance.bits());
+        link.random = Random::new(self.random.bits());
         (link.conditions, link.now, link.joined_at) = (self.conditions, self.now, self.now);
         link.owners = self.server.owners.clone();
         link.is_alone = false;
@@ -78,7 +80,7 @@ impl Instance {
         self.clients
             .insert(player, Client { name, world, up: Channel::new(), down: Channel::new() });
         self.dispatch(self.now);
-        self.server.restore(player, &mut self.chance);
+        self.server.restore(player, &mut self.random);
         self.dispatch(self.now + self.conditions.latency);
         self.collect_notes();
         player
@@ -87,10 +89,10 @@ impl Instance {
     /// What the player has already sent still arrives. Gives their world as it ended.
     pub fn leave(&mut self, player: PlayerId) -> Option<World> {
         self.note(player, "leaves".to_owned());
-        self.clients.get_mut(&player)?.world.tell_about("_onPlayerLeft", player);
+        self.clients.get_mut(&player)?.world.broadcast_player_event("_onPlayerLeft", player);
         self.collect_notes();
         self.serve(player, u64::MAX);
-        self.server.leave(player, &mut self.chance);
+        self.server.leave(player, &mut self.random);
         self.dispatch(self.now);
         self.clients.shift_remove(&player).map(|client| client.world)
     }
@@ -136,7 +138,7 @@ impl Instance {
     pub fn step(&mut self) {
         self.collect_notes();
         self.now += 1;
-        for player in self.chance.shuffled(self.clients.keys().copied()) {
+        for player in self.random.shuffled(self.clients.keys().copied()) {
             self.serve(player, self.now);
         }
         self.dispatch(self.now);
@@ -144,7 +146,7 @@ impl Instance {
             world.link.inbox.extend(std::iter::from_fn(|| down.receive(self.now)));
             world.step();
             for message in world.link.outbox.drain(..) {
-                up.send(message, self.now + self.chance.within(1..=self.conditions.latency));
+                up.send(message, self.now + self.random.within(1..=self.conditions.latency));
             }
         }
         self.collect_notes();
@@ -152,10 +154,10 @@ impl Instance {
 
     /// Runs frames until everyone knows who is present and has their saved data, or a behaviour halts.
     pub fn finish_arrivals(&mut self) {
-        let is_news =
+        let is_about_arrivals =
             |it: &ToClient| it.lane() == Lane::Both || matches!(it, ToClient::Restored { .. });
         while self.halted().is_none()
-            && self.clients.values().any(|it| it.down.in_flight().any(is_news))
+            && self.clients.values().any(|it| it.down.in_flight().any(is_about_arrivals))
         {
             self.step();
         }
@@ -168,13 +170,13 @@ impl Instance {
         let has_continuous = |world: &World| world.behaviours().any(|id| world.is_continuous(id));
         let is_streaming = self.clients().any(|(_, world)| has_continuous(world));
         let grace = if is_streaming { continuous_period + 2 * latency + 1 } else { 0 };
-        let (deadline, mut last_busy) = (self.now + PATIENCE_SECONDS * SECOND, self.now);
+        let (deadline, mut last_busy) = (self.now + SETTLE_TIMEOUT_SECONDS * SECOND, self.now);
         while self.halted().is_none() && self.now <= last_busy + grace {
             self.step();
             match self.activity() {
                 Some(cause) if self.now >= deadline => {
                     return Err(format!(
-                        "the network is still busy after {PATIENCE_SECONDS} seconds: {cause}"
+                        "the network is still busy after {SETTLE_TIMEOUT_SECONDS} seconds: {cause}"
                     ));
                 }
                 Some(_) => last_busy = self.now,
@@ -192,6 +194,7 @@ impl Instance {
         }
     }
 
+    /// What has happened so far.
     pub fn timeline(&mut self) -> &Timeline {
         self.collect_notes();
         &self.timeline
@@ -210,7 +213,7 @@ impl Instance {
         while let Some(message) = self.clients[&player].up.receive(frame) {
             self.server.receive(player, message);
         }
-        for update in std::mem::take(&mut self.server.refused).iter().filter(|it| it.is_news) {
+        for update in std::mem::take(&mut self.server.refused).iter().filter(|it| it.has_changes) {
             let Some(world) = self.client(update.from) else { continue };
             let name = world.name(update.to.object.original);
             self.note(update.from, format!("lost `{name}` on the way, so its update is dropped"));
@@ -221,7 +224,7 @@ impl Instance {
     fn dispatch(&mut self, frame: u64) {
         for (player, message) in self.server.outbox.drain(..) {
             if let Some(client) = self.clients.get_mut(&player) {
-                client.down.send(message, frame + self.chance.within(1..=self.conditions.latency));
+                client.down.send(message, frame + self.random.within(1..=self.conditions.latency));
             }
         }
     }

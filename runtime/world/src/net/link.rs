@@ -7,19 +7,20 @@ use udonc_program::{Str, Value};
 
 use super::Endpoint;
 use super::calls::Calls;
-use super::chance::Conditions;
+use super::conditions::Conditions;
 use super::limits::{Bandwidth, SECOND};
-use super::message::{Address, Shared, ToClient, ToServer};
+use super::message::{Address, NetworkObject, ToClient, ToServer};
 use super::player_data::Store;
 use super::player_objects::PlayerObjects;
 use super::timeline::Note;
-use crate::{BehaviourId, Level, LogEntry, ObjectId, PlayerId, Random, World};
+use crate::random::Random;
+use crate::{BehaviourId, Level, LogEntry, ObjectId, PlayerId, World};
 
 /// More than a timeline shows, and a bound on what an endless loop can pile up.
-const MOST_NOTES: usize = 1000;
+const MAX_NOTES: usize = 1000;
 
 pub(crate) struct Link {
-    pub(super) chance: Random,
+    pub(super) random: Random,
     pub(super) conditions: Conditions,
     /// The instance's frame.
     pub(super) now: u64,
@@ -33,9 +34,9 @@ pub(crate) struct Link {
     pub(super) notes: VecDeque<Note>,
     pub(super) bandwidth: Bandwidth,
     /// The master owns the rest.
-    pub(super) owners: IndexMap<Shared, PlayerId>,
+    pub(super) owners: IndexMap<NetworkObject, PlayerId>,
     /// How many of this client's claims on each object the server has yet to answer.
-    pub(super) claims: IndexMap<Shared, usize>,
+    pub(super) claims: IndexMap<NetworkObject, usize>,
     pub(super) calls: Calls,
     pub(super) store: Store,
     pub(super) player_objects: PlayerObjects,
@@ -44,7 +45,7 @@ pub(crate) struct Link {
 impl Default for Link {
     fn default() -> Link {
         Link {
-            chance: Random::new(0),
+            random: Random::new(0),
             conditions: Conditions::ALONE,
             now: 0,
             joined_at: 0,
@@ -71,7 +72,7 @@ impl Link {
     }
 
     pub(super) fn note(&mut self, note: Note) {
-        if self.notes.len() == MOST_NOTES {
+        if self.notes.len() == MAX_NOTES {
             self.notes.pop_front();
         }
         if !self.is_alone {
@@ -81,15 +82,18 @@ impl Link {
 
     /// Stands in for the instance id, by which VRChat orders behaviours of equal update order.
     pub(crate) fn rank(&self, id: BehaviourId) -> u64 {
-        Random::new(self.conditions.disorder ^ id.0 as u64).bits() * self.conditions.disorder.min(1)
+        match self.conditions.order_seed {
+            0 => 0,
+            seed => Random::new(seed ^ id.0 as u64).bits(),
+        }
     }
 
-    /// Puts things whose order nobody knows into one.
-    pub(crate) fn disorder<T>(&mut self, items: impl IntoIterator<Item = T>) -> Vec<T> {
-        if self.conditions.disorder == 0 {
+    /// Things whose order VRChat does not define, in the order that the seed gives them.
+    pub(crate) fn in_unspecified_order<T>(&mut self, items: impl IntoIterator<Item = T>) -> Vec<T> {
+        if self.conditions.order_seed == 0 {
             Vec::from_iter(items)
         } else {
-            self.chance.shuffled(items)
+            self.random.shuffled(items)
         }
     }
 
@@ -120,7 +124,7 @@ impl World {
         while let Some(message) = self.link.inbox.pop_front() {
             match message {
                 ToClient::Joined(player, name) => {
-                    self.introduce(player, &name);
+                    self.add_named_player(player, &name);
                     self.see_join(player);
                 }
                 ToClient::Left { player, master } => self.see_leave(player, master),
@@ -158,23 +162,23 @@ impl World {
     }
 
     /// `None` for an object that was instantiated, which no other client has.
-    pub(super) fn shared(&self, object: ObjectId) -> Option<Shared> {
-        let of_scene = Shared { original: object, player: None };
+    pub(super) fn network_object(&self, object: ObjectId) -> Option<NetworkObject> {
+        let of_scene = NetworkObject { original: object, player: None };
         if object.0 < self.link.scene_size {
             Some(of_scene)
         } else {
-            self.link.player_objects.shared(object)
+            self.link.player_objects.network_object(object)
         }
     }
 
-    pub(super) fn local_object(&self, object: Shared) -> Option<ObjectId> {
+    pub(super) fn local_object(&self, object: NetworkObject) -> Option<ObjectId> {
         object.player.map_or(Some(object.original), |_| self.link.player_objects.local(object))
     }
 
     pub(super) fn address(&self, id: BehaviourId) -> Option<Address> {
-        let object = self.host_of(id);
+        let object = self.game_object(id);
         let index = self.behaviours_on(object).position(|other| other == id)?;
-        Some(Address { object: self.shared(object)?, index })
+        Some(Address { object: self.network_object(object)?, index })
     }
 
     pub(super) fn local_behaviour(&self, address: Address) -> Option<BehaviourId> {
@@ -190,22 +194,23 @@ impl World {
     }
 
     /// The GameObject that a behaviour is on.
-    pub(super) fn host_of(&self, id: BehaviourId) -> ObjectId {
+    pub(super) fn game_object(&self, id: BehaviourId) -> ObjectId {
         self.behaviours[id.0].handle.object()
     }
 
-    pub(super) fn label(&self, id: BehaviourId) -> Str {
-        self.name(self.host_of(id))
+    /// The name of the GameObject that a behaviour is on.
+    pub(super) fn object_name(&self, id: BehaviourId) -> Str {
+        self.name(self.game_object(id))
     }
 
     /// The behaviours on an object, in no order that a program may rely on.
-    pub(super) fn listeners(&mut self, on: ObjectId) -> Vec<BehaviourId> {
+    pub(super) fn shuffled_behaviours_on(&mut self, on: ObjectId) -> Vec<BehaviourId> {
         let ids = Vec::from_iter(self.behaviours_on(on));
-        self.link.disorder(ids)
+        self.link.in_unspecified_order(ids)
     }
 
     /// Raises an event on a behaviour that has started, even if it is disabled. Says if it ran.
-    pub(super) fn tell(
+    pub(super) fn notify(
         &mut self,
         id: BehaviourId,
         event: &str,
@@ -219,7 +224,7 @@ impl World {
     }
 
     /// Logs what VRChat would refuse to send.
-    pub(super) fn complain(&mut self, text: String) {
+    pub(super) fn log_error(&mut self, text: String) {
         self.write_log(Level::Error, text.into());
     }
 }

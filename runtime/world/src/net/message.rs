@@ -10,7 +10,7 @@ use crate::{ObjectId, PlayerId};
 
 /// A GameObject as every client knows it: one of the scene, or a player's copy of one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Shared {
+pub(super) struct NetworkObject {
     pub original: ObjectId,
     pub player: Option<PlayerId>,
 }
@@ -18,7 +18,7 @@ pub(super) struct Shared {
 /// A behaviour, by its position among those of its object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Address {
-    pub object: Shared,
+    pub object: NetworkObject,
     pub index: usize,
 }
 
@@ -31,7 +31,7 @@ pub(super) struct Update {
     pub sent_at: u64,
     pub is_continuous: bool,
     /// Whether it differs from what its sender last sent. Only a continuous one may not.
-    pub is_news: bool,
+    pub has_changes: bool,
     /// Whether the server saves it for its player's next visit.
     pub is_persistent: bool,
     pub is_from_storage: bool,
@@ -39,7 +39,7 @@ pub(super) struct Update {
 
 /// A network event.
 #[derive(Debug)]
-pub(super) struct Call {
+pub(super) struct NetworkCall {
     pub to: Address,
     pub from: PlayerId,
     /// `None` for all the others.
@@ -53,7 +53,7 @@ pub(super) struct Call {
 /// A request that an object get a new owner.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Claim {
-    pub object: Shared,
+    pub object: NetworkObject,
     pub requester: PlayerId,
     pub new_owner: PlayerId,
     /// Whether the object handles `OnOwnershipRequest`, so that its owner must be asked.
@@ -66,11 +66,11 @@ pub(super) type Data = IndexMap<Str, Value>;
 #[derive(Debug)]
 pub(super) enum ToServer {
     Update(Rc<Update>),
-    Call(Rc<Call>),
+    Call(Rc<NetworkCall>),
     Claim(Claim),
     /// The owner's reply to [`ToClient::Ask`].
-    Verdict {
-        object: Shared,
+    Answer {
+        object: NetworkObject,
         is_allowed: bool,
     },
     Data(Rc<Data>),
@@ -91,11 +91,11 @@ pub(super) enum ToClient {
         objects: Rc<[Rc<Update>]>,
     },
     Update(Rc<Update>),
-    Call(Rc<Call>),
+    Call(Rc<NetworkCall>),
     Ask(Claim),
     /// Who owns an object now. It ends a claim if it goes to the requester.
     Owner {
-        object: Shared,
+        object: NetworkObject,
         owner: Option<PlayerId>,
         ends_claim: bool,
     },

@@ -8,8 +8,8 @@
 
 mod agreement;
 mod calls;
-mod chance;
 mod channel;
+mod conditions;
 pub(crate) mod externs;
 mod instance;
 mod limits;

@@ -5,49 +5,50 @@
 
 use udonc_program::Value;
 
-use super::message::{Claim, Shared, ToServer};
-use super::timeline::Note;
+use super::message::{Claim, NetworkObject, ToServer};
 use crate::{ObjectId, PlayerId, World};
 
-const REQUEST: &str = "_onOwnershipRequest";
+const REQUEST_EVENT: &str = "_onOwnershipRequest";
 /// Counts against the event's time, so that an endless loop of claims ends before memory does.
-const CLAIM_EFFORT: usize = 1 << 18;
+const INSTRUCTIONS_PER_CLAIM: u64 = 1 << 13;
 
 impl World {
     /// Who this client believes to own the object.
     pub fn owner(&self, object: ObjectId) -> PlayerId {
-        self.shared(object).map_or(self.master(), |object| self.owner_of_shared(object))
+        self.network_object(object).map_or(self.master(), |object| self.owner_of(object))
     }
 
     pub(super) fn owns(&self, object: ObjectId) -> bool {
         self.owner(object) == self.local_player_id()
     }
 
-    fn owner_of_shared(&self, object: Shared) -> PlayerId {
+    fn owner_of(&self, object: NetworkObject) -> PlayerId {
         object.player.or(self.link.owners.get(&object).copied()).unwrap_or(self.master())
     }
 
     /// `Networking.SetOwner`.
     pub fn set_owner(&mut self, local: ObjectId, new_owner: PlayerId) {
-        let Some(object) = self.shared(local).filter(|it| it.player.is_none()) else { return };
+        let Some(object) = self.network_object(local).filter(|it| it.player.is_none()) else {
+            return;
+        };
         if self.owner(local) == new_owner || !self.exists(new_owner) {
             return;
         }
-        let may_be_refused = self.behaviours_on(local).any(|id| self.has_event(id, REQUEST));
+        let may_be_refused = self.behaviours_on(local).any(|id| self.has_event(id, REQUEST_EVENT));
         let claim = Claim { object, requester: self.local_player_id(), new_owner, may_be_refused };
         if !self.allows(claim) {
             return;
         }
         let (name, to) = (self.name(local), self.player_name(new_owner));
-        self.link.note(Note::Text(if new_owner == claim.requester {
+        self.note(if new_owner == claim.requester {
             format!("takes `{name}`")
         } else {
             format!("gives `{name}` to {to}")
-        }));
+        });
         if !self.link.is_alone {
             *self.link.claims.entry(object).or_default() += 1;
         }
-        udonc_vm::spend_elements(CLAIM_EFFORT);
+        udonc_vm::spend_instructions(INSTRUCTIONS_PER_CLAIM);
         self.link.send(ToServer::Claim(claim));
         self.link.owners.insert(object, new_owner);
         self.announce_owner(local);
@@ -57,14 +58,14 @@ impl World {
         let is_allowed = self.allows(claim);
         if !is_allowed {
             let (name, to) = (self.name(claim.object.original), self.player_name(claim.new_owner));
-            self.link.note(Note::Text(format!("refuses to let {to} have `{name}`")));
+            self.note(format!("refuses to let {to} have `{name}`"));
         }
-        self.link.send(ToServer::Verdict { object: claim.object, is_allowed });
+        self.link.send(ToServer::Answer { object: claim.object, is_allowed });
     }
 
     pub(super) fn learn_owner(
         &mut self,
-        object: Shared,
+        object: NetworkObject,
         owner: Option<PlayerId>,
         ends_claim: bool,
     ) {
@@ -75,15 +76,15 @@ impl World {
             }
             self.link.claims.swap_remove(&object);
         }
-        let before = self.owner_of_shared(object);
+        let before = self.owner_of(object);
         match owner {
             Some(owner) => self.link.owners.insert(object, owner),
             None => self.link.owners.swap_remove(&object),
         };
-        let (local, after) = (object.original, self.owner_of_shared(object));
+        let (local, after) = (object.original, self.owner_of(object));
         if after != before {
             let (name, to) = (self.name(local), self.player_name(after));
-            self.link.note(Note::Text(format!("sees `{name}` pass to {to}")));
+            self.note(format!("sees `{name}` pass to {to}"));
             self.announce_owner(local);
         }
         if ends_claim {
@@ -93,8 +94,8 @@ impl World {
 
     pub(super) fn announce_owner(&mut self, object: ObjectId) {
         let owner = self.value(self.owner(object));
-        for id in self.listeners(object) {
-            self.tell(id, "_onOwnershipTransferred", &[("player", owner.clone())]);
+        for id in self.shuffled_behaviours_on(object) {
+            self.notify(id, "_onOwnershipTransferred", &[("player", owner.clone())]);
         }
     }
 
@@ -102,8 +103,8 @@ impl World {
     fn allows(&mut self, claim: Claim) -> bool {
         let parameters =
             [("requester", self.value(claim.requester)), ("newOwner", self.value(claim.new_owner))];
-        self.listeners(claim.object.original).into_iter().all(|id| {
-            !self.tell(id, REQUEST, &parameters)
+        self.shuffled_behaviours_on(claim.object.original).into_iter().all(|id| {
+            !self.notify(id, REQUEST_EVENT, &parameters)
                 || self
                     .variable(id, "__returnValue")
                     .is_none_or(|it| it.value != Value::Boolean(false))

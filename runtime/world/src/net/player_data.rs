@@ -3,12 +3,13 @@
 use std::rc::Rc;
 
 use indexmap::IndexMap;
-use udonc_program::{Array, Str, Type, Value};
+use udonc_program::{Array, Str, Value};
+use udonc_vm::binding::known_type;
 
 use super::limits::{STORAGE_SIZE, STORAGE_WARNING_SIZE};
 use super::message::{Data, ToServer, Update};
-use super::timeline::Note;
 use super::wire;
+use crate::properties::structure;
 use crate::{PlayerId, World};
 
 /// `PlayerData.State`, with VRChat's numbers.
@@ -73,7 +74,7 @@ impl World {
         if !data.is_empty() {
             self.announce_data(player, |_, _| State::Restored);
         }
-        self.tell_about("_onPlayerRestored", player);
+        self.broadcast_player_event("_onPlayerRestored", player);
     }
 
     pub(super) fn send_data(&mut self) {
@@ -81,17 +82,17 @@ impl World {
         let local = self.local_player_id();
         let size = self.link.store.usage(local);
         if size > STORAGE_SIZE {
-            self.complain(format!(
+            self.log_error(format!(
                 "player data is not saved: its {size} bytes are over the limit of {STORAGE_SIZE}"
             ));
-            self.tell_about("_onPlayerDataStorageExceeded", local);
+            self.broadcast_player_event("_onPlayerDataStorageExceeded", local);
         } else if self.link.store.is_restored {
             let data = Rc::new(self.link.store.data[&local].clone());
             self.link.bandwidth.spend(size);
-            self.link.note(Note::Text(format!("saves {size} bytes of player data")));
+            self.note(format!("saves {size} bytes of player data"));
             self.link.send(ToServer::Data(data));
             if size > STORAGE_WARNING_SIZE {
-                self.tell_about("_onPlayerDataStorageWarning", local);
+                self.broadcast_player_event("_onPlayerDataStorageWarning", local);
             }
         }
         self.announce_changes(local, &before);
@@ -117,19 +118,13 @@ impl World {
     }
 
     fn announce_data(&mut self, player: PlayerId, state: impl Fn(&Str, &Value) -> State) {
+        let info_type = known_type("VRCSDK3PersistencePlayerDataInfo");
+        let state_type = known_type("VRCSDK3PersistencePlayerDataState");
         let infos = self.link.store.data[&player].iter().map(|(key, value)| {
-            let state =
-                Value::enumeration(persistence("PlayerData+State"), state(key, value) as u64);
-            crate::structure(
-                &persistence("PlayerData+Info"),
-                &[("Key", Value::String(key.clone())), ("State", state)],
-            )
+            let state = Value::enumeration(state_type.clone(), state(key, value) as u64);
+            structure(&info_type, &[("Key", Value::String(key.clone())), ("State", state)])
         });
-        let infos = Value::Array(Array::from_values(&persistence("PlayerData+Info"), infos));
+        let infos = Value::Array(Array::from_values(&info_type, infos));
         self.broadcast("_onPlayerDataUpdated", &[("player", self.value(player)), ("infos", infos)]);
     }
-}
-
-pub(super) fn persistence(name: &str) -> Type {
-    Type::named(&format!("VRC.SDK3.Persistence.{name}"), "VRCSDK3")
 }

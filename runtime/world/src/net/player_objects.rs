@@ -4,7 +4,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::message::Shared;
+use super::message::NetworkObject;
 use crate::{Entity, ObjectId, PlayerId, World};
 
 #[derive(Default)]
@@ -12,16 +12,16 @@ pub(super) struct PlayerObjects {
     templates: IndexSet<ObjectId>,
     persistent: IndexSet<ObjectId>,
     /// Each object of each copy, both ways round.
-    originals: IndexMap<ObjectId, Shared>,
-    copies: IndexMap<Shared, ObjectId>,
+    originals: IndexMap<ObjectId, NetworkObject>,
+    copies: IndexMap<NetworkObject, ObjectId>,
 }
 
 impl PlayerObjects {
-    pub(super) fn shared(&self, copy: ObjectId) -> Option<Shared> {
+    pub(super) fn network_object(&self, copy: ObjectId) -> Option<NetworkObject> {
         self.originals.get(&copy).copied()
     }
 
-    pub(super) fn local(&self, object: Shared) -> Option<ObjectId> {
+    pub(super) fn local(&self, object: NetworkObject) -> Option<ObjectId> {
         self.copies.get(&object).copied()
     }
 }
@@ -40,23 +40,25 @@ impl World {
     /// The roots of a player's copies.
     pub(super) fn player_objects(&self, player: PlayerId) -> Vec<ObjectId> {
         let objects = &self.link.player_objects;
-        let copy = |&original| objects.local(Shared { original, player: Some(player) });
+        let copy = |&original| objects.local(NetworkObject { original, player: Some(player) });
         objects.templates.iter().filter_map(copy).collect()
     }
 
     /// What stands in a player's copy for a part of a template.
     pub fn in_player_objects(&self, player: PlayerId, part: Entity) -> Option<Entity> {
         let original = self.object_of(part)?;
-        self.counterpart(part, self.local_object(Shared { original, player: Some(player) })?)
+        self.counterpart(part, self.local_object(NetworkObject { original, player: Some(player) })?)
     }
 
     /// How every client knows the entity: as itself, or as a player's copy of a part of a template.
     /// `None` if it was instantiated, so that only this client has it.
     pub fn original(&self, entity: Entity) -> Option<(Entity, Option<PlayerId>)> {
         let Some(object) = self.object_of(entity) else { return Some((entity, None)) };
-        match self.shared(object)? {
-            Shared { player: None, .. } => Some((entity, None)),
-            Shared { original, player } => Some((self.counterpart(entity, original)?, player)),
+        match self.network_object(object)? {
+            NetworkObject { player: None, .. } => Some((entity, None)),
+            NetworkObject { original, player } => {
+                Some((self.counterpart(entity, original)?, player))
+            }
         }
     }
 
@@ -69,7 +71,7 @@ impl World {
         self.components(object).nth(index)
     }
 
-    pub(super) fn is_saved(&self, object: Shared) -> bool {
+    pub(super) fn is_saved(&self, object: NetworkObject) -> bool {
         object.player.is_some() && self.link.player_objects.persistent.contains(&object.original)
     }
 
@@ -84,13 +86,15 @@ impl World {
             let root = match self.instantiate(template) {
                 Ok(root) => root,
                 Err(fault) => {
-                    return self.complain(format!("a player object cannot be made: {fault}"));
+                    return self.log_error(format!("a player object cannot be made: {fault}"));
                 }
             };
             *self.scene[root].name().borrow_mut() =
                 format!("{} [{}]", self.name(template), player.0).into();
-            for (original, copy) in self.subtree(template).into_iter().zip(self.subtree(root)) {
-                let object = Shared { original, player: Some(player) };
+            for (original, copy) in
+                self.scene.subtree(template).into_iter().zip(self.scene.subtree(root))
+            {
+                let object = NetworkObject { original, player: Some(player) };
                 self.link.player_objects.originals.insert(copy, object);
                 self.link.player_objects.copies.insert(object, copy);
             }

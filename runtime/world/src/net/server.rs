@@ -8,8 +8,9 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use udonc_program::Str;
 
-use super::message::{Address, Claim, Data, Shared, ToClient, ToServer, Update};
-use crate::{ObjectId, PlayerId, Random};
+use super::message::{Address, Claim, Data, NetworkObject, ToClient, ToServer, Update};
+use crate::random::Random;
+use crate::{ObjectId, PlayerId};
 
 #[derive(Default)]
 pub(super) struct Server {
@@ -17,19 +18,19 @@ pub(super) struct Server {
     pub players: IndexMap<PlayerId, Str>,
     pub master: Option<PlayerId>,
     /// The master owns the rest.
-    pub owners: IndexMap<Shared, PlayerId>,
+    pub owners: IndexMap<NetworkObject, PlayerId>,
     /// What to send, and to whom.
     pub outbox: Vec<(PlayerId, ToClient)>,
     /// The updates that were refused since this was last emptied.
     pub refused: Vec<Rc<Update>>,
     latest: IndexMap<Address, Rc<Update>>,
-    hearings: IndexMap<Shared, Hearing>,
+    pending_claims: IndexMap<NetworkObject, PendingClaim>,
     /// By the player's name, which outlasts a visit.
     storage: IndexMap<Str, Saved>,
 }
 
 /// A claim that the owner has yet to answer.
-struct Hearing {
+struct PendingClaim {
     claim: Claim,
     owner: PlayerId,
     /// What others have since sent about the object, which depends on the answer.
@@ -39,22 +40,23 @@ struct Hearing {
 #[derive(Default)]
 struct Saved {
     data: Rc<Data>,
+    /// By the template's object, and the behaviour's position on it.
     objects: IndexMap<(ObjectId, usize), Rc<Update>>,
 }
 
 impl Server {
     pub(super) fn join(&mut self, player: PlayerId, name: &Str) {
-        self.tell_others(player, &ToClient::Joined(player, name.clone()));
+        self.send_to_others(player, &ToClient::Joined(player, name.clone()));
         self.players.insert(player, name.clone());
         self.master.get_or_insert(player);
         self.outbox.extend(self.latest.values().map(|it| (player, ToClient::Update(it.clone()))));
     }
 
     /// Tells everyone what the newcomer saved, and the newcomer what everyone did.
-    pub(super) fn restore(&mut self, newcomer: PlayerId, chance: &mut Random) {
+    pub(super) fn restore(&mut self, newcomer: PlayerId, random: &mut Random) {
         let saved = self.storage.entry(self.players[&newcomer].clone()).or_default();
         let reissue = |update: &Rc<Update>| {
-            let object = Shared { player: Some(newcomer), ..update.to.object };
+            let object = NetworkObject { player: Some(newcomer), ..update.to.object };
             Rc::new(Update {
                 to: Address { object, ..update.to },
                 from: newcomer,
@@ -67,29 +69,29 @@ impl Server {
         let data = saved.data.clone();
         self.latest.extend(objects.iter().map(|update| (update.to, update.clone())));
         let own = ToClient::Restored { player: newcomer, data, objects };
-        self.tell_others(newcomer, &own);
-        for (&player, name) in chance.shuffled(&self.players) {
+        self.send_to_others(newcomer, &own);
+        for (&player, name) in random.shuffled(&self.players) {
             let data = self.storage[name].data.clone();
             let other = ToClient::Restored { player, data, objects: Rc::new([]) };
             self.outbox.push((newcomer, if player == newcomer { own.clone() } else { other }));
         }
     }
 
-    pub(super) fn leave(&mut self, player: PlayerId, chance: &mut Random) {
+    pub(super) fn leave(&mut self, player: PlayerId, random: &mut Random) {
         self.players.shift_remove(&player);
         if self.players.is_empty() {
             *self = Server { storage: std::mem::take(&mut self.storage), ..Server::default() };
             return;
         }
-        let successor = self.players.keys()[chance.below(self.players.len() as u64) as usize];
+        let successor = self.players.keys()[random.below(self.players.len() as u64) as usize];
         let master = self.master.filter(|&master| master != player).unwrap_or(successor);
         self.master = Some(master);
         self.owners.retain(|_, owner| *owner != player);
         self.latest.retain(|address, _| address.object.player != Some(player));
-        self.tell_others(player, &ToClient::Left { player, master });
-        let unanswered = self.hearings.iter().filter(|(_, hearing)| hearing.owner == player);
+        self.send_to_others(player, &ToClient::Left { player, master });
+        let unanswered = self.pending_claims.iter().filter(|(_, pending)| pending.owner == player);
         for object in unanswered.map(|(&object, _)| object).collect::<Vec<_>>() {
-            self.end_hearing(object, true);
+            self.end_pending_claim(object, true);
         }
     }
 
@@ -99,27 +101,27 @@ impl Server {
             ToServer::Claim(claim) => Some(claim.object),
             _ => None,
         };
-        if let Some(hearing) = object.and_then(|object| self.hearings.get_mut(&object))
-            && (hearing.owner != from || matches!(message, ToServer::Claim(_)))
+        if let Some(pending) = object.and_then(|object| self.pending_claims.get_mut(&object))
+            && (pending.owner != from || matches!(message, ToServer::Claim(_)))
         {
-            return hearing.waiting.push((from, message));
+            return pending.waiting.push((from, message));
         }
         match message {
             ToServer::Update(update) => self.update(update),
             ToServer::Claim(claim) => self.claim(claim),
-            ToServer::Verdict { object, is_allowed } => self.end_hearing(object, is_allowed),
+            ToServer::Answer { object, is_allowed } => self.end_pending_claim(object, is_allowed),
             ToServer::Call(call) => match call.receiver {
                 Some(receiver) => self.outbox.push((receiver, ToClient::Call(call))),
-                None => self.tell_others(from, &ToClient::Call(call)),
+                None => self.send_to_others(from, &ToClient::Call(call)),
             },
             ToServer::Data(data) => {
                 self.storage[&self.players[&from]].data = data.clone();
-                self.tell_others(from, &ToClient::Data(from, data));
+                self.send_to_others(from, &ToClient::Data(from, data));
             }
         }
     }
 
-    fn owner(&self, object: Shared) -> Option<PlayerId> {
+    fn owner(&self, object: NetworkObject) -> Option<PlayerId> {
         object.player.or(self.owners.get(&object).copied()).or(self.master)
     }
 
@@ -132,23 +134,24 @@ impl Server {
             saved.objects.insert((update.to.object.original, update.to.index), update.clone());
         }
         self.latest.insert(update.to, update.clone());
-        self.tell_others(update.from, &ToClient::Update(update));
+        self.send_to_others(update.from, &ToClient::Update(update));
     }
 
     fn claim(&mut self, claim: Claim) {
         match self.owner(claim.object) {
             Some(owner) if claim.may_be_refused && owner != claim.requester => {
-                self.hearings.insert(claim.object, Hearing { claim, owner, waiting: Vec::new() });
+                self.pending_claims
+                    .insert(claim.object, PendingClaim { claim, owner, waiting: Vec::new() });
                 self.outbox.push((owner, ToClient::Ask(claim)));
             }
             _ => self.decide(claim, true),
         }
     }
 
-    fn end_hearing(&mut self, object: Shared, is_allowed: bool) {
-        let Some(hearing) = self.hearings.shift_remove(&object) else { return };
-        self.decide(hearing.claim, is_allowed);
-        for (from, message) in hearing.waiting {
+    fn end_pending_claim(&mut self, object: NetworkObject, is_allowed: bool) {
+        let Some(pending) = self.pending_claims.shift_remove(&object) else { return };
+        self.decide(pending.claim, is_allowed);
+        for (from, message) in pending.waiting {
             self.receive(from, message);
         }
     }
@@ -157,13 +160,13 @@ impl Server {
         if is_allowed && self.players.contains_key(&new_owner) {
             self.owners.insert(object, new_owner);
             let owner = Some(new_owner);
-            self.tell_others(requester, &ToClient::Owner { object, owner, ends_claim: false });
+            self.send_to_others(requester, &ToClient::Owner { object, owner, ends_claim: false });
         }
         let owner = self.owners.get(&object).copied();
         self.outbox.push((requester, ToClient::Owner { object, owner, ends_claim: true }));
     }
 
-    fn tell_others(&mut self, except: PlayerId, message: &ToClient) {
+    fn send_to_others(&mut self, except: PlayerId, message: &ToClient) {
         let others = self.players.keys().filter(|&&player| player != except);
         self.outbox.extend(others.map(|&player| (player, message.clone())));
     }

@@ -7,36 +7,43 @@ use std::rc::Rc;
 use udonc_program::Str;
 
 use super::limits::SECOND;
-use super::message::{Call, Update};
+use super::message::{NetworkCall, Update};
 use super::wire;
 use crate::{Level, LogEntry};
 
-const MOST_ENTRIES: usize = 60;
+const MAX_ENTRIES: usize = 60;
 
 /// Something that happened on one client. Messages are put into words only if they are shown.
 #[derive(Debug)]
 pub(super) enum Note {
     Text(String),
     Logged(LogEntry),
-    Sent(Str, Rc<Update>),
-    Received(Str, Rc<Update>, Str),
-    Called(Str, Rc<Call>),
-    Heard(Str, Rc<Call>, Str),
+    SentUpdate { object: Str, update: Rc<Update> },
+    ReceivedUpdate { object: Str, update: Rc<Update>, from: Str },
+    SentCall { object: Str, call: Rc<NetworkCall> },
+    ReceivedCall { object: Str, call: Rc<NetworkCall>, from: Str },
 }
 
+/// The latest things that happened in an [`Instance`](super::Instance).
 #[derive(Default)]
 pub struct Timeline {
-    entries: VecDeque<(u64, Str, Note)>,
+    entries: VecDeque<Entry>,
     forgotten: usize,
+}
+
+struct Entry {
+    frame: u64,
+    player: Str,
+    note: Note,
 }
 
 impl Timeline {
     pub(super) fn push(&mut self, frame: u64, player: Str, note: Note) {
-        if self.entries.len() == MOST_ENTRIES {
+        if self.entries.len() == MAX_ENTRIES {
             self.entries.pop_front();
             self.forgotten += 1;
         }
-        self.entries.push_back((frame, player, note));
+        self.entries.push_back(Entry { frame, player, note });
     }
 }
 
@@ -46,8 +53,8 @@ impl fmt::Display for Timeline {
         if self.forgotten > 0 {
             writeln!(f, "  ... {} earlier entries", self.forgotten)?;
         }
-        let width = self.entries.iter().map(|(_, player, _)| player.len()).max().unwrap_or(0);
-        self.entries.iter().try_for_each(|(frame, player, note)| {
+        let width = self.entries.iter().map(|entry| entry.player.len()).max().unwrap_or(0);
+        self.entries.iter().try_for_each(|Entry { frame, player, note }| {
             let seconds = *frame as f64 / SECOND as f64;
             writeln!(f, "  {seconds:6.2}s  {:width$}  {note}", player.to_string())
         })
@@ -56,7 +63,7 @@ impl fmt::Display for Timeline {
 
 impl fmt::Display for Note {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let call = |call: &Call| format!("{}({})", call.event, wire::list(&call.arguments));
+        let show = |call: &NetworkCall| format!("{}({})", call.event, wire::list(&call.arguments));
         match self {
             Note::Text(text) => f.write_str(text),
             Note::Logged(LogEntry { level, text }) => match level {
@@ -64,12 +71,16 @@ impl fmt::Display for Note {
                 Level::Warning => write!(f, "logs a warning: {text}"),
                 Level::Error => write!(f, "logs an error: {text}"),
             },
-            Note::Sent(object, update) => write!(f, "sends `{object}`: {}", update.variables),
-            Note::Received(object, update, from) => {
+            Note::SentUpdate { object, update } => {
+                write!(f, "sends `{object}`: {}", update.variables)
+            }
+            Note::ReceivedUpdate { object, update, from } => {
                 write!(f, "gets `{object}` from {from}: {}", update.variables)
             }
-            Note::Called(object, it) => write!(f, "sends `{object}.{}`", call(it)),
-            Note::Heard(object, it, from) => write!(f, "gets `{object}.{}` from {from}", call(it)),
+            Note::SentCall { object, call } => write!(f, "sends `{object}.{}`", show(call)),
+            Note::ReceivedCall { object, call, from } => {
+                write!(f, "gets `{object}.{}` from {from}", show(call))
+            }
         }
     }
 }

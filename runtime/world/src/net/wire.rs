@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use udonc_program::{Type, Value};
 
-const MOST_ELEMENTS_SHOWN: usize = 8;
-const MOST_CHARACTERS_SHOWN: usize = 60;
+const MAX_ELEMENTS_SHOWN: usize = 8;
+const MAX_CHARACTERS_SHOWN: usize = 60;
 
 /// A copy that shares nothing mutable, for arrays that can be sent hold no arrays.
 pub(super) fn copy(value: &Value) -> Value {
@@ -64,12 +64,12 @@ impl fmt::Display for Shown<'_> {
             Value::Null => f.write_str("null"),
             Value::Boolean(truth) => write!(f, "{truth}"),
             Value::String(text) | Value::Url(text) => {
-                let shown = &text[..text.len().min(MOST_CHARACTERS_SHOWN)];
+                let shown = &text[..text.len().min(MAX_CHARACTERS_SHOWN)];
                 let rest = if shown.len() < text.len() { "..." } else { "" };
                 write!(f, "{:?}{rest}", String::from_utf16_lossy(shown))
             }
             Value::Array(array) => {
-                let shown: Vec<_> = array.iter().take(MOST_ELEMENTS_SHOWN).collect();
+                let shown: Vec<_> = array.iter().take(MAX_ELEMENTS_SHOWN).collect();
                 write!(f, "[{}", list(&shown))?;
                 match array.len() - shown.len() {
                     0 => f.write_str("]"),

@@ -1,11 +1,11 @@
 //! `Instantiate` and `Destroy`.
 
 use indexmap::IndexMap;
-use udonc_program::{Array, Elements, Value};
+use udonc_program::{Elements, Value};
 use udonc_vm::Fault;
 
 use crate::handle::{Ref, class};
-use crate::{Entity, ObjectId, World};
+use crate::{BehaviourId, Entity, ObjectId, World};
 
 /// Each copied entity, and its copy.
 type Copies = IndexMap<Entity, Entity>;
@@ -57,9 +57,7 @@ impl World {
     fn copy_state(&mut self, source: Entity, copy: Entity, copies: &Copies) -> Result<(), Fault> {
         let handles = [source, copy].map(|entity| Ref::<class::Object>::of(&self.value(entity)));
         if let [Some(source), Some(copy)] = handles {
-            for ((name, arguments), (value, _)) in &*source.properties.borrow() {
-                copy.store(name, arguments, self.redirected(value, copies));
-            }
+            copy.properties.copy_from(&source.properties, |value| self.redirected(value, copies));
         }
         if let (Entity::Behaviour(source), Entity::Behaviour(copy)) = (source, copy) {
             for (name, value) in self.behaviours[source.0].inspector.clone() {
@@ -76,7 +74,7 @@ impl World {
             None => value.clone(),
         };
         let Value::Array(array) = value else { return redirect(value) };
-        let copy: Array = array.shallow_copy();
+        let copy = array.shallow_copy();
         if let Elements::Values(values) = &mut *copy.elements_mut() {
             values.iter_mut().for_each(|value| *value = redirect(value));
         }
@@ -91,18 +89,19 @@ impl World {
     }
 
     /// `Destroy`: the object goes at the end of the frame in which the delay runs out.
-    pub(crate) fn doom(&mut self, handle: Ref<class::Object>, seconds: f32) {
-        let doomed = self.scene.doomed.entry(self.schedule.frame_after(seconds)).or_default();
-        udonc_vm::spend_elements(doomed.len());
-        if !doomed.contains(&handle) {
-            doomed.push(handle);
+    pub(crate) fn destroy_later(&mut self, handle: Ref<class::Object>, seconds: f32) {
+        let due = self.scene.to_destroy.entry(self.schedule.frame_after(seconds)).or_default();
+        udonc_vm::spend_elements(due.len());
+        if !due.contains(&handle) {
+            due.push(handle);
         }
     }
 
-    /// What `_onDestroy` dooms in turn waits for the next frame.
-    pub(crate) fn destroy_doomed(&mut self) {
+    /// What `_onDestroy` destroys in turn waits for the next frame.
+    pub(crate) fn destroy_due(&mut self) {
         let (frame, mut due) = (self.frame(), Vec::new());
-        while let Some(first) = self.scene.doomed.first_entry().filter(|it| *it.key() <= frame) {
+        while let Some(first) = self.scene.to_destroy.first_entry().filter(|it| *it.key() <= frame)
+        {
             due.append(&mut first.remove());
         }
         due.iter().for_each(|handle| self.destroy_handle(handle));
@@ -114,7 +113,9 @@ impl World {
             Some(Entity::Transform(_) | Entity::Player(_)) => {}
             Some(Entity::Object(id)) => self.destroy_object(id),
             _ => {
-                self.take_leave(handle.entity);
+                if let Some(Entity::Behaviour(id)) = handle.entity {
+                    self.shut_down(id);
+                }
                 handle.is_destroyed.set(true);
                 if let Some(object) = handle.object {
                     self.scene[object].components.retain(|other| *other != handle.cast());
@@ -127,9 +128,9 @@ impl World {
     fn destroy_object(&mut self, id: ObjectId) {
         self.set_active(id, false);
         for object in self.scene.subtree(id) {
-            Vec::from_iter(self.components(object))
-                .into_iter()
-                .for_each(|it| self.take_leave(Some(it)));
+            for behaviour in Vec::from_iter(self.behaviours_on(object)) {
+                self.shut_down(behaviour);
+            }
         }
         self.scene.siblings(id).retain(|&sibling| sibling != id);
         for id in self.scene.subtree(id) {
@@ -140,8 +141,8 @@ impl World {
         }
     }
 
-    fn take_leave(&mut self, entity: Option<Entity>) {
-        let Some(Entity::Behaviour(id)) = entity else { return };
+    /// Runs the last events of a behaviour that is being destroyed.
+    fn shut_down(&mut self, id: BehaviourId) {
         self.set_enabled(id, false);
         // Clearing the flag keeps a behaviour that destroys itself again from hearing of it twice.
         if std::mem::take(&mut self.behaviours[id.0].has_started) {

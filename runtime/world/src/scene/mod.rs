@@ -5,11 +5,10 @@
 mod lifetime;
 mod pose;
 
-use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
-use udonc_program::{Charge, Str, Type, Value};
+use udonc_program::{Str, Type, Value};
 use udonc_vm::binding::Typed;
 use udonc_vm::{Fault, FaultKind};
 
@@ -28,11 +27,11 @@ pub struct ComponentId(pub(crate) usize);
 #[derive(Default)]
 pub(crate) struct Scene {
     objects: Vec<GameObject>,
+    /// Indexed by [`ComponentId`].
     pub components: Vec<Ref<class::Object>>,
     roots: Vec<ObjectId>,
     /// What `Destroy` was called on, by the frame at whose end it goes.
-    doomed: BTreeMap<u64, Vec<Ref<class::Object>>>,
-    handles: i32,
+    to_destroy: BTreeMap<u64, Vec<Ref<class::Object>>>,
 }
 
 pub(crate) struct GameObject {
@@ -71,7 +70,7 @@ impl Scene {
     /// The object itself, then its parent, up to the root.
     pub(crate) fn ancestors(&self, id: ObjectId) -> impl Iterator<Item = ObjectId> {
         std::iter::successors(Some(id), |&id| self[id].parent)
-            .inspect(|_| udonc_vm::spend_elements(32))
+            .inspect(|_| udonc_vm::spend_instructions(1))
     }
 
     /// The object itself, then all below it, depth first.
@@ -81,7 +80,7 @@ impl Scene {
             found.push(id);
             pending.extend(self[id].children.iter().rev());
         }
-        udonc_vm::spend_elements(found.len() * 32);
+        udonc_vm::spend_instructions(found.len() as u64);
         found
     }
 
@@ -99,12 +98,12 @@ impl Scene {
     pub(crate) fn descend(&self, from: ObjectId, path: &str) -> Option<ObjectId> {
         path.split('/').filter(|name| !name.is_empty()).try_fold(from, |at, name| match name {
             ".." => self[at].parent,
-            _ => self[at].children.iter().copied().find(|&child| self.is_called(child, name)),
+            _ => self[at].children.iter().copied().find(|&child| self.is_named(child, name)),
         })
     }
 
-    fn is_called(&self, id: ObjectId, name: &str) -> bool {
-        udonc_vm::spend_elements(32);
+    fn is_named(&self, id: ObjectId, name: &str) -> bool {
+        udonc_vm::spend_instructions(1);
         self[id].name().borrow().iter().copied().eq(name.encode_utf16())
     }
 }
@@ -119,10 +118,10 @@ impl World {
     /// Adds an active GameObject at the root of the scene.
     pub fn add_object(&mut self, name: &str) -> ObjectId {
         let id = ObjectId(self.scene.objects.len());
-        let name = Some(Name::new(Str::from(name).into()));
-        let handle = self.handle(&class::GameObject::ty(), Some(id.into()), Some(id), name.clone());
+        let name = Name::new(Str::from(name).into());
+        let handle = self.attached_handle(&class::GameObject::ty(), id.into(), id, &name);
         let transform: Ref<class::Transform> =
-            self.handle(&class::Transform::ty(), Some(Entity::Transform(id)), Some(id), name);
+            self.attached_handle(&class::Transform::ty(), Entity::Transform(id), id, &name);
         self.scene.objects.push(GameObject {
             handle,
             components: vec![transform.cast()],
@@ -144,20 +143,19 @@ impl World {
         if !lineage.contains(&class::Component::ty())
             || lineage.contains(&class::EventReceiver::ty())
         {
-            return Err(
-                FaultKind::Argument.because(format!("`{ty}` cannot be added as a component"))
-            );
+            let message = format!("`{ty}` cannot be added as a component");
+            return Err(FaultKind::Argument.because(message));
         }
         if lineage.contains(&class::Transform::ty()) {
             if self.scene[to].transform.lineage[0] != *ty {
-                let transform = self.attached_handle(ty, Entity::Transform(to), to);
+                let transform = self.component_handle(ty, Entity::Transform(to), to);
                 self.scene[to].components[0] = transform.cast();
                 self.scene[to].transform = transform;
             }
             return Ok(Entity::Transform(to));
         }
         let entity = ComponentId(self.scene.components.len()).into();
-        let handle = self.attached_handle(ty, entity, to);
+        let handle = self.component_handle(ty, entity, to);
         self.scene[to].components.push(handle.cast());
         self.scene.components.push(handle);
         Ok(entity)
@@ -166,7 +164,7 @@ impl World {
     /// Adds an object that is not in the hierarchy, such as a `Material` or a `Collision`.
     pub fn add_asset(&mut self, ty: &Type, name: &str) -> Result<Entity, Fault> {
         let entity = ComponentId(self.scene.components.len()).into();
-        let handle = self.free_handle(ty, Some(entity), name)?;
+        let handle = self.detached_handle(ty, Some(entity), name)?;
         self.scene.components.push(handle);
         Ok(entity)
     }
@@ -193,11 +191,6 @@ impl World {
         &self.scene[of].children
     }
 
-    /// The object itself, then all below it, depth first.
-    pub fn subtree(&self, of: ObjectId) -> Vec<ObjectId> {
-        self.scene.subtree(of)
-    }
-
     /// `GameObject.Find`: an active object by its name or path, from the root if that starts with `/`.
     pub fn find(&self, path: &str) -> Option<ObjectId> {
         let scene = &self.scene;
@@ -206,7 +199,7 @@ impl World {
             None => (path, scene.roots.iter().flat_map(|&root| scene.subtree(root)).collect()),
         };
         let (first, rest) = path.split_once('/').unwrap_or((path, ""));
-        let starts = starts.into_iter().filter(|&start| scene.is_called(start, first));
+        let starts = starts.into_iter().filter(|&start| scene.is_named(start, first));
         starts.filter_map(|start| scene.descend(start, rest)).find(|&found| self.is_active(found))
     }
 
@@ -227,7 +220,7 @@ impl World {
         self.scene[child].parent = parent;
         self.scene[child].local = local;
         self.scene.siblings(child).push(child);
-        self.spread_activity(child);
+        self.propagate_active(child);
     }
 
     /// `activeInHierarchy`.
@@ -235,13 +228,14 @@ impl World {
         self.scene[id].is_active_in_hierarchy
     }
 
+    /// `SetActive`. The behaviours that it enables or disables are told at once.
     pub fn set_active(&mut self, id: ObjectId, is_active: bool) {
         self.scene[id].is_active = is_active;
-        self.spread_activity(id);
+        self.propagate_active(id);
     }
 
     /// Brings the whole subtree up to date before any behaviour in it is told.
-    fn spread_activity(&mut self, from: ObjectId) {
+    fn propagate_active(&mut self, from: ObjectId) {
         let should_be_active = |scene: &Scene, id: ObjectId| {
             let object = &scene[id];
             object.is_active && object.parent.is_none_or(|it| scene[it].is_active_in_hierarchy)
@@ -257,50 +251,14 @@ impl World {
         behaviours.into_iter().for_each(|id| self.refresh(id));
     }
 
-    pub(crate) fn attached_handle<K>(&mut self, ty: &Type, entity: Entity, to: ObjectId) -> Ref<K> {
-        self.handle(ty, Some(entity), Some(to), Some(self.scene[to].name().clone()))
-    }
-
-    /// A handle outside the hierarchy. It cannot be of a class that needs more than properties.
-    pub(crate) fn free_handle<K>(
+    pub(crate) fn component_handle<K>(
         &mut self,
         ty: &Type,
-        entity: Option<Entity>,
-        name: &str,
-    ) -> Result<Ref<K>, Fault> {
-        let lineage = self.fallback.lineage(ty);
-        let reserved = [
-            class::GameObject::ty,
-            class::Component::ty,
-            class::EventReceiver::ty,
-            class::Player::ty,
-        ];
-        if !matches!(ty, Type::Named(_)) || reserved.iter().any(|ty| lineage.contains(&ty())) {
-            return Err(FaultKind::Argument.because(format!("a `{ty}` cannot be made by itself")));
-        }
-        let name =
-            lineage.contains(&class::Object::ty()).then(|| Name::new(Str::from(name).into()));
-        Ok(self.handle(ty, entity, None, name))
-    }
-
-    pub(crate) fn handle<K>(
-        &mut self,
-        ty: &Type,
-        entity: Option<Entity>,
-        object: Option<ObjectId>,
-        name: Option<Name>,
+        entity: Entity,
+        on: ObjectId,
     ) -> Ref<K> {
-        self.scene.handles = self.scene.handles.wrapping_add(1);
-        Ref::new(Handle {
-            lineage: self.fallback.lineage(ty),
-            entity,
-            object,
-            name,
-            serial: self.scene.handles,
-            is_destroyed: Cell::new(false),
-            properties: Default::default(),
-            _charge: Charge::new(size_of::<(Handle, GameObject)>()),
-        })
+        let name = self.scene[on].name().clone();
+        self.attached_handle(ty, entity, on, &name)
     }
 
     /// The components of an object that are of a type.

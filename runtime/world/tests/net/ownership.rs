@@ -1,6 +1,6 @@
 //! Taking, giving, refusing and racing.
 
-use udonc_world::Random;
+use std::cell::Cell;
 
 use crate::room::{each_seed, varies};
 
@@ -96,13 +96,17 @@ fn a_leaver_s_objects_go_to_the_master() {
 
 #[test]
 fn clients_converge_after_any_scramble() {
-    let scripts = std::cell::RefCell::new(Random::new(1));
+    // Knuth's linear congruential generator. It runs on, so that each seed gets another script.
+    let state = Cell::new(1_u64);
+    let below = |bound: usize| {
+        state.set(state.get().wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1));
+        (state.get() >> 33) as usize % bound
+    };
     each_seed(|room| {
-        let random = &mut *scripts.borrow_mut();
         let mut players = room.gather(["A", "B", "C", "D"]).to_vec();
         for step in 0..60 {
-            let index = random.below(players.len() as u64) as usize;
-            match random.below(8) {
+            let index = below(players.len());
+            match below(8) {
                 0 => players.push(room.join(&format!("P{step}"))),
                 1 if players.len() > 2 => drop(room.instance.leave(players.remove(index))),
                 _ => {
@@ -110,7 +114,7 @@ fn clients_converge_after_any_scramble() {
                     room.sync(players[index], "number", step.into());
                 }
             }
-            room.frames(random.below(6) as u32);
+            room.frames(below(6) as u32);
         }
         room.settle();
         let owner = room.owner_for(players[0]);

@@ -1,6 +1,6 @@
 //! Joining, leaving and the master.
 
-use crate::room::{alone, each_seed, lines, varies};
+use crate::room::{PLAYER, alone, each_seed, lines, varies};
 
 #[test]
 fn the_first_player_starts_joins_becomes_master_and_is_restored() {
@@ -45,11 +45,15 @@ fn a_player_who_left_is_invalid_and_their_id_is_not_used_again() {
         let [alice, bob] = room.gather(["Alice", "Bob"]);
         let handle = [room.world(alice).value(bob)];
         let is_valid = "VRCSDKBaseUtilities.__IsValid__SystemObject__SystemBoolean";
+        let by_id = format!("{PLAYER}.__GetPlayerById__SystemInt32__{PLAYER}");
         assert_eq!(room.invoke(alice, is_valid, &handle), true.into());
+        assert_eq!(room.invoke(alice, &by_id, &[bob.0.into()]), handle[0]);
         room.instance.leave(bob);
         room.settle();
         assert_eq!(room.log(alice), ["_onPlayerLeft Bob"]);
         assert_eq!(room.invoke(alice, is_valid, &handle), false.into());
+        assert!(room.invoke(alice, &by_id, &[bob.0.into()]).is_null());
+        assert_eq!(room.world(alice).players(), [alice]);
         assert_eq!(room.join("Bob").0, 3);
     });
 }

@@ -1,7 +1,7 @@
 //! The externs that are not simulated.
 
-use udonc_program::Value;
-use udonc_world::{World, structure};
+use udonc_program::{Entry, Value};
+use udonc_world::World;
 
 use crate::stage::{call, text, ty, world};
 
@@ -48,7 +48,8 @@ fn a_result_and_its_out_parameters_must_be_supplied() {
     assert!(
         world.invoke(cast, &[Value::Null]).unwrap_err().message().contains("`Physics.Raycast`")
     );
-    let hit = structure(&ty("UnityEngineRaycastHit"), &[("distance", 2_f32.into())]);
+    let hit =
+        Value::structure(ty("UnityEngineRaycastHit"), vec![Entry::named("distance", 2_f32.into())]);
     world.supply_with_outs(None, "Physics.Raycast", true.into(), vec![hit]);
     let outputs = world.invoke(cast, &[Value::Null]).unwrap();
     let distance =
@@ -57,11 +58,12 @@ fn a_result_and_its_out_parameters_must_be_supplied() {
 }
 
 #[test]
-fn a_supply_can_be_for_certain_arguments() {
+fn no_key_is_down_until_that_is_supplied() {
     let mut world = world();
-    world.supply_when(None, "Input.GetKey", &[Value::string("e")], true.into());
-    let held = ["e", "q"].map(|key| call(&mut world, "Input.GetKey", &[Value::string(key)]));
-    assert_eq!(held, [true.into(), false.into()]);
+    let key = [Value::string("e")];
+    assert_eq!(call(&mut world, "Input.GetKey", &key), false.into());
+    world.supply_with_outs(None, "Input.GetKey", true.into(), Vec::new());
+    assert_eq!(call(&mut world, "Input.GetKey", &key), true.into());
 }
 
 #[test]

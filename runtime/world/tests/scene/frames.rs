@@ -1,9 +1,21 @@
 //! The order of a frame, delayed events and time.
 
 use udonc_program::Value;
-use udonc_world::{Config, Delay, Phase, World};
+use udonc_world::{BehaviourId, Config, World};
 
-use crate::stage::{call, log, reporter, text, world};
+use crate::stage::{advance, call, log, reporter, text, ty, world};
+
+/// Members of `EventTiming`.
+const UPDATE: u64 = 0;
+const LATE_UPDATE: u64 = 1;
+
+/// The delay is in frames if it is an `int`, and in seconds if it is a `float`.
+fn send_delayed(world: &mut World, to: BehaviourId, event: &str, delay: Value, timing: u64) {
+    let unit = if matches!(delay, Value::Int32(_)) { "Frames" } else { "Seconds" };
+    let timing = Value::enumeration(ty("VRCUdonCommonEnumsEventTiming"), timing);
+    let inputs = [world.value(to), Value::string(event), delay, timing];
+    call(world, &format!("EventReceiver.SendCustomEventDelayed{unit}"), &inputs);
+}
 
 #[test]
 fn a_behaviour_starts_in_its_first_update_and_phases_go_by_update_order() {
@@ -32,21 +44,20 @@ fn delayed_events_follow_their_phase_and_reach_disabled_behaviours() {
     reporter(&mut world, object, "", 0, &["_update", "_lateUpdate"]);
     let sleeper = reporter(&mut world, object, "", 0, &["early", "late"]);
     world.set_enabled(sleeper, false);
-    world.send_delayed(sleeper, "late".into(), Delay::Frames(0), Phase::LateUpdate);
-    world.send_delayed(sleeper, "early".into(), Delay::Seconds(0.0), Phase::Update);
+    send_delayed(&mut world, sleeper, "late", Value::Int32(0), LATE_UPDATE);
+    send_delayed(&mut world, sleeper, "early", Value::Single(0.0), UPDATE);
     world.step();
     assert_eq!(log(&mut world), "_update early _lateUpdate late");
 }
 
 #[test]
 fn a_delay_runs_out_on_the_first_frame_that_reaches_it() {
-    for (delay, frames) in
-        [(Delay::Frames(3), 3), (Delay::Seconds(0.1), 6), (Delay::Seconds(0.11), 7)]
+    for (delay, frames) in [(Value::Int32(3), 3), (Value::Single(0.1), 6), (Value::Single(0.11), 7)]
     {
         let mut world = world();
         let object = world.add_object("Timer");
         let id = reporter(&mut world, object, "", 0, &["ring"]);
-        world.send_delayed(id, "ring".into(), delay, Phase::Update);
+        send_delayed(&mut world, id, "ring", delay, UPDATE);
         (1..frames).for_each(|_| world.step());
         assert_eq!(log(&mut world), "");
         world.step();
@@ -58,7 +69,7 @@ fn a_delay_runs_out_on_the_first_frame_that_reaches_it() {
 fn the_date_and_stopwatches_follow_the_frames() {
     let mut world = world();
     let watch = call(&mut world, "Stopwatch.StartNew", &[]);
-    world.advance(1.5);
+    advance(&mut world, 1.5);
     assert_eq!(text(&call(&mut world, "DateTime.get_UtcNow", &[])), "01/01/2025 12:00:01");
     assert_eq!(call(&mut world, "Stopwatch.get_ElapsedMilliseconds", &[watch]), Value::Int64(1500));
 }

@@ -3,7 +3,7 @@
 use udonc_program::Value;
 use udonc_world::{Entity, ObjectId, World};
 
-use crate::stage::{assert_near, call, log, reporter, text, ty, wheel, world};
+use crate::stage::{advance, assert_near, call, log, reporter, text, ty, wheel, world};
 
 fn family() -> (World, ObjectId, ObjectId) {
     let mut world = world();
@@ -102,7 +102,7 @@ fn a_destroyed_object_lasts_the_frame_and_then_reads_as_null() {
     let (parent, child) = ([world.value(parent)], [world.value(child)]);
     call(&mut world, "UnityEngineObject.Destroy", &parent);
     assert_eq!(call(&mut world, "Utilities.IsValid", &child), true.into());
-    world.advance(0.1);
+    advance(&mut world, 0.1);
     assert_eq!(log(&mut world), "_update _onDisable _onDestroy");
     assert_eq!(call(&mut world, "Utilities.IsValid", &child), false.into());
     assert_eq!(

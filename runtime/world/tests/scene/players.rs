@@ -3,27 +3,13 @@
 use udonc_program::Value;
 use udonc_world::PlayerId;
 
-use crate::stage::{assert_near, call, log, program, reporter, text, ty, world};
-
-#[test]
-fn a_player_who_leaves_is_no_longer_valid_or_listed() {
-    let mut world = world();
-    let object = world.add_object("Greeter");
-    reporter(&mut world, object, "", 0, &["_onPlayerJoined", "_onPlayerLeft"]);
-    world.start_behaviours();
-    let guest = world.join();
-    assert_eq!(call(&mut world, "PlayerApi.GetPlayerById", &[2.into()]), world.value(guest));
-    world.leave(guest);
-    assert_eq!(log(&mut world), "_onPlayerJoined _onPlayerLeft");
-    let guest = [world.value(guest)];
-    assert_eq!(call(&mut world, "Utilities.IsValid", &guest), false.into());
-    assert_eq!((world.players(), world.join()), (vec![PlayerId(1)], PlayerId(3)));
-}
+use crate::stage::{advance, assert_near, call, program, text, ty, world};
 
 #[test]
 fn only_the_local_player_is_teleported_and_the_head_follows() {
     let mut world = world();
-    let guest = world.join();
+    let guest = PlayerId(2);
+    world.add_player(guest);
     for (player, x) in [(world.local_player(), 5.0), (world.value(guest), 0.0)] {
         let to = [
             player.clone(),
@@ -56,7 +42,7 @@ fn a_string_download_waits_for_its_one_answer() {
     let id = world.add_behaviour(object, &program(source)).unwrap();
     let request = [Value::Url("https://example.com/a".into()), world.value(id)];
     call(&mut world, "StringDownloader.LoadUrl", &request);
-    world.advance(10.0);
+    advance(&mut world, 10.0);
     let download = world.downloads().next().unwrap().id;
     world.answer_string(download, b"hello").unwrap();
     let result = world.variable(id, "onStringLoadSuccessIVRCStringDownload").unwrap().value.clone();

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use udonc_asm::Syntax;
 use udonc_program::{Program, Signature, Type, TypeKind, Value};
 use udonc_vm::{Fault, Host, pure_externs};
-use udonc_world::{Api, BehaviourId, Config, Declaration, ObjectId, TypeFacts, World};
+use udonc_world::{Api, BehaviourId, Config, Declaration, ObjectId, TypeFacts, World, frames_in};
 
 /// Declares every extern of the known types but `Missing`. Those of a few classes are static.
 struct Generous;
@@ -61,6 +61,10 @@ pub(crate) fn reporter(
         String::from_iter(handlers)
     );
     world.add_behaviour(on, &program(&text)).unwrap()
+}
+
+pub(crate) fn advance(world: &mut World, seconds: f32) {
+    (0..frames_in(seconds)).for_each(|_| world.step());
 }
 
 pub(crate) fn log(world: &mut World) -> String {

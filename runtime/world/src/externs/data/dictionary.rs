@@ -5,7 +5,7 @@ use udonc_program::HostObject;
 use udonc_vm::binding::{EnumOf, Typed};
 use udonc_vm::{Externs, FaultKind, spend_elements};
 
-use super::{Contents, Error, Kind, Token, TokenType, Tokens, attempt, deep_clone, list};
+use super::{Contents, Error, Kind, Token, TokenType, Tokens, deep_clone, list, try_get_outputs};
 use crate::World;
 use crate::native::{Native, Shared};
 
@@ -56,12 +56,17 @@ pub(super) fn add(externs: &mut Externs<World>) {
         set(it, key, value);
         Ok(())
     });
-    class.method("TryGetValue", move |it: Dictionary, key: Token| attempt(get(it, key), None));
+    class.method("TryGetValue", move |it: Dictionary, key: Token| {
+        try_get_outputs(get(it, key), None)
+    });
     class.method("TryGetValue", move |it: Dictionary, key: Token, kind: EnumOf<TokenType>| {
-        attempt(get(it, key), Some(kind))
+        try_get_outputs(get(it, key), Some(kind))
     });
     class.method("Remove", move |it: Dictionary, key: Token| remove(it, key).is_ok());
-    class.method("Remove", move |it: Dictionary, key: Token| attempt(remove(it, key), None));
+    class.method("Remove", move |it: Dictionary, key: Token| {
+        let removed = remove(it, key);
+        try_get_outputs(removed, None)
+    });
     class.method("Clear", |it: Dictionary| it.change(Entries::clear));
     class.method("ContainsKey", |it: Dictionary, key: Token| it.read().contains_key(&key));
     class.method("ContainsValue", |it: Dictionary, value: Token| {

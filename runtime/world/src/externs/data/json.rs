@@ -4,13 +4,12 @@ use std::fmt;
 
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use udonc_program::{Str, Value};
-use udonc_vm::binding::{EnumOf, Out};
+use udonc_vm::binding::{EnumOf, Out, known_type};
 use udonc_vm::{Externs, Fault};
 
 use super::dictionary::{self, Entries};
 use super::{Error, Kind, MAX_DEPTH, Token, list};
 use crate::World;
-use crate::externs::known;
 
 udonc_vm::markers! {
     ExportType = "VRCSDK3DataJsonExportType";
@@ -23,7 +22,7 @@ const BEAUTIFY: i32 = 0;
 const BYTES_PER_CHARACTER: usize = 64;
 
 pub(super) fn add(externs: &mut Externs<World>) {
-    let class = &mut externs.class(known("VRCSDK3DataVRCJson"));
+    let class = &mut externs.class(known_type("VRCSDK3DataVRCJson"));
     class.function("TryDeserializeFromJson", |text: Option<Str>| -> Result<_, Fault> {
         let text = text.unwrap_or_default();
         udonc_vm::check_memory(text.len() * BYTES_PER_CHARACTER)?;
@@ -31,7 +30,7 @@ pub(super) fn add(externs: &mut Externs<World>) {
         Ok(outcome(read(&text.to_string())))
     });
     class.function("TrySerializeToJson", |root: Token, style: EnumOf<ExportType>| {
-        let mut writer = Writer { text: String::new(), is_beautiful: style.0 == BEAUTIFY };
+        let mut writer = Writer { text: String::new(), is_indented: style.0 == BEAUTIFY };
         let written =
             container(root, Error::TypeUnsupported).and_then(|root| writer.token(&root, 0));
         outcome(written.map(|()| Token::of(Kind::String, Str::from(writer.text))))
@@ -116,7 +115,7 @@ impl<'de> Visitor<'de> for Reader {
 
 struct Writer {
     text: String,
-    is_beautiful: bool,
+    is_indented: bool,
 }
 
 impl Writer {
@@ -185,12 +184,12 @@ impl Writer {
             return Err((Error::TypeUnsupported, "a key is not a string".into()));
         }
         self.token(key, 0)?;
-        self.text += if self.is_beautiful { ": " } else { ":" };
+        self.text += if self.is_indented { ": " } else { ":" };
         Ok(())
     }
 
     fn new_line(&mut self, depth: usize) {
-        if self.is_beautiful {
+        if self.is_indented {
             self.text.push('\n');
             self.text.extend(std::iter::repeat_n('\t', depth));
         }

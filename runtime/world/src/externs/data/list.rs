@@ -5,13 +5,11 @@ use std::ops::Range;
 use udonc_vm::binding::{ArrayOf, Class, EnumOf, Typed};
 use udonc_vm::{Externs, Fault, spend_elements};
 
-use super::{Contents, Error, Kind, Token, TokenType, Tokens, attempt, deep_clone};
+use super::{Contents, Error, Kind, Token, TokenType, Tokens, deep_clone, try_get_outputs};
 use crate::World;
 use crate::native::{Native, Shared};
 
 pub(super) type List = Shared<Contents<Vec<Token>>>;
-
-type Members<'a> = Class<'a, World>;
 
 impl Native for Contents<Vec<Token>> {
     const CLASS: &str = "VRCSDK3DataDataList";
@@ -45,7 +43,7 @@ pub(super) fn add(externs: &mut Externs<World>) {
     orders(class);
 }
 
-fn elements(class: &mut Members<'_>) {
+fn elements(class: &mut Class<'_, World>) {
     let get = |it: List, index: i32| {
         usize::try_from(index)
             .ok()
@@ -63,13 +61,13 @@ fn elements(class: &mut Members<'_>) {
     class.method("SetValue", move |it: List, index: i32, token: Token| {
         set(it, index, token).is_ok()
     });
-    class.method("TryGetValue", move |it: List, index: i32| attempt(get(it, index), None));
+    class.method("TryGetValue", move |it: List, index: i32| try_get_outputs(get(it, index), None));
     class.method("TryGetValue", move |it: List, index: i32, kind: EnumOf<TokenType>| {
-        attempt(get(it, index), Some(kind))
+        try_get_outputs(get(it, index), Some(kind))
     });
 }
 
-fn changes(class: &mut Members<'_>) {
+fn changes(class: &mut Class<'_, World>) {
     class.method("Add", |it: List, token: Token| it.change(|tokens| tokens.push(token)));
     class.method("AddRange", |it: List, more: List| {
         copy(&more).map(|more| it.change(|tokens| tokens.extend(more)))
@@ -95,7 +93,7 @@ fn changes(class: &mut Members<'_>) {
     });
 }
 
-fn searches(class: &mut Members<'_>) {
+fn searches(class: &mut Class<'_, World>) {
     let index = |found: Option<usize>| found.map_or(-1, |at| at as i32);
     let first = move |it: List, token: Token, start: i32, count: i32| {
         range(&it, start, count).map(|range| index(matches(&it, &token, range).next()))
@@ -128,7 +126,7 @@ fn searches(class: &mut Members<'_>) {
     });
 }
 
-fn orders(class: &mut Members<'_>) {
+fn orders(class: &mut Class<'_, World>) {
     for (name, arrange) in [("Reverse", <[Token]>::reverse as fn(&mut [Token])), ("Sort", sort)] {
         // It works on a copy, because comparing reads any list among the tokens, even this one.
         let rearrange = move |list: &List, range: Range<usize>| {

@@ -76,7 +76,10 @@ impl<T: Tokens> fmt::Debug for Contents<T> {
 }
 
 /// What `TryGetValue` gives.
-fn attempt(found: Result<Token, Error>, expected: Option<EnumOf<TokenType>>) -> Out<Token, bool> {
+fn try_get_outputs(
+    found: Result<Token, Error>,
+    expected: Option<EnumOf<TokenType>>,
+) -> Out<Token, bool> {
     match found {
         Ok(token) if expected.is_none_or(|kind| kind.0 == token.kind as i32) => Out(token, true),
         Ok(_) => Out(Token::error(Error::TypeMismatch, None), false),
@@ -90,10 +93,9 @@ fn deep_clone(token: &Token, depth: usize) -> Result<Token, Fault> {
             .because(format!("containers are nested more than {MAX_DEPTH} deep")));
     }
     udonc_vm::check_memory(0)?;
-    let clone = |token| deep_clone(token, depth + 1);
+    let clone = |token: &Token| deep_clone(token, depth + 1);
     if let Some(list) = token.list() {
-        let tokens =
-            list.read().iter().map(|it| deep_clone(it, depth + 1)).collect::<Result<_, _>>()?;
+        let tokens = list.read().iter().map(clone).collect::<Result<_, _>>()?;
         return Ok(Token::of(Kind::DataList, list::new(tokens)));
     }
     let Some(dictionary) = token.dictionary() else { return Ok(token.clone()) };

@@ -4,12 +4,12 @@
 //! array of pairs.
 
 use rustc_hash::FxHashMap;
-use udonc_program::{Entry, Payload, Value};
+use udonc_program::Value;
 use udonc_vm::binding::{Output, Typed};
 use udonc_vm::is_instance;
 
 use super::token::held_types;
-use super::{Dictionary, List, MAX_DEPTH, Token, dictionary, list};
+use super::{Dictionary, Kind, List, MAX_DEPTH, Token, dictionary, list};
 
 #[derive(Default)]
 pub(crate) struct Reviver {
@@ -26,7 +26,7 @@ impl Reviver {
     fn token(&mut self, stored: &Value, depth: usize) -> Option<Token> {
         let fields = (stored.ty() == <Token as Typed>::ty()).then(|| parts(stored))?;
         let [Value::Byte(number), rest @ ..] = &fields[..] else { return None };
-        if *number == 0 {
+        if *number == Kind::Null as u8 {
             return Some(Token::default());
         }
         let (kind, ty) = held_types().into_iter().find(|(kind, _)| *kind as u8 == *number)?;
@@ -41,35 +41,28 @@ impl Reviver {
         if let Some(known) = self.containers.get(&identity) {
             return Some(known.clone());
         }
-        let empty = match stored.ty() {
+        let container = match stored.ty() {
             ty if ty == List::ty() => list::new(Vec::new()).into_value(),
             ty if ty == Dictionary::ty() => dictionary::new(Default::default()).into_value(),
             _ => return None,
         };
-        self.containers.insert(identity, empty.clone());
+        // It is known before its items are read, which may refer back to it.
+        self.containers.insert(identity, container.clone());
         for item in parts(stored) {
-            if let Some(list) = List::of(&empty) {
+            if let Some(list) = List::of(&container) {
                 let token = self.token(&item, depth)?;
                 list.change(|tokens| tokens.push(token));
             } else {
                 let [key, value] = &parts(&item)[..] else { return None };
                 let (key, value) = (self.token(key, depth)?, self.token(value, depth)?);
-                Dictionary::of(&empty)?.change(|entries| entries.insert(key, value));
+                Dictionary::of(&container)?.change(|entries| entries.insert(key, value));
             }
         }
-        Some(empty)
+        Some(container)
     }
 }
 
-/// The values in a node, with those of its arrays.
 fn parts(stored: &Value) -> Vec<Value> {
-    fn of(entries: &[Entry]) -> Vec<Value> {
-        let values = |entry: &Entry| match &entry.payload {
-            Payload::Value(value) => vec![value.unboxed().clone()],
-            Payload::Array { entries, .. } => of(entries),
-            _ => Vec::new(),
-        };
-        entries.iter().flat_map(values).collect()
-    }
-    if let Value::Opaque(node) = stored { of(&node.entries.borrow()) } else { Vec::new() }
+    let Value::Opaque(node) = stored else { return Vec::new() };
+    node.values().iter().map(|value| value.unboxed().clone()).collect()
 }

@@ -3,13 +3,12 @@
 use std::cmp::Ordering;
 
 use udonc_program::{HostObject, Str, Type, Value};
-use udonc_vm::binding::{Class, EnumOf, Input, Output, Passing, Typed};
+use udonc_vm::binding::{Class, EnumOf, Input, Output, Passing, Typed, known_type};
 use udonc_vm::{Externs, Fault, FaultKind, to_text};
 
-use super::{Dictionary, List};
-use crate::externs::known;
-use crate::fallback::stored;
+use super::{Dictionary, List, STACK_HEADROOM, STACK_SEGMENT};
 use crate::handle::class;
+use crate::properties::stored_property;
 use crate::{Entity, World};
 
 udonc_vm::markers! {
@@ -273,22 +272,21 @@ impl HostObject for Token {
 impl Drop for Token {
     fn drop(&mut self) {
         if self.kind == Kind::Reference {
-            stacker::maybe_grow(super::STACK_HEADROOM, super::STACK_SEGMENT, || {
-                self.value = Value::Null
-            });
+            stacker::maybe_grow(STACK_HEADROOM, STACK_SEGMENT, || self.value = Value::Null);
         }
     }
 }
 
 impl Typed for Token {
     fn ty() -> Type {
-        known("VRCSDK3DataDataToken")
+        known_type("VRCSDK3DataDataToken")
     }
 }
 
 impl Input for Token {
     fn from_value(value: &Value, declared: &Type) -> Option<Token> {
-        let is_default = || value.ty() == *declared && stored(value, "_type", &[]).is_some();
+        let is_default =
+            || value.ty() == *declared && stored_property(value, "_type", &[]).is_some();
         value.as_host().cloned().or_else(|| is_default().then(Token::default))
     }
 

@@ -1,35 +1,21 @@
-//! Seeded choices for all that VRChat leaves unspecified.
+//! What VRChat leaves unspecified about a network, chosen from a seed.
 
 use std::ops::RangeInclusive;
 
-use crate::Random;
+use crate::random::Random;
 
 /// The frames that a message may take over one hop, on the slowest of networks.
-const MOST_LATENCY: u64 = 12;
+const MAX_LATENCY: u64 = 12;
 /// The frames between two sends of a continuous behaviour.
 const CONTINUOUS_PERIODS: RangeInclusive<u64> = 6..=15;
-
-impl Random {
-    pub(super) fn within(&mut self, range: RangeInclusive<u64>) -> u64 {
-        range.start() + self.below(range.end() - range.start() + 1)
-    }
-
-    pub(super) fn flip(&mut self) -> bool {
-        self.below(2) == 1
-    }
-
-    pub(super) fn shuffled<T>(&mut self, items: impl IntoIterator<Item = T>) -> Vec<T> {
-        let mut items = Vec::from_iter(items);
-        self.shuffle(items.len(), |a, b| items.swap(a, b));
-        items
-    }
-}
+const MAX_MANUAL_WAIT: u64 = 6;
+const MAX_EPOCH: u64 = 1_000_000;
 
 /// The choices that hold for a whole instance. Times are in frames.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Conditions {
     /// What orders behaviours, and events that are due together. Zero keeps them in order of age.
-    pub disorder: u64,
+    pub order_seed: u64,
     /// The most that one hop takes.
     pub latency: u64,
     /// The most that a requested serialization waits for its turn.
@@ -46,7 +32,7 @@ pub(super) struct Conditions {
 
 impl Conditions {
     pub(super) const ALONE: Conditions = Conditions {
-        disorder: 0,
+        order_seed: 0,
         latency: 1,
         manual_wait: 0,
         continuous_period: 12,
@@ -56,16 +42,16 @@ impl Conditions {
         arrays_are_reused: false,
     };
 
-    pub(super) fn choose(seed: u64, chance: &mut Random) -> Conditions {
+    pub(super) fn choose(seed: u64, random: &mut Random) -> Conditions {
         Conditions {
-            disorder: seed.wrapping_mul(chance.bits() | 1),
-            latency: chance.within(2..=MOST_LATENCY),
-            manual_wait: chance.within(0..=6),
-            continuous_period: chance.within(CONTINUOUS_PERIODS),
-            epoch: chance.within(0..=1_000_000),
-            updates_wait_for_inactive: chance.flip(),
-            halted_behaviours_sync: chance.flip(),
-            arrays_are_reused: chance.flip(),
+            order_seed: seed.wrapping_mul(random.bits() | 1),
+            latency: random.within(2..=MAX_LATENCY),
+            manual_wait: random.within(0..=MAX_MANUAL_WAIT),
+            continuous_period: random.within(CONTINUOUS_PERIODS),
+            epoch: random.within(0..=MAX_EPOCH),
+            updates_wait_for_inactive: random.flip(),
+            halted_behaviours_sync: random.flip(),
+            arrays_are_reused: random.flip(),
         }
     }
 }

@@ -1,21 +1,22 @@
-//! What a player is doing with their hands: nothing, until a test says otherwise.
+//! `Input` and `VRCPickup`. No key is down and nothing is held, until a test says otherwise.
 
 use udonc_program::{Type, Value};
 use udonc_vm::Externs;
+use udonc_vm::binding::known_type;
 
-use super::{known, stored};
+use super::stored;
 use crate::World;
 
 pub(super) fn add(externs: &mut Externs<World>) {
-    let class = &mut externs.class(known("UnityEngineInput"));
+    let class = &mut externs.class(known_type("UnityEngineInput"));
     let mut input = |name: &str, parameters: &[Type], ty: Type| {
         let member = format!("Input.{}", name.trim_start_matches("get_"));
-        class.untyped_function(name, parameters, Some(ty.clone()), move |world, arguments| {
-            let supplied = world.supplied(&member, None, arguments);
-            world.checked(&member, &supplied.unwrap_or_default(), &ty)
+        class.untyped_function(name, parameters, Some(ty.clone()), move |world, _| {
+            let supplied = world.supplied(&member, None);
+            world.checked_result(&member, &supplied.unwrap_or_default(), &ty)
         });
     };
-    let key = known("UnityEngineKeyCode");
+    let key = known_type("UnityEngineKeyCode");
     for (name, by) in [
         ("Key", key),
         ("Key", Type::String),
@@ -31,11 +32,11 @@ pub(super) fn add(externs: &mut Externs<World>) {
     input("GetAxis", &[Type::String], Type::Single);
     input("GetAxisRaw", &[Type::String], Type::Single);
 
-    let class = &mut externs.class(known("VRCSDK3ComponentsVRCPickup"));
+    let class = &mut externs.class(known_type("VRCSDK3ComponentsVRCPickup"));
     let holding = [
         ("get_IsHeld", Type::Boolean),
-        ("get_currentPlayer", known("VRCSDKBaseVRCPlayerApi")),
-        ("get_currentHand", known("VRCSDKBaseVRC_PickupPickupHand")),
+        ("get_currentPlayer", known_type("VRCSDKBaseVRCPlayerApi")),
+        ("get_currentHand", known_type("VRCSDKBaseVRC_PickupPickupHand")),
     ];
     for (member, ty) in holding {
         stored::getter(class, member, ty, || Value::Null);
