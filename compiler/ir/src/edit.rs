@@ -6,8 +6,8 @@ use udonc_program::Type;
 
 use crate::integer::{integer, wrapped};
 use crate::{
-    Block, BlockId, FuncId, Function, Inst, LocationId, Module, Op, Target, Terminator, ValueId,
-    ValueKind, Values,
+    BinaryOp, Block, BlockId, Comparison, FuncId, Function, Inst, LocationId, Module, Op, Target,
+    Terminator, ValueId, ValueKind, Values,
 };
 
 impl Function {
@@ -21,7 +21,7 @@ impl Function {
     }
 
     /// Whether they are one value, equal constants, or both undefined.
-    pub fn is_same_value(&self, a: ValueId, b: ValueId) -> bool {
+    pub(crate) fn is_same_value(&self, a: ValueId, b: ValueId) -> bool {
         let is_alike = match (&self.values[a].kind, &self.values[b].kind) {
             (ValueKind::Constant(a), ValueKind::Constant(b)) => a == b,
             (ValueKind::Undefined, ValueKind::Undefined) => true,
@@ -95,6 +95,24 @@ impl Function {
         }
     }
 
+    /// Gives every edge from `source` to `block` one more argument.
+    pub(crate) fn push_argument(&mut self, source: BlockId, block: BlockId, value: ValueId) {
+        let edges = self.blocks[source].terminator.targets_mut();
+        edges.filter(|edge| edge.block == block).for_each(|edge| edge.args.push(value));
+    }
+
+    /// Offers each instruction to `keep`, in order. Its block has no instructions meanwhile.
+    pub(crate) fn retain_insts(
+        &mut self,
+        mut keep: impl FnMut(&mut Function, BlockId, &mut Inst) -> bool,
+    ) {
+        for block in self.block_ids() {
+            let mut insts = std::mem::take(&mut self.blocks[block].insts);
+            insts.retain_mut(|inst| keep(self, block, inst));
+            self.blocks[block].insts = insts;
+        }
+    }
+
     pub(crate) fn block_ids(&self) -> Vec<BlockId> {
         self.blocks.iter().map(|(id, _)| id).collect()
     }
@@ -125,6 +143,31 @@ impl Block {
     /// Whether it does nothing but halt, which a failing instruction would do as well.
     pub(crate) fn is_silent_halt(&self) -> bool {
         self.insts.is_empty() && matches!(self.terminator, Terminator::Halt { .. })
+    }
+}
+
+impl Inst {
+    pub(crate) fn as_sum(&self) -> Option<(ValueId, ValueId)> {
+        match (self.op, self.args.as_slice()) {
+            (Op::Binary(BinaryOp::Add), &[a, b]) => Some((a, b)),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn as_comparison(&self) -> Option<(Comparison, ValueId, ValueId)> {
+        match (self.op, self.args.as_slice()) {
+            (Op::Compare(comparison), &[a, b]) => Some((comparison, a, b)),
+            _ => None,
+        }
+    }
+
+    /// Of two operands, the one beside `operand`.
+    pub(crate) fn other_operand(&self, operand: ValueId) -> Option<ValueId> {
+        match *self.args {
+            [a, b] if a == operand => Some(b),
+            [a, b] if b == operand => Some(a),
+            _ => None,
+        }
     }
 }
 

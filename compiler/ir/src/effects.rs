@@ -3,7 +3,9 @@
 use udonc_program::{Effects, Failure, Reach, Type, TypeKind};
 
 use crate::integer::Range;
-use crate::{BinaryOp, Bounds, Function, Inst, Module, Op, Ownership, Pass, ValueId, Visibility};
+use crate::{
+    BinaryOp, Bounds, Extern, Function, Inst, Module, Op, Ownership, Pass, ValueId, Visibility,
+};
 
 impl Module {
     /// Globals and array elements count as the world, and making an array counts as reading it,
@@ -31,27 +33,14 @@ impl Module {
                 (Reach::Writes, Failure::Never)
             }
             Op::Call(_) => return Effects::UNKNOWN,
-            Op::Extern(id) => {
-                let declared = &self[id];
-                let mut values = inst.args.iter().chain(&inst.results);
-                let least = if declared.params.contains(&Pass::Filled) {
-                    Reach::Writes
-                } else if values.any(|&value| function.ty(value).element().is_some()) {
-                    Reach::Reads
-                } else {
-                    Reach::Pure
-                };
-                // A reference may be undefined, and so null, on a path that does not get here.
-                let may_be_null = |&arg: &ValueId| function.ty(arg).kind() == TypeKind::Reference;
-                let guard = if inst.args.iter().any(may_be_null) {
-                    Failure::Guarded
-                } else {
-                    Failure::Never
-                };
-                (declared.effects.reach.max(least), declared.effects.failure.max(guard))
-            }
+            Op::Extern(id) => return extern_effects(function, inst, &self[id]),
         };
         Effects { reach, failure }
+    }
+
+    /// Whether its results depend on its operands alone. It may still fail.
+    pub(crate) fn is_pure(&self, function: &Function, inst: &Inst) -> bool {
+        self.effects(function, inst).reach == Reach::Pure
     }
 
     /// Whether the instruction may be dropped when its results are unused.
@@ -66,6 +55,25 @@ impl Module {
             Op::Store(global) => self.globals[global].visibility != Visibility::Private,
             _ => self.effects(function, inst).reach >= Reach::Writes,
         }
+    }
+}
+
+/// What is declared, and what follows from the operands.
+fn extern_effects(function: &Function, inst: &Inst, declared: &Extern) -> Effects {
+    let mut values = inst.args.iter().chain(&inst.results);
+    let reach = if declared.params.contains(&Pass::Filled) {
+        Reach::Writes
+    } else if values.any(|&value| function.ty(value).element().is_some()) {
+        Reach::Reads
+    } else {
+        Reach::Pure
+    };
+    // A reference may be undefined, and so null, on a path that does not get here.
+    let may_be_null = |&arg: &ValueId| function.ty(arg).kind() == TypeKind::Reference;
+    let failure = if inst.args.iter().any(may_be_null) { Failure::Guarded } else { Failure::Never };
+    Effects {
+        reach: declared.effects.reach.max(reach),
+        failure: declared.effects.failure.max(failure),
     }
 }
 

@@ -7,6 +7,10 @@ use udonc_vm::pure_externs;
 
 use crate::{Function, Inst, Module, Op};
 
+/// A longer string is cheaper to build than to ship.
+pub(crate) const MAX_FOLDED_TEXT: usize = 4096;
+pub(crate) const OUT_OF_BOUNDS: &str = "an index is out of bounds";
+
 /// Why an instruction gave no results.
 pub(crate) enum Refusal {
     /// It needs more than its operands.
@@ -74,7 +78,14 @@ impl Evaluator {
     }
 }
 
-pub(crate) const OUT_OF_BOUNDS: &str = "an index is out of bounds";
+/// Whether the value can be a constant of the program, shared by all its uses.
+pub(crate) fn is_storable(value: &Value) -> bool {
+    match value {
+        Value::String(text) => text.len() <= MAX_FOLDED_TEXT,
+        Value::Null | Value::Enum(_) | Value::Color32(_) => true,
+        _ => value.bits().is_some() || value.components().is_some(),
+    }
+}
 
 fn fails(why: &str) -> Refusal {
     Refusal::Fails(why.to_owned())

@@ -233,8 +233,3 @@ impl Terminator {
         self.targets_mut().flat_map(|target| &mut target.args).for_each(visit);
     }
 }
-
-/// The position of a block or a value, for tables that are plain vectors or bit sets.
-pub(crate) fn index<T>(id: Idx<T>) -> usize {
-    id.into_raw().into_u32() as usize
-}

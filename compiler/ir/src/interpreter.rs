@@ -16,6 +16,8 @@ const MAX_BYTES: usize = 64 << 20;
 const MAX_DEPTH: usize = 20_000;
 /// How many characters or array elements count as one step.
 const ELEMENTS_PER_STEP: usize = 64;
+/// An extern is charged for one in so many elements of its operands, as most look at few.
+const EXTERN_SHARE: usize = 8;
 const LOG_ERROR: &str = "UnityEngineDebug.__LogError__SystemObject__SystemVoid";
 
 /// Why a call gave no results.
@@ -204,7 +206,7 @@ fn elements_touched(op: Op, args: &[Value]) -> usize {
     match (op, args) {
         (Op::ArrayNew | Op::ArrayCopy, [.., Value::Int32(count)]) => (*count).max(0) as usize,
         (Op::Concat | Op::ArrayClone | Op::Compare(_), _) => args.iter().map(length).sum(),
-        (Op::Extern(_), _) => args.iter().map(length).sum::<usize>() / 8,
+        (Op::Extern(_), _) => args.iter().map(length).sum::<usize>() / EXTERN_SHARE,
         _ => 0,
     }
 }

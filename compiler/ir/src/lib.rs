@@ -7,6 +7,7 @@ mod edit;
 mod effects;
 mod evaluate;
 mod function;
+mod id_set;
 mod integer;
 mod interpreter;
 mod module;
@@ -33,5 +34,4 @@ pub use module::{
 pub use op::{BinaryOp, Bounds, Comparison, Op, Ownership};
 pub use passes::optimise;
 pub use tidy::tidy;
-use verify::verify_function;
 pub use verify::{VerifyError, verify};

@@ -28,7 +28,7 @@ pub struct Module {
     pub update_order: i32,
     pub sync: Vec<SyncMetadata>,
     pub network_events: Vec<NetworkEvent>,
-    /// Whether a halt must show every caller, so that no call may become a jump.
+    /// Whether a halt must show every caller, so that no call may jump to another function.
     pub keeps_callers: bool,
     externs: IndexSet<Extern, FxBuildHasher>,
     locations: IndexSet<Location, FxBuildHasher>,

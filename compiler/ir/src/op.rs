@@ -1,5 +1,8 @@
 //! What instructions do. Operations mean what their Udon externs mean, not what Rust's do.
 
+use udonc_program::Type;
+
+use crate::integer::is_integral;
 use crate::{ExternId, FuncId, GlobalId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -48,6 +51,20 @@ pub enum Op {
     Ownership(Ownership),
 }
 
+impl Op {
+    pub(crate) fn accesses_element(self) -> bool {
+        matches!(self, Op::ArrayGet(_) | Op::ArraySet(_))
+    }
+}
+
+/// Whether an [`Op::Convert`] can take the one type to the other.
+pub(crate) fn conversion_exists(from: &Type, to: &Type) -> bool {
+    match (from, to) {
+        (Type::Char, other) | (other, Type::Char) => is_integral(other),
+        _ => from.primitive_size().is_some() && to.primitive_size().is_some(),
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum BinaryOp {
     Add,
@@ -64,6 +81,13 @@ pub enum BinaryOp {
     Shr,
 }
 
+impl BinaryOp {
+    pub(crate) fn commutes(self) -> bool {
+        use BinaryOp::{Add, And, Mul, Or, Xor};
+        matches!(self, Add | Mul | And | Or | Xor)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Comparison {
     Eq,
@@ -72,6 +96,31 @@ pub enum Comparison {
     Le,
     Gt,
     Ge,
+}
+
+impl Comparison {
+    /// The opposite test. For floats that holds only of `Eq` and `Ne`, because of NaN.
+    pub fn negated(self) -> Comparison {
+        match self {
+            Comparison::Eq => Comparison::Ne,
+            Comparison::Ne => Comparison::Eq,
+            Comparison::Lt => Comparison::Ge,
+            Comparison::Le => Comparison::Gt,
+            Comparison::Gt => Comparison::Le,
+            Comparison::Ge => Comparison::Lt,
+        }
+    }
+
+    /// The same test with its operands exchanged.
+    pub(crate) fn swapped(self) -> Comparison {
+        match self {
+            Comparison::Eq | Comparison::Ne => self,
+            Comparison::Lt => Comparison::Gt,
+            Comparison::Le => Comparison::Ge,
+            Comparison::Gt => Comparison::Lt,
+            Comparison::Ge => Comparison::Le,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -64,15 +64,16 @@ impl Variables {
     pub(crate) fn finish(mut self, function: &mut Function, cfg: &Cfg) {
         while let Some((variable, block)) = self.unfed.pop_front() {
             let mut previous = None;
-            for source in
-                cfg.predecessors(block).filter(|&source| previous.replace(source) != Some(source))
-            {
+            for source in cfg.predecessors(block) {
+                // Parallel edges come one after another, and are fed together.
+                if previous.replace(source) == Some(source) {
+                    continue;
+                }
                 let value = match self.at_end.get(&(variable, source)) {
                     Some(&value) => value,
                     None => self.at_start(function, cfg, variable, source),
                 };
-                let edges = function.blocks[source].terminator.targets_mut();
-                edges.filter(|edge| edge.block == block).for_each(|edge| edge.args.push(value));
+                function.push_argument(source, block, value);
             }
         }
     }

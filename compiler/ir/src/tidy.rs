@@ -1,11 +1,10 @@
 //! Removes what a function does not need, without changing how it computes the rest.
 
-use fixedbitset::FixedBitSet;
 use la_arena::{Arena, ArenaMap};
 
 use crate::analysis::reverse_postorder;
 use crate::edit::{Substitution, retain_by_flags};
-use crate::function::index;
+use crate::id_set::{IdSet, index};
 use crate::{BlockId, Function, Inst, Module, ValueId};
 
 /// Drops unreachable blocks, block parameters that are unused or always get one value, and dead
@@ -22,13 +21,13 @@ pub fn tidy(function: &mut Function, module: &Module) {
 /// Drops the values that nothing mentions, so that tables by value stay small. The rest keep their
 /// order, but not their ids.
 pub(crate) fn compact_values(function: &mut Function) {
-    let mut mentioned = FixedBitSet::with_capacity(function.values.len());
+    let mut mentioned = IdSet::with_capacity(function.values.len());
     for block in function.blocks.values() {
-        mentioned.extend(block.definitions().chain(block.uses()).map(index));
+        mentioned.extend(block.definitions().chain(block.uses()));
     }
     let mut new_ids = ArenaMap::with_capacity(function.values.len());
     for (old, data) in std::mem::take(&mut function.values) {
-        if mentioned[index(old)] {
+        if mentioned.contains(old) {
             new_ids.insert(old, function.values.alloc(data));
         }
     }
@@ -69,12 +68,11 @@ impl Incoming {
     fn new(function: &Function) -> Incoming {
         let mut edges = Vec::with_capacity(function.blocks.len());
         for (source, block) in function.blocks.iter() {
-            let carrying = block.terminator.targets().zip(0..).filter(|it| !it.0.args.is_empty());
-            edges.extend(carrying.map(|(to, position)| Edge {
-                target: to.block,
-                source,
-                position,
-            }));
+            for (edge, position) in block.terminator.targets().zip(0..) {
+                if !edge.args.is_empty() {
+                    edges.push(Edge { target: edge.block, source, position });
+                }
+            }
         }
         edges.sort_unstable();
         Incoming(edges)
@@ -119,16 +117,19 @@ fn trivial_params(function: &Function, incoming: &Incoming) -> Substitution {
 #[derive(Clone, Copy)]
 enum Source<'a> {
     Inst(&'a Inst),
-    /// A position in the list of joins, and one among that block's parameters.
-    Param(u32, u32),
+    /// `join` counts the blocks that have parameters.
+    Param {
+        join: u32,
+        position: u32,
+    },
 }
 
-fn live_values(function: &Function, module: &Module, incoming: &Incoming) -> FixedBitSet {
+fn live_values(function: &Function, module: &Module, incoming: &Incoming) -> IdSet<ValueId> {
     let joins: Vec<_> = incoming.blocks().collect();
     let mut sources = vec![None; function.values.len()];
     for (&(block, _), join) in joins.iter().zip(0..) {
         for (&param, position) in function.blocks[block].params.iter().zip(0..) {
-            sources[index(param)] = Some(Source::Param(join, position));
+            sources[index(param)] = Some(Source::Param { join, position });
         }
     }
     let mut pending = Vec::with_capacity(function.values.len());
@@ -143,23 +144,25 @@ fn live_values(function: &Function, module: &Module, incoming: &Incoming) -> Fix
             }
         }
     }
-    let mut live = FixedBitSet::with_capacity(function.values.len());
+    let mut live = IdSet::with_capacity(function.values.len());
     while let Some(value) = pending.pop() {
-        match sources[index(value)].filter(|_| !live[index(value)]) {
+        if !live.insert(value) {
+            continue;
+        }
+        match sources[index(value)] {
             Some(Source::Inst(inst)) => pending.extend(&inst.args),
-            Some(Source::Param(join, position)) => {
+            Some(Source::Param { join, position }) => {
                 let edges = joins[join as usize].1.iter();
                 pending.extend(edges.map(|edge| edge.argument(function, position as usize)));
             }
             None => {}
         }
-        live.insert(index(value));
     }
     live
 }
 
-fn sweep(function: &mut Function, module: &Module, incoming: &Incoming, live: &FixedBitSet) {
-    let is_live = |value: &ValueId| live[index(*value)];
+fn sweep(function: &mut Function, module: &Module, incoming: &Incoming, live: &IdSet<ValueId>) {
+    let is_live = |value: &ValueId| live.contains(*value);
     for (block, edges) in incoming.blocks() {
         let params = &mut function.blocks[block].params;
         if params.iter().all(is_live) {
@@ -172,11 +175,7 @@ fn sweep(function: &mut Function, module: &Module, incoming: &Incoming, live: &F
             retain_by_flags(&mut terminator.target_mut(edge.position as usize).args, &kept);
         }
     }
-    for id in function.block_ids() {
-        let mut insts = std::mem::take(&mut function.blocks[id].insts);
-        insts.retain(|inst| {
-            inst.results.iter().any(is_live) || !module.is_removable(function, inst)
-        });
-        function.blocks[id].insts = insts;
-    }
+    function.retain_insts(|function, _, inst| {
+        inst.results.iter().any(is_live) || !module.is_removable(function, inst)
+    });
 }

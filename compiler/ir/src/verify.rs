@@ -12,7 +12,7 @@ use la_arena::ArenaMap;
 use rustc_hash::FxHashSet;
 use udonc_program::Type;
 
-use crate::integer::is_integral;
+use crate::op::conversion_exists;
 use crate::print::{Printer, block_name};
 use crate::{
     BinaryOp, BlockId, CallGraph, Cfg, Comparison, Function, Inst, Module, Op, Ownership,
@@ -179,12 +179,5 @@ fn binary_fits(op: BinaryOp, left: &Type, right: &Type) -> bool {
         BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Div => is_integer || is_float,
         BinaryOp::Rem => *left == Type::Int32 || is_float,
         BinaryOp::And | BinaryOp::Or | BinaryOp::Xor => is_integer || *left == Type::Boolean,
-    }
-}
-
-pub(crate) fn conversion_exists(from: &Type, to: &Type) -> bool {
-    match (from, to) {
-        (Type::Char, other) | (other, Type::Char) => is_integral(other),
-        _ => from.primitive_size().is_some() && to.primitive_size().is_some(),
     }
 }

@@ -4,13 +4,12 @@
 //! values that come from one source: one allocation, one global or one parameter. Values that flow
 //! into each other share a class. All arrays inside other arrays share one too.
 
-use fixedbitset::FixedBitSet;
 use petgraph::unionfind::UnionFind;
-use rustc_hash::FxHashSet;
 use udonc_program::{Reach, Type, TypeKind};
 
-use super::summary::{bit, may_be_array, written_arrays};
+use super::summary::{may_be_array, push_new, written_arrays};
 use crate::analysis::Summaries;
+use crate::id_set::{IdSet, index};
 use crate::{FuncId, Function, GlobalId, Inst, Module, Op, ValueId};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,9 +35,10 @@ impl Place {
 pub(crate) struct Clobbers {
     /// A recursive call counts, because what is kept across it must be saved and restored.
     pub(crate) everything: bool,
-    globals: FixedBitSet,
-    /// Arrays by class and type, and by type alone.
+    globals: IdSet<GlobalId>,
+    /// The arrays that are written here, by class and type.
     arrays: Vec<(usize, Type)>,
+    /// Those that callees write, of which only the type is known.
     types: Vec<Type>,
 }
 
@@ -59,7 +59,7 @@ impl<'a> Aliases<'a> {
     ) -> Aliases<'a> {
         let classes = UnionFind::new(1 + module.globals.len() + function.values.len());
         let mut aliases = Aliases { module, summaries, classes };
-        let mut callees = FxHashSet::default();
+        let mut callees = IdSet::default();
         let mut reenters = false;
         for block in function.blocks.values() {
             for inst in &block.insts {
@@ -73,7 +73,7 @@ impl<'a> Aliases<'a> {
             }
         }
         if reenters {
-            aliases.mix_globals(0..module.globals.len());
+            aliases.mix_globals(module.globals.iter().map(|(global, _)| global));
         }
         aliases
     }
@@ -81,7 +81,7 @@ impl<'a> Aliases<'a> {
     pub(crate) fn add(&self, clobbers: &mut Clobbers, function: &Function, inst: &Inst) {
         clobbers.everything |= self.reenters(inst);
         match inst.op {
-            Op::Store(global) => clobbers.globals.grow_and_insert(bit(global)),
+            Op::Store(global) => _ = clobbers.globals.insert(global),
             Op::Call(callee) => {
                 let summary = &self.summaries[callee];
                 clobbers.everything |= summary.is_recursive;
@@ -97,16 +97,14 @@ impl<'a> Aliases<'a> {
 
     pub(crate) fn is_clobbered(&self, function: &Function, place: Place, by: &Clobbers) -> bool {
         match place {
-            Place::Global(global) => by.everything || by.globals.contains(bit(global)),
+            _ if by.everything => true,
+            Place::Global(global) => by.globals.contains(global),
+            Place::Element(array, _) if !function.is_computed(array) => false,
             Place::Element(array, _) => {
-                let (class, ty) = (self.class(array), function.ty(array));
-                by.everything
-                    || function.is_computed(array)
-                        && (by.types.iter().any(|other| types_overlap(ty, other))
-                            || by
-                                .arrays
-                                .iter()
-                                .any(|other| class == other.0 && types_overlap(ty, &other.1)))
+                let class = self.class(array);
+                let in_class = by.arrays.iter().filter(|(other, _)| *other == class);
+                let mut written = by.types.iter().chain(in_class.map(|(_, ty)| ty));
+                written.any(|ty| types_overlap(function.ty(array), ty))
             }
         }
     }
@@ -123,40 +121,35 @@ impl<'a> Aliases<'a> {
         }
     }
 
-    fn follow(&mut self, function: &Function, inst: &Inst, callees: &mut FxHashSet<FuncId>) {
+    fn follow(&mut self, function: &Function, inst: &Inst, callees: &mut IdSet<FuncId>) {
         let (args, results) = (inst.args.as_slice(), inst.results.as_slice());
+        let values = args.iter().chain(results).copied();
         match inst.op {
-            Op::Load(global) => self.join(function, results[0], 1 + bit(global)),
-            Op::Store(global) => self.join(function, args[0], 1 + bit(global)),
+            Op::Load(global) => self.join(function, results[0], global_node(global)),
+            Op::Store(global) => self.join(function, args[0], global_node(global)),
             Op::Retype | Op::Opaque => self.join(function, args[0], self.node(results[0])),
             Op::ArrayGet(_) => self.join(function, results[0], NESTED),
             Op::ArraySet(_) => self.join(function, args[2], NESTED),
             Op::Call(callee) => {
                 let summary = &self.summaries[callee];
-                if summary.moves_arrays
-                    || results.iter().any(|&result| may_be_array(function.ty(result)))
-                {
-                    args.iter()
-                        .chain(results)
-                        .for_each(|&value| self.join(function, value, NESTED));
+                let returns_array = results.iter().any(|&result| may_be_array(function.ty(result)));
+                if summary.moves_arrays || returns_array {
+                    values.for_each(|value| self.join(function, value, NESTED));
                     if callees.insert(callee) {
-                        self.mix_globals(summary.loads.union(&summary.stores));
+                        self.mix_globals(summary.loads.iter().chain(summary.stores.iter()));
                     }
                 }
             }
             Op::Extern(_) => {
-                let untyped = args
-                    .iter()
-                    .chain(results)
-                    .filter(|&&value| *function.ty(value) == Type::Object);
-                untyped.for_each(|&value| self.join(function, value, NESTED));
+                let untyped = values.filter(|&value| *function.ty(value) == Type::Object);
+                untyped.for_each(|value| self.join(function, value, NESTED));
             }
             _ => {}
         }
     }
 
-    fn mix_globals(&mut self, globals: impl Iterator<Item = usize>) {
-        globals.for_each(|global| _ = self.classes.union(NESTED, 1 + global));
+    fn mix_globals(&mut self, globals: impl Iterator<Item = GlobalId>) {
+        globals.for_each(|global| _ = self.classes.union(NESTED, global_node(global)));
     }
 
     fn join(&mut self, function: &Function, value: ValueId, node: usize) {
@@ -166,13 +159,17 @@ impl<'a> Aliases<'a> {
     }
 
     fn node(&self, value: ValueId) -> usize {
-        1 + self.module.globals.len() + value.into_raw().into_u32() as usize
+        1 + self.module.globals.len() + index(value)
     }
 
     /// A value newer than the analysis is never an array that is indexed.
     fn class(&self, array: ValueId) -> usize {
         self.classes.find(self.node(array))
     }
+}
+
+fn global_node(global: GlobalId) -> usize {
+    1 + index(global)
 }
 
 /// An array of references may be seen under several types, and any array as a plain object.
@@ -182,11 +179,5 @@ fn types_overlap(a: &Type, b: &Type) -> bool {
             a == b || a.kind() == TypeKind::Reference && b.kind() == TypeKind::Reference
         }
         _ => true,
-    }
-}
-
-fn push_new<T: PartialEq>(items: &mut Vec<T>, item: T) {
-    if !items.contains(&item) {
-        items.push(item);
     }
 }

@@ -48,10 +48,6 @@ impl CallGraph {
         CallGraph { graph, nodes, components, component_of }
     }
 
-    pub fn graph(&self) -> &DiGraph<FuncId, ()> {
-        &self.graph
-    }
-
     /// The strongly connected components, callees before their callers.
     pub fn components(&self) -> &[Vec<FuncId>] {
         &self.components

@@ -2,12 +2,11 @@
 
 use std::cell::OnceCell;
 
-use fixedbitset::FixedBitSet;
 use la_arena::ArenaMap;
 use petgraph::Direction;
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use crate::function::index;
+use crate::id_set::IdSet;
 use crate::{BlockId, Function};
 
 /// Nodes are numbered in reverse postorder. There is one edge per target, so two may be parallel.
@@ -44,16 +43,12 @@ impl Cfg {
         Cfg { graph, order, nodes, tree: OnceCell::new() }
     }
 
-    pub fn graph(&self) -> &DiGraph<BlockId, ()> {
-        &self.graph
-    }
-
     /// The entry comes first, and a block comes before those that it dominates.
     pub fn reverse_postorder(&self) -> &[BlockId] {
         &self.order
     }
 
-    /// A reachable block's index in [`Cfg::reverse_postorder`], and in [`Cfg::graph`].
+    /// A reachable block's index in [`Cfg::reverse_postorder`].
     pub fn position(&self, block: BlockId) -> usize {
         self.nodes[block].index()
     }
@@ -167,13 +162,13 @@ fn common_ancestor(parent: &[usize], mut a: usize, mut b: usize) -> usize {
 /// Where there is a choice, a terminator's first target comes first.
 pub(crate) fn reverse_postorder(function: &Function) -> Vec<BlockId> {
     let count = function.blocks.len();
-    let mut seen = FixedBitSet::with_capacity(count);
+    let mut seen = IdSet::with_capacity(count);
     let (mut order, mut stack) = (Vec::with_capacity(count), Vec::with_capacity(2 * count));
     stack.push((function.entry, false));
     while let Some((block, finished)) = stack.pop() {
         if finished {
             order.push(block);
-        } else if !seen.put(index(block)) {
+        } else if seen.insert(block) {
             stack.push((block, true));
             let targets = function.blocks[block].terminator.targets();
             stack.extend(targets.map(|target| (target.block, false)));

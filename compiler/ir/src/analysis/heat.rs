@@ -2,12 +2,14 @@
 
 use la_arena::ArenaMap;
 
+use crate::id_set::IdSet;
 use crate::{Block, BlockId, CallGraph, Cfg, FuncId, Function, Loops, Module, Op, Terminator};
 
 /// The most loops around any call that leads to each function. Recursion counts as two, and an
 /// event that fires every frame as one.
 pub(crate) struct Heat(ArenaMap<FuncId, u32>);
 
+const RECURSION: u32 = 2;
 const EVERY_FRAME: [&str; 4] = ["_update", "_lateUpdate", "_postLateUpdate", "_fixedUpdate"];
 
 impl Heat {
@@ -18,7 +20,7 @@ impl Heat {
         }
         for members in graph.components().iter().rev() {
             let reached = members.iter().map(|&id| heat.of(id)).max().unwrap_or(0);
-            let own = reached + if graph.is_recursive(members[0]) { 2 } else { 0 };
+            let own = reached + if graph.is_recursive(members[0]) { RECURSION } else { 0 };
             for &id in members {
                 heat.raise(id, own);
                 heat.spread(&module.functions[id], own);
@@ -38,7 +40,7 @@ impl Heat {
     fn spread(&mut self, function: &Function, own: u32) {
         let cfg = Cfg::new(function);
         let (loops, cold) = (Loops::new(&cfg), cold_blocks(function, &cfg));
-        for &block in cfg.reverse_postorder().iter().filter(|&&block| !cold.contains_idx(block)) {
+        for &block in cfg.reverse_postorder().iter().filter(|&&block| !cold.contains(block)) {
             for inst in &function.blocks[block].insts {
                 if let Op::Call(callee) = inst.op {
                     self.raise(callee, own + loops.depth(block));
@@ -48,15 +50,20 @@ impl Heat {
     }
 }
 
+/// The limit for code of this heat. The last one also serves all that is hotter.
+pub(crate) fn limit_for(heat: u32, limits: &[usize]) -> usize {
+    limits[(heat as usize).min(limits.len() - 1)]
+}
+
 /// The blocks that can only end in a halt.
-pub(crate) fn cold_blocks(function: &Function, cfg: &Cfg) -> ArenaMap<BlockId, ()> {
-    let mut cold = ArenaMap::new();
+pub(crate) fn cold_blocks(function: &Function, cfg: &Cfg) -> IdSet<BlockId> {
+    let mut cold = IdSet::with_capacity(function.blocks.len());
     for &block in cfg.reverse_postorder().iter().rev() {
         let terminator = &function.blocks[block].terminator;
         if !matches!(terminator, Terminator::Return(_))
-            && terminator.targets().all(|target| cold.contains_idx(target.block))
+            && terminator.targets().all(|target| cold.contains(target.block))
         {
-            cold.insert(block, ());
+            cold.insert(block);
         }
     }
     cold

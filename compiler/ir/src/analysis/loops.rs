@@ -12,11 +12,11 @@ pub struct Loop {
     /// In reverse postorder, so the header is first. Those of inner loops are included.
     pub blocks: Vec<BlockId>,
     /// The sources of the edges back to the header.
-    pub latches: Vec<BlockId>,
+    pub(crate) latches: Vec<BlockId>,
     pub parent: Option<LoopId>,
     /// 1 for an outermost loop.
     pub depth: u32,
-    pub is_innermost: bool,
+    pub(crate) is_innermost: bool,
 }
 
 #[derive(Debug, Default)]

@@ -14,7 +14,7 @@ pub use call_graph::CallGraph;
 pub use cfg::Cfg;
 pub(crate) use cfg::reverse_postorder;
 pub(crate) use facts::{Condition, Facts, Order, Walk, edges};
-pub(crate) use heat::{Heat, block_size, cold_blocks, function_size};
+pub(crate) use heat::{Heat, block_size, cold_blocks, function_size, limit_for};
 pub use loops::{Loop, LoopId, Loops};
 pub(crate) use summary::Summaries;
 pub(crate) use uses::{Definitions, UseCounts};

@@ -2,16 +2,16 @@
 
 use std::rc::Rc;
 
-use fixedbitset::FixedBitSet;
 use la_arena::ArenaMap;
 use udonc_program::{Reach, Type, TypeKind};
 
+use crate::id_set::IdSet;
 use crate::{CallGraph, FuncId, Function, GlobalId, Inst, Module, Op, Pass, ValueId};
 
 #[derive(Default)]
 pub(crate) struct Summary {
-    pub(crate) loads: FixedBitSet,
-    pub(crate) stores: FixedBitSet,
+    pub(crate) loads: IdSet<GlobalId>,
+    pub(crate) stores: IdSet<GlobalId>,
     /// The types of the arrays whose elements it may change.
     pub(crate) written: Vec<Type>,
     /// Whether it may put an array into a global or into another array.
@@ -54,34 +54,32 @@ impl std::ops::Index<FuncId> for Summaries {
 impl Summary {
     fn add(&mut self, module: &Module, function: &Function, inst: &Inst) {
         match inst.op {
-            Op::Load(global) => self.loads.grow_and_insert(bit(global)),
-            Op::Store(global) => self.stores.grow_and_insert(bit(global)),
+            Op::Load(global) => _ = self.loads.insert(global),
+            Op::Store(global) => _ = self.stores.insert(global),
             Op::Extern(id) => self.reenters |= module[id].effects.reach == Reach::Reenters,
             _ => {}
         }
         if let (Op::Store(_) | Op::ArraySet(_), Some(&value)) = (inst.op, inst.args.last()) {
             self.moves_arrays |= may_be_array(function.ty(value));
         }
-        written_arrays(module, inst).for_each(|array| self.write(function.ty(array)));
+        for array in written_arrays(module, inst) {
+            push_new(&mut self.written, function.ty(array).clone());
+        }
     }
 
     fn include(&mut self, callee: &Summary) {
         self.loads.union_with(&callee.loads);
         self.stores.union_with(&callee.stores);
-        callee.written.iter().for_each(|ty| self.write(ty));
+        callee.written.iter().for_each(|ty| push_new(&mut self.written, ty.clone()));
         self.moves_arrays |= callee.moves_arrays;
         self.reenters |= callee.reenters;
     }
-
-    fn write(&mut self, ty: &Type) {
-        if !self.written.contains(ty) {
-            self.written.push(ty.clone());
-        }
-    }
 }
 
-pub(super) fn bit(global: GlobalId) -> usize {
-    global.into_raw().into_u32() as usize
+pub(super) fn push_new<T: PartialEq>(items: &mut Vec<T>, item: T) {
+    if !items.contains(&item) {
+        items.push(item);
+    }
 }
 
 pub(super) fn may_be_array(ty: &Type) -> bool {

@@ -2,7 +2,7 @@
 
 use la_arena::ArenaMap;
 
-use crate::function::index;
+use crate::id_set::index;
 use crate::{BlockId, Function, Inst, ValueId};
 
 pub(crate) struct UseCounts(Vec<u32>);

@@ -1,7 +1,7 @@
 //! Moves a recursive function's base case into its callers. Half the calls in a tree of them are to
 //! its leaves, and those are then not made.
 
-use super::inline::{rebuild, splice};
+use super::splice::{rebuild, splice};
 use crate::analysis::block_size;
 use crate::{
     Block, BlockId, CallGraph, FuncId, Function, Inline, Inst, Module, Op, Terminator, tidy,
@@ -17,16 +17,12 @@ pub(super) fn run(module: &mut Module, functions: &[FuncId]) -> Vec<FuncId> {
     let mut changed = Vec::new();
     for &id in functions.iter().filter(|&&id| graph.is_recursive(id)) {
         let callers: Vec<_> = graph.callers(id).collect();
-        let calls = || {
-            callers
-                .iter()
-                .flat_map(|&caller| module.functions[caller].insts())
-                .filter(|inst| inst.op == Op::Call(id))
-        };
-        if calls().count() > MAX_CALLS || module.entries.iter().any(|entry| entry.function == id) {
+        let insts = callers.iter().flat_map(|&caller| module.functions[caller].insts());
+        let calls: Vec<_> = insts.filter(|inst| inst.op == Op::Call(id)).collect();
+        if calls.len() > MAX_CALLS || module.entries.iter().any(|entry| entry.function == id) {
             continue;
         }
-        let Some(call) = calls().next().cloned() else { continue };
+        let Some(call) = calls.first().copied().cloned() else { continue };
         let Some(front) = module.edit(id, |function, module| split(function, module, call)) else {
             continue;
         };

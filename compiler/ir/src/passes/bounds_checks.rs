@@ -4,10 +4,18 @@
 use udonc_program::Failure;
 
 use crate::analysis::{Facts, Order, Walk};
-use crate::{BlockId, Bounds, Cfg, Function, Module, Op, Terminator, ValueId};
+use crate::{BlockId, Bounds, Cfg, Function, Module, Op, Target, Terminator, ValueId};
 
 /// How many instructions may stand between the test and the access.
 const MAX_DISTANCE: usize = 16;
+
+/// A test that an access makes needless.
+struct Covered {
+    /// The branch's target when the test passes.
+    onward: Target,
+    /// The position there of an access that fails whenever the test does.
+    access: usize,
+}
 
 pub(super) fn run(function: &mut Function, module: &Module) -> bool {
     if !function.blocks.values().any(|block| block.is_silent_halt()) {
@@ -16,61 +24,49 @@ pub(super) fn run(function: &mut Function, module: &Module) -> bool {
     let cfg = Cfg::new(function);
     let mut found = Vec::new();
     Walk::without_trends(&cfg).run(module, function, |facts, block| {
-        found.extend(
-            covering_access(function, module, &cfg, facts, block).map(|access| (block, access)),
-        );
+        found.extend(covered(function, module, &cfg, facts, block).map(|test| (block, test)));
     });
-    for &(block, (way, index)) in &found {
-        let terminator = &mut function.blocks[block].terminator;
-        let onward = terminator.targets().nth(way).expect("a branch has two targets").clone();
-        let next = onward.block;
-        *terminator = Terminator::Jump(onward);
-        if let Op::ArrayGet(bounds) | Op::ArraySet(bounds) =
-            &mut function.blocks[next].insts[index].op
-        {
+    let changed = !found.is_empty();
+    for (block, Covered { onward, access }) in found {
+        let access = &mut function.blocks[onward.block].insts[access];
+        if let Op::ArrayGet(bounds) | Op::ArraySet(bounds) = &mut access.op {
             *bounds = Bounds::Checked;
         }
+        function.blocks[block].terminator = Terminator::Jump(onward);
     }
-    !found.is_empty()
+    changed
 }
 
-/// The target that passes the test, and the index there of an access that fails whenever it does.
-fn covering_access(
+fn covered(
     function: &Function,
     module: &Module,
     cfg: &Cfg,
     facts: &Facts,
     block: BlockId,
-) -> Option<(usize, usize)> {
+) -> Option<Covered> {
     let Terminator::Branch { condition, then, otherwise } = &function.blocks[block].terminator
     else {
         return None;
     };
     let (Op::Compare(test), &[a, b]) = facts.definition(*condition)? else { return None };
-    let (way, next, passing) =
-        match [then, otherwise].map(|to| function.blocks[to.block].is_silent_halt()) {
-            [false, true] => (0, then.block, Order::of(test)),
-            [true, false] => (1, otherwise.block, Order::of(test).complement()),
-            _ => return None,
-        };
-    cfg.sole_predecessor(next)?;
+    let halts = |target: &Target| function.blocks[target.block].is_silent_halt();
+    let (onward, passing) = match (halts(then), halts(otherwise)) {
+        (false, true) => (then, Order::of(test)),
+        (true, false) => (otherwise, Order::of(test).complement()),
+        _ => return None,
+    };
+    cfg.sole_predecessor(onward.block)?;
     let is_covered = |array: ValueId, index: ValueId| {
         [(a, b, passing), (b, a, passing.reversed())].into_iter().any(|(tested, limit, passing)| {
-            let is_length =
-                facts.length(array).is_some_and(|length| function.is_same_value(length, limit))
-                    || function
-                        .integer(limit)
-                        .is_some_and(|n| facts.length_range(function, array).high <= n);
             function.is_same_value(tested, index)
-                && (Order::LESS.implies(passing) && is_length
+                && (Order::LESS.implies(passing) && is_past_end(function, facts, array, limit)
                     || Order::AT_LEAST.implies(passing) && function.integer(limit) == Some(0))
         })
     };
-    for (position, inst) in function.blocks[next].insts.iter().enumerate().take(MAX_DISTANCE) {
-        if matches!(inst.op, Op::ArrayGet(_) | Op::ArraySet(_))
-            && is_covered(inst.args[0], inst.args[1])
-        {
-            return Some((way, position));
+    for (access, inst) in function.blocks[onward.block].insts.iter().enumerate().take(MAX_DISTANCE)
+    {
+        if inst.op.accesses_element() && is_covered(inst.args[0], inst.args[1]) {
+            return Some(Covered { onward: onward.clone(), access });
         }
         if module.is_observable(function, inst)
             || module.effects(function, inst).failure == Failure::Guarded
@@ -79,4 +75,9 @@ fn covering_access(
         }
     }
     None
+}
+
+fn is_past_end(function: &Function, facts: &Facts, array: ValueId, index: ValueId) -> bool {
+    facts.length(array).is_some_and(|length| function.is_same_value(length, index))
+        || function.integer(index).is_some_and(|n| facts.length_range(function, array).high <= n)
 }

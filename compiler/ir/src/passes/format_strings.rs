@@ -13,7 +13,10 @@ use crate::{BlockId, Extern, Function, Inst, Module, Op, Pass, ValueId, Values};
 const MAX_FIELDS: usize = 3;
 const MAX_WIDTH: i128 = 99;
 
-// Costs, with their pushes.
+/// A `Concat` takes four strings, so after the first one every third takes another call.
+const OPERANDS_PER_CONCAT: usize = 3;
+
+// Costs, in pushes.
 const CALL: usize = 13;
 const OBJECT_OPERAND: usize = 6;
 
@@ -23,7 +26,6 @@ enum Piece {
     Field(Field),
 }
 
-#[derive(Clone)]
 struct Field {
     value: ValueId,
     /// The library leaves the culture out only where it makes no difference.
@@ -32,6 +34,20 @@ struct Field {
     format: String,
     /// The cost of the calls that the field would replace.
     saving: usize,
+}
+
+impl Field {
+    fn plain(value: ValueId) -> Field {
+        Field { value, culture: None, alignment: String::new(), format: String::new(), saving: 0 }
+    }
+}
+
+/// Pieces that become one operand of the new `Concat`.
+#[derive(Clone)]
+struct Stretch {
+    pieces: Range<usize>,
+    /// Otherwise it is one piece, which stays as it is.
+    is_formatted: bool,
 }
 
 pub(super) fn run(function: &mut Function, module: &mut Module) -> bool {
@@ -47,10 +63,8 @@ pub(super) fn run(function: &mut Function, module: &mut Module) -> bool {
     let mut pieces: FxHashMap<ValueId, Vec<Piece>> = FxHashMap::default();
     for (id, block) in function.blocks.iter() {
         for concat in block.insts.iter().filter(|inst| inst.op == Op::Concat) {
-            pieces.insert(
-                concat.results[0],
-                concat.args.iter().map(|&arg| reader.piece(arg, id)).collect(),
-            );
+            let parts = concat.args.iter().map(|&arg| reader.piece(arg, id));
+            pieces.insert(concat.results[0], parts.collect());
         }
     }
     let mut changed = false;
@@ -99,7 +113,7 @@ impl Reader<'_> {
     }
 
     fn padded(&self, value: ValueId, block: BlockId) -> Option<Field> {
-        let (member, &[text, width, fill]) = self.source(value, block)? else { return None };
+        let (member, args @ &[text, width, fill]) = self.source(value, block)? else { return None };
         let width = self.function.integer(width).filter(|width| (1..=MAX_WIDTH).contains(width))?;
         let alignment = match member {
             "PadLeft__SystemInt32_SystemChar__SystemString" => format!(",{width}"),
@@ -107,25 +121,19 @@ impl Reader<'_> {
             _ => return None,
         };
         let inner = self.field(text, block);
+        let saving = inner.saving + CALL + args.len();
         (self.function.integer(fill)? == b' '.into()).then_some(Field {
             alignment,
-            saving: inner.saving + CALL + 3,
+            saving,
             ..inner
         })
     }
 
     fn field(&self, value: ValueId, block: BlockId) -> Field {
-        let plain = Field {
-            value,
-            culture: None,
-            alignment: String::new(),
-            format: String::new(),
-            saving: 0,
-        };
-        self.number(value, block, &plain).unwrap_or(plain)
+        self.number(value, block).unwrap_or_else(|| Field::plain(value))
     }
 
-    fn number(&self, value: ValueId, block: BlockId, plain: &Field) -> Option<Field> {
+    fn number(&self, value: ValueId, block: BlockId) -> Option<Field> {
         let (member, args) = self.source(value, block)?;
         let (format, culture) = match (member.strip_prefix("ToString__")?, args) {
             ("SystemString", &[_]) => (None, None),
@@ -137,20 +145,16 @@ impl Reader<'_> {
             _ => return None,
         };
         let format = format.map_or_else(String::new, |format| format!(":{format}"));
-        (is_integral(self.function.ty(args[0])) && !format.contains(['{', '}'])).then(|| Field {
-            value: args[0],
-            culture,
-            format,
-            saving: CALL + args.len(),
-            ..plain.clone()
-        })
+        let fits = is_integral(self.function.ty(args[0])) && !format.contains(['{', '}']);
+        fits.then(|| Field { culture, format, saving: CALL + args.len(), ..Field::plain(args[0]) })
     }
 }
 
 fn fields(pieces: &[Piece]) -> impl Iterator<Item = &Field> {
-    pieces
-        .iter()
-        .filter_map(|piece| if let Piece::Field(field) = piece { Some(field) } else { None })
+    pieces.iter().filter_map(|piece| match piece {
+        Piece::Field(field) => Some(field),
+        Piece::Text(_) => None,
+    })
 }
 
 /// `None` if one `Format` cannot write them all.
@@ -166,39 +170,51 @@ fn format_cost(pieces: &[Piece]) -> Option<usize> {
         .then(|| CALL + 1 + usize::from(culture.is_some()) + OBJECT_OPERAND * count)
 }
 
-/// The cheapest way to cut the pieces into operands, each with whether `Format` makes it.
-fn cheapest(pieces: &[Piece]) -> Vec<(Range<usize>, bool)> {
-    // After the first operand, every third takes another call. So the state is their count modulo 3.
-    type Step = (usize, usize, bool);
-    let mut best: Vec<[Option<Step>; 3]> = vec![[None; 3]; pieces.len() + 1];
-    best[0][0] = Some((0, 0, false));
-    for (start, count) in
-        (0..pieces.len()).flat_map(|start| (0..3).map(move |count| (start, count)))
-    {
-        let Some((so_far, ..)) = best[start][count] else { continue };
-        let so_far = so_far + 1 + if count == 1 { CALL + 1 } else { 0 };
-        let alone =
-            (start + 1, fields(&pieces[start..=start]).map(|field| field.saving).sum(), false);
-        let ends = start + 1..=pieces.len().min(start + 2 * MAX_FIELDS + 1);
-        let formats = ends.filter_map(|end| Some((end, format_cost(&pieces[start..end])?, true)));
-        for (end, cost, is_format) in [alone].into_iter().chain(formats) {
-            let known = &mut best[end][(count + 1) % 3];
-            if known.is_none_or(|(least, ..)| so_far + cost < least) {
-                *known = Some((so_far + cost, start, is_format));
+/// The stretches that can start at a piece, each with its cost.
+fn stretches_from(pieces: &[Piece], start: usize) -> impl Iterator<Item = (Stretch, usize)> {
+    let own_calls = fields(&pieces[start..=start]).map(|field| field.saving).sum();
+    let alone = (Stretch { pieces: start..start + 1, is_formatted: false }, own_calls);
+    let ends = start + 1..=pieces.len().min(start + 2 * MAX_FIELDS + 1);
+    std::iter::once(alone).chain(ends.filter_map(move |end| {
+        let cost = format_cost(&pieces[start..end])?;
+        Some((Stretch { pieces: start..end, is_formatted: true }, cost))
+    }))
+}
+
+/// The cheapest way to cut the pieces into operands, by dynamic programming.
+fn cheapest(pieces: &[Piece]) -> Vec<Stretch> {
+    #[derive(Clone)]
+    struct Cut {
+        cost: usize,
+        last: Option<Stretch>,
+    }
+    // By the number of pieces covered, then by the number of operands modulo those of one call.
+    let mut best = vec![[const { None::<Cut> }; OPERANDS_PER_CONCAT]; pieces.len() + 1];
+    best[0][0] = Some(Cut { cost: 0, last: None });
+    for start in 0..pieces.len() {
+        for operands in 0..OPERANDS_PER_CONCAT {
+            let Some(Cut { cost: so_far, .. }) = best[start][operands] else { continue };
+            let joining = 1 + if operands == 1 { CALL + 1 } else { 0 };
+            for (stretch, own) in stretches_from(pieces, start) {
+                let cost = so_far + joining + own;
+                let known = &mut best[stretch.pieces.end][(operands + 1) % OPERANDS_PER_CONCAT];
+                if known.as_ref().is_none_or(|known| cost < known.cost) {
+                    *known = Some(Cut { cost, last: Some(stretch) });
+                }
             }
         }
     }
     let mut end = pieces.len();
-    let mut count = (0..3)
-        .min_by_key(|&count| best[end][count].map_or(usize::MAX, |(cost, ..)| cost))
-        .unwrap_or(0);
-    let mut cuts = Vec::new();
-    while let Some((_, start, is_format)) = best[end][count].filter(|_| end > 0) {
-        cuts.push((start..end, is_format));
-        (end, count) = (start, (count + 2) % 3);
+    let cost = |&operands: &usize| best[end][operands].as_ref().map_or(usize::MAX, |cut| cut.cost);
+    let mut operands = (0..OPERANDS_PER_CONCAT).min_by_key(cost).unwrap_or(0);
+    let mut stretches = Vec::new();
+    while let Some(Cut { last: Some(stretch), .. }) = best[end][operands].take() {
+        end = stretch.pieces.start;
+        operands = (operands + OPERANDS_PER_CONCAT - 1) % OPERANDS_PER_CONCAT;
+        stretches.push(stretch);
     }
-    cuts.reverse();
-    cuts
+    stretches.reverse();
+    stretches
 }
 
 fn rewrite(
@@ -208,18 +224,16 @@ fn rewrite(
     concat: &mut Inst,
     pieces: &[Piece],
 ) -> bool {
-    let cuts = cheapest(pieces);
-    let mut operands = Values::new();
-    for (range, is_format) in &cuts {
-        operands.push(if *is_format {
-            let (op, args) = format_call(function, module, &pieces[range.clone()]);
-            function.append(block, op, &args, Type::String, concat.location)
-        } else {
-            concat.args[range.start]
-        });
-    }
-    concat.args = operands;
-    cuts.iter().any(|(_, is_format)| *is_format)
+    let stretches = cheapest(pieces);
+    let operand = |stretch: &Stretch| {
+        if !stretch.is_formatted {
+            return concat.args[stretch.pieces.start];
+        }
+        let (op, args) = format_call(function, module, &pieces[stretch.pieces.clone()]);
+        function.append(block, op, &args, Type::String, concat.location)
+    };
+    concat.args = stretches.iter().map(operand).collect();
+    stretches.iter().any(|stretch| stretch.is_formatted)
 }
 
 fn format_call(function: &mut Function, module: &mut Module, pieces: &[Piece]) -> (Op, Values) {

@@ -7,7 +7,7 @@ use udonc_program::Reach;
 
 use crate::analysis::{Aliases, Clobbers, Place, Summaries};
 use crate::edit::Substitution;
-use crate::{BinaryOp, BlockId, Cfg, Function, Inst, Loops, Module, Op, ValueId};
+use crate::{BlockId, Cfg, Function, Inst, Loops, Module, Op, ValueId};
 
 /// How many places are remembered at once, which keeps the pass linear.
 const MAX_KNOWN: usize = 48;
@@ -72,8 +72,9 @@ impl Forwarder<'_> {
                 self.meet(block, &earlier, *place, may_merge).map(|met| *value = met).is_some()
             });
         }
-        if let Some(id) =
-            self.loops.innermost(block).filter(|_| !later.is_empty() && !known.is_empty())
+        if !later.is_empty()
+            && !known.is_empty()
+            && let Some(id) = self.loops.innermost(block)
         {
             let insts =
                 self.loops[id].blocks.iter().flat_map(|&id| &self.function.blocks[id].insts);
@@ -101,8 +102,7 @@ impl Forwarder<'_> {
         let param = self.function.new_value(ty.clone());
         self.function.blocks[block].params.push(param);
         for (&from, value) in sources.iter().zip(values) {
-            let edges = self.function.blocks[from].terminator.targets_mut();
-            edges.filter(|edge| edge.block == block).for_each(|edge| edge.args.push(value));
+            self.function.push_argument(from, block, value);
         }
         Some(param)
     }
@@ -110,10 +110,10 @@ impl Forwarder<'_> {
     /// Tells whether the instruction stays.
     fn step(&mut self, inst: &mut Inst, known: &mut Known) -> bool {
         inst.args.iter_mut().for_each(|arg| *arg = self.replaced.resolve(*arg));
-        if let (Op::Binary(BinaryOp::Add), &[base, offset]) = (inst.op, inst.args.as_slice()) {
-            self.offsets.extend(
-                self.function.integer(offset).map(|offset| (inst.results[0], (base, offset))),
-            );
+        if let Some((base, offset)) = inst.as_sum()
+            && let Some(offset) = self.function.integer(offset)
+        {
+            self.offsets.insert(inst.results[0], (base, offset));
         }
         let Some(place) = Place::of(inst) else {
             if self.module.effects(self.function, inst).reach >= Reach::Writes {
@@ -123,11 +123,12 @@ impl Forwarder<'_> {
         };
         let value =
             *inst.results.first().or(inst.args.last()).expect("a read or a write has a value");
-        match (lookup(known, place), inst.results.is_empty()) {
-            (Some(old), false) => return self.reuse(inst, old),
-            (Some(old), true) if self.function.is_same_value(old, value) => return false,
-            (_, true) => known.retain(|&(other, _)| !self.may_overlap(place, other)),
-            (None, false) => {}
+        let is_read = !inst.results.is_empty();
+        match lookup(known, place) {
+            Some(old) if is_read => return self.reuse(inst, old),
+            Some(old) if self.function.is_same_value(old, value) => return false,
+            _ if is_read => {}
+            _ => known.retain(|&(other, _)| !self.may_overlap(place, other)),
         }
         if known.len() == MAX_KNOWN {
             known.remove(0);
@@ -163,8 +164,9 @@ impl Forwarder<'_> {
             (_, Some(&(base, offset))) => (Some(base), offset),
             _ => (Some(index), 0),
         };
-        let (i, j) = (split(i), split(j));
-        (i.0 != j.0 || i.1 == j.1) && self.aliases.may_be_same(self.function, a, b)
+        let ((base, offset), (other_base, other_offset)) = (split(i), split(j));
+        let are_apart = base == other_base && offset != other_offset;
+        !are_apart && self.aliases.may_be_same(self.function, a, b)
     }
 }
 

@@ -5,6 +5,9 @@ use la_arena::ArenaMap;
 use crate::analysis::UseCounts;
 use crate::{Cfg, Function, Loops, Op, Values};
 
+/// Keeps a long run of appends linear.
+const MAX_PARTS: usize = 64;
+
 /// A `Concat` whose only use is another's operand gives that one its own operands, unless that would
 /// move its work into a loop.
 pub(super) fn run(function: &mut Function) -> bool {
@@ -36,6 +39,3 @@ pub(super) fn run(function: &mut Function) -> bool {
     }
     changed
 }
-
-/// Keeps a long run of appends linear.
-const MAX_PARTS: usize = 64;

@@ -3,8 +3,8 @@
 use la_arena::ArenaMap;
 use udonc_program::{Reach, Type, Value};
 
-use super::simplify::is_storable;
 use crate::edit::Substitution;
+use crate::evaluate::is_storable;
 use crate::{FuncId, Function, GlobalId, Inst, Module, Op, Pass, ValueId, Visibility};
 
 #[derive(Clone, Copy, Default)]
@@ -23,8 +23,9 @@ pub(super) fn run(module: &mut Module, functions: &[FuncId]) -> Vec<FuncId> {
         usages.insert(id, Usage { is_loaded: is_shared, is_changed: is_shared, is_exposed: false });
     }
     for entry in &module.entries {
-        entry.params.iter().for_each(|&global| usages[global].is_changed = true);
-        entry.results.iter().for_each(|&global| usages[global].is_changed = true);
+        for &global in entry.params.iter().chain(&entry.results) {
+            usages[global].is_changed = true;
+        }
     }
     functions.iter().for_each(|&id| survey(module, &module.functions[id], &mut usages));
     let rewritten =
@@ -51,10 +52,8 @@ fn survey(module: &Module, function: &Function, usages: &mut ArenaMap<GlobalId, 
                 usages[global].is_changed |=
                     initial.is_none() || function.constant(inst.args[0]) != initial;
             }
-            let args = inst.args.iter().enumerate();
-            exposed.extend(
-                args.filter(|&(index, _)| !only_reads(module, inst, index)).map(|(_, arg)| arg),
-            );
+            let positions = (0..inst.args.len()).filter(|&index| !only_reads(module, inst, index));
+            exposed.extend(positions.map(|index| inst.args[index]));
         }
         for &global in exposed.into_iter().filter_map(|value| loads.get(value)) {
             usages[global].is_exposed = true;
@@ -92,19 +91,15 @@ fn rewrite(function: &mut Function, module: &Module, usages: &ArenaMap<GlobalId,
     };
     let mut replaced = Substitution::default();
     let before = function.insts().count();
-    for id in function.block_ids() {
-        let mut insts = std::mem::take(&mut function.blocks[id].insts);
-        insts.retain(|inst| match (inst.op, constant(inst)) {
-            (Op::Store(global), _) => usages[global].is_loaded && usages[global].is_changed,
-            (_, Some(value)) => {
-                let result = inst.results[0];
-                replaced.insert(result, function.new_constant(function.ty(result).clone(), value));
-                false
-            }
-            (_, None) => true,
-        });
-        function.blocks[id].insts = insts;
-    }
+    function.retain_insts(|function, _, inst| match (inst.op, constant(inst)) {
+        (Op::Store(global), _) => usages[global].is_loaded && usages[global].is_changed,
+        (_, Some(value)) => {
+            let result = inst.results[0];
+            replaced.insert(result, function.new_constant(function.ty(result).clone(), value));
+            false
+        }
+        (_, None) => true,
+    });
     replaced.apply(function);
     function.insts().count() != before
 }

@@ -4,15 +4,12 @@
 //! being inlined after a few. Growth comes out of a budget for the whole module.
 
 use la_arena::ArenaMap;
-use rustc_hash::FxHashMap;
 use udonc_program::Type;
 
+use super::splice::{rebuild, splice};
 use super::{Budget, HUGE};
-use crate::analysis::{block_size, cold_blocks, function_size};
-use crate::{
-    Block, BlockId, CallGraph, Cfg, FuncId, Function, Inline, Inst, Location, LocationId, Loops,
-    Module, Op, Target, Terminator,
-};
+use crate::analysis::{block_size, cold_blocks, function_size, limit_for};
+use crate::{CallGraph, Cfg, FuncId, Function, Inline, Inst, Loops, Module, Op};
 
 /// The largest callee by the heat of the call, without its paths to a halt.
 const LIMITS: [usize; 3] = [10, 50, 130];
@@ -21,6 +18,8 @@ const SOLE_CALL_LIMITS: [usize; 3] = [150, 600, 1500];
 /// A caller of this size takes in no more such bodies, which are better optimised apart.
 const SOLE_CALLER_LIMIT: usize = HUGE / 2;
 const ALWAYS_LIMIT: usize = 1500;
+/// The code that a call takes, besides copying its arguments and results.
+const CALL_SIZE: usize = 2;
 /// What a constant argument is expected to fold away.
 const CONSTANT_CREDIT: usize = 8;
 
@@ -36,6 +35,7 @@ pub(super) struct Inliner<'a> {
 #[derive(Clone, Copy)]
 struct Size {
     whole: usize,
+    /// Without the paths to a halt.
     warm: usize,
 }
 
@@ -53,7 +53,8 @@ impl<'a> Inliner<'a> {
         &mut self,
         function: &mut Function,
         module: &mut Module,
-        (id, heat): (FuncId, u32),
+        id: FuncId,
+        heat: u32,
         budget: &mut Budget,
     ) -> bool {
         let cfg = Cfg::new(function);
@@ -63,11 +64,11 @@ impl<'a> Inliner<'a> {
         self.caller_size = function_size(function);
         let mut changed = false;
         for block in blocks {
-            let heat = (!cold.contains_idx(block)).then(|| heat + loops.depth(block));
+            let heat = (!cold.contains(block)).then(|| heat + loops.depth(block));
             rebuild(function, block, |function, block, inst| {
                 let Op::Call(callee) = inst.op else { return None };
                 if self.graph.component_of(callee) == self.graph.component_of(id)
-                    || !self.pays(function, module, (callee, inst), heat, budget)
+                    || !self.pays(function, module, callee, inst, heat, budget)
                 {
                     return None;
                 }
@@ -77,9 +78,8 @@ impl<'a> Inliner<'a> {
                 }
                 self.caller_size += self.sizes[callee].whole;
                 changed = true;
-                Some(
-                    module.edit(callee, |body, module| splice(function, module, block, inst, body)),
-                )
+                module
+                    .edit(callee, |body, module| Some(splice(function, module, block, inst, body)))
             });
         }
         changed
@@ -97,7 +97,10 @@ impl<'a> Inliner<'a> {
     /// Its calls to itself may have become a loop since the graph was made.
     fn is_still_recursive(&self, id: FuncId, body: &Function) -> bool {
         let cycle = self.graph.component_of(id);
-        let recurses = |inst: &Inst| matches!(inst.op, Op::Call(callee) if self.graph.component_of(callee) == cycle);
+        let recurses = |inst: &Inst| match inst.op {
+            Op::Call(callee) => self.graph.component_of(callee) == cycle,
+            _ => false,
+        };
         self.graph.is_recursive(id) && body.insts().any(recurses)
     }
 
@@ -106,7 +109,8 @@ impl<'a> Inliner<'a> {
         &mut self,
         caller: &Function,
         module: &Module,
-        (callee, call): (FuncId, &Inst),
+        callee: FuncId,
+        call: &Inst,
         heat: Option<u32>,
         budget: &mut Budget,
     ) -> bool {
@@ -115,103 +119,24 @@ impl<'a> Inliner<'a> {
             return false;
         }
         let size = *self.sizes.entry(callee).or_insert_with(|| measure(body));
-        let level = heat.unwrap_or(0).min(2) as usize;
-        let growth = size.whole.saturating_sub(2 + call.args.len() + call.results.len());
+        let growth = size.whole.saturating_sub(CALL_SIZE + call.args.len() + call.results.len());
         let is_sole_call = self.references[callee] == 1 && self.caller_size < SOLE_CALLER_LIMIT;
         if growth == 0
             || body.inline == Inline::Always && size.whole <= ALWAYS_LIMIT
-            || is_sole_call && size.whole <= SOLE_CALL_LIMITS[level]
+            || is_sole_call && size.whole <= limit_for(heat.unwrap_or(0), &SOLE_CALL_LIMITS)
         {
             return true;
         }
-        let constants = call
-            .args
-            .iter()
-            .filter(|&&arg| caller.constant(arg).is_some() && *caller.ty(arg) != Type::String);
-        heat.is_some()
-            && size.warm <= LIMITS[level] + CONSTANT_CREDIT * constants.count()
-            && budget.spend(growth, level as u32)
+        let Some(heat) = heat else { return false };
+        let folds = |&&arg: &&_| caller.constant(arg).is_some() && *caller.ty(arg) != Type::String;
+        let credit = CONSTANT_CREDIT * call.args.iter().filter(folds).count();
+        size.warm <= limit_for(heat, &LIMITS) + credit && budget.spend(growth, heat)
     }
 }
 
 fn measure(function: &Function) -> Size {
     let cold = cold_blocks(function, &Cfg::new(function));
+    let cold_size: usize = cold.iter().map(|id| block_size(&function.blocks[id])).sum();
     let whole = function_size(function);
-    Size {
-        whole,
-        warm: whole - cold.iter().map(|(id, _)| block_size(&function.blocks[id])).sum::<usize>(),
-    }
-}
-
-/// Offers each instruction of a block to `expand`, which may [`splice`] a body in its place.
-pub(super) fn rebuild(
-    function: &mut Function,
-    mut block: BlockId,
-    mut expand: impl FnMut(&mut Function, BlockId, &Inst) -> Option<BlockId>,
-) {
-    let terminator = std::mem::take(&mut function.blocks[block].terminator);
-    for inst in std::mem::take(&mut function.blocks[block].insts) {
-        match expand(function, block, &inst) {
-            Some(after) => block = after,
-            None => function.blocks[block].insts.push(inst),
-        }
-    }
-    function.blocks[block].terminator = terminator;
-}
-
-/// Ends `block` with a copy of `body`, and gives the block in which the caller goes on.
-pub(super) fn splice(
-    function: &mut Function,
-    module: &mut Module,
-    block: BlockId,
-    call: &Inst,
-    body: &Function,
-) -> BlockId {
-    let blocks: ArenaMap<_, _> =
-        body.blocks.iter().map(|(id, _)| (id, function.blocks.alloc(Block::default()))).collect();
-    let after = function.blocks.alloc(Block { params: call.results.to_vec(), ..Block::default() });
-    let mut values = ArenaMap::new();
-    let mut locations = FxHashMap::default();
-    let mut relocate = |location: &mut LocationId| {
-        *location = inlined(module, &mut locations, *location, call.location)
-    };
-    for (id, original) in body.blocks.iter() {
-        let mut copy = original.clone();
-        copy.for_each_value_mut(|value| {
-            *value = *values
-                .entry(*value)
-                .or_insert_with(|| function.values.alloc(body.values[*value].clone()));
-        });
-        copy.insts.iter_mut().for_each(|inst| relocate(&mut inst.location));
-        copy.terminator.targets_mut().for_each(|target| target.block = blocks[target.block]);
-        match &mut copy.terminator {
-            Terminator::Return(results) => {
-                copy.terminator = Terminator::Jump(Target { block: after, args: results.to_vec() })
-            }
-            Terminator::Halt { location, .. } => relocate(location),
-            _ => {}
-        }
-        function.blocks[blocks[id]] = copy;
-    }
-    function.blocks[block].terminator =
-        Terminator::Jump(Target { block: blocks[body.entry], args: call.args.to_vec() });
-    after
-}
-
-/// `location`, with `call` at the end of its chain of calls.
-fn inlined(
-    module: &mut Module,
-    known: &mut FxHashMap<LocationId, LocationId>,
-    location: LocationId,
-    call: LocationId,
-) -> LocationId {
-    let chain = std::iter::successors(Some(location), |&inner| module[inner].inlined_at);
-    let unknown: Vec<_> = chain.take_while(|link| !known.contains_key(link)).collect();
-    for &link in unknown.iter().rev() {
-        let outer = module[link].inlined_at.map_or(call, |outer| known[&outer]);
-        let moved =
-            module.intern_location(Location { inlined_at: Some(outer), ..module[link].clone() });
-        known.insert(link, moved);
-    }
-    known[&location]
+    Size { whole, warm: whole - cold_size }
 }

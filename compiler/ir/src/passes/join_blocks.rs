@@ -1,9 +1,8 @@
 //! Sends edges past empty blocks, and joins a block to the only one that jumps to it.
 
-use la_arena::ArenaMap;
-
 use crate::analysis::UseCounts;
 use crate::edit::Substitution;
+use crate::id_set::IdSet;
 use crate::{Block, BlockId, Cfg, Function, Target, Terminator, ValueId};
 
 pub(super) fn run(function: &mut Function) -> bool {
@@ -20,12 +19,12 @@ fn skip_empty_blocks(function: &mut Function) -> bool {
     };
     // Successors come first, so a chain of empty blocks is passed in one step.
     let cfg = Cfg::new(function);
-    let mut empty = ArenaMap::new();
+    let mut empty = IdSet::with_capacity(function.blocks.len());
     let mut changed = false;
     for &id in cfg.reverse_postorder().iter().rev() {
         // Skipping a loop's header would run it together with the loop inside.
         if is_empty(&function.blocks[id]) && !cfg.closes_cycle(id) {
-            empty.insert(id, ());
+            empty.insert(id);
         }
         let mut terminator = std::mem::take(&mut function.blocks[id].terminator);
         changed |= skip_targets(function, &mut terminator, &empty);
@@ -34,15 +33,11 @@ fn skip_empty_blocks(function: &mut Function) -> bool {
     changed
 }
 
-fn skip_targets(
-    function: &Function,
-    terminator: &mut Terminator,
-    empty: &ArenaMap<BlockId, ()>,
-) -> bool {
+fn skip_targets(function: &Function, terminator: &mut Terminator, empty: &IdSet<BlockId>) -> bool {
     let onward = |target: &Target| {
         let block = &function.blocks[target.block];
         let is_short = block.terminator.targets().nth(1).is_none();
-        (empty.contains_idx(target.block) && is_short).then(|| {
+        (empty.contains(target.block) && is_short).then(|| {
             let mut next = block.terminator.clone();
             next.for_each_use_mut(|value| {
                 *value = argument_for(*value, &block.params, &target.args)

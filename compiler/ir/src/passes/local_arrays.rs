@@ -6,10 +6,10 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 use udonc_program::{Type, Value};
 
-use super::simplify::is_storable;
 use crate::edit::Substitution;
+use crate::evaluate::is_storable;
 use crate::ssa::Variables;
-use crate::{BlockId, Bounds, Cfg, Function, Inst, Op, ValueId};
+use crate::{Bounds, Cfg, Function, Inst, Op, ValueId};
 
 const MAX_SCATTERED: i128 = 32;
 
@@ -17,10 +17,16 @@ const MAX_SCATTERED: i128 = 32;
 struct Usage {
     /// The constant that it is a copy of.
     original: Option<ValueId>,
-    /// Its first elements, while it may still become plain values.
+    /// What its elements are at first, while it may still become plain values.
     elements: Option<Vec<Value>>,
     is_read: bool,
     is_written: bool,
+}
+
+/// One element of an array that becomes plain values.
+struct Element {
+    variable: ValueId,
+    initial: ValueId,
 }
 
 pub(super) fn run(function: &mut Function) -> bool {
@@ -32,14 +38,15 @@ pub(super) fn run(function: &mut Function) -> bool {
     let mut scattered = FxHashMap::default();
     let mut changed = false;
     for (&array, usage) in &arrays {
-        if let (Some(original), false) = (usage.original, usage.is_written) {
+        if let Some(original) = usage.original.filter(|_| !usage.is_written) {
             replaced.insert(array, original);
             changed = true;
-        } else if let (Some(elements), Some(ty)) =
-            (&usage.elements, function.ty(array).element().cloned())
+        } else if let Some(elements) = &usage.elements
+            && let Some(ty) = function.ty(array).element().cloned()
         {
-            let element = |value: &Value| {
-                (function.new_value(ty.clone()), function.new_constant(ty.clone(), value.clone()))
+            let element = |value: &Value| Element {
+                variable: function.new_value(ty.clone()),
+                initial: function.new_constant(ty.clone(), value.clone()),
             };
             scattered.insert(array, elements.iter().map(element).collect());
             changed = true;
@@ -64,7 +71,7 @@ fn find(function: &Function) -> IndexMap<ValueId, Usage> {
     }
     for block in function.blocks.values() {
         for inst in &block.insts {
-            let is_access = matches!(inst.op, Op::ArrayGet(_) | Op::ArraySet(_));
+            let is_access = inst.op.accesses_element();
             if is_access && let Some(usage) = arrays.get_mut(&inst.args[0]) {
                 usage.is_read |= !inst.results.is_empty();
                 usage.is_written |= inst.results.is_empty();
@@ -98,37 +105,30 @@ fn allocation(function: &Function, inst: &Inst) -> Option<Usage> {
     Some(Usage { original, elements, ..Usage::default() })
 }
 
-/// `arrays` has a variable and a first value for each element.
 fn scatter(
     function: &mut Function,
-    arrays: &FxHashMap<ValueId, Vec<(ValueId, ValueId)>>,
+    arrays: &FxHashMap<ValueId, Vec<Element>>,
     replaced: &mut Substitution,
 ) {
     let mut variables = Variables::default();
-    let mut early_reads: Vec<(ValueId, ValueId, BlockId)> = Vec::new();
-    for id in function.block_ids() {
-        let mut insts = std::mem::take(&mut function.blocks[id].insts);
-        insts.retain(|inst| {
-            if let Some(elements) = inst.results.first().and_then(|array| arrays.get(array)) {
-                elements
-                    .iter()
-                    .for_each(|&(variable, first)| variables.define(variable, id, first));
-                return false;
-            }
-            let Some(elements) = inst.args.first().and_then(|array| arrays.get(array)) else {
-                return true;
-            };
-            let (variable, _) =
-                elements[function.integer(inst.args[1]).unwrap_or_default() as usize];
-            match (inst.results.first(), variables.defined_in(variable, id)) {
-                (None, _) => variables.define(variable, id, inst.args[2]),
-                (Some(&result), Some(value)) => replaced.insert(result, value),
-                (Some(&result), None) => early_reads.push((result, variable, id)),
-            }
-            false
-        });
-        function.blocks[id].insts = insts;
-    }
+    let mut early_reads = Vec::new();
+    function.retain_insts(|function, block, inst| {
+        if let Some(elements) = inst.results.first().and_then(|array| arrays.get(array)) {
+            elements.iter().for_each(|it| variables.define(it.variable, block, it.initial));
+            return false;
+        }
+        let Some(elements) = inst.args.first().and_then(|array| arrays.get(array)) else {
+            return true;
+        };
+        let index = function.integer(inst.args[1]).expect("the array has only constant indexes");
+        let variable = elements[index as usize].variable;
+        match (inst.results.first(), variables.defined_in(variable, block)) {
+            (None, _) => variables.define(variable, block, inst.args[2]),
+            (Some(&result), Some(value)) => replaced.insert(result, value),
+            (Some(&result), None) => early_reads.push((result, variable, block)),
+        }
+        false
+    });
     let cfg = Cfg::new(function);
     for (result, variable, block) in early_reads {
         replaced.insert(result, variables.at_start(function, &cfg, variable, block));

@@ -2,17 +2,18 @@
 //! constant at every call or return, and results that only give back a parameter.
 
 use la_arena::ArenaMap;
+use udonc_program::Value;
 
 use crate::analysis::UseCounts;
-use crate::edit::{Substitution, retain_by_flags};
-use crate::{FuncId, Function, Module, Op, Terminator, ValueData, ValueId, ValueKind};
+use crate::edit::Substitution;
+use crate::{FuncId, Function, Module, Op, Terminator, ValueId, ValueKind};
 
 /// What is the same of one parameter at every call, or of one result at every return.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 enum Agreed {
     /// No value that matters.
     Nothing,
-    Constant(ValueData),
+    Constant(Value),
     Param(usize),
     Varies,
 }
@@ -29,57 +30,44 @@ pub(super) fn run(module: &mut Module, functions: &[FuncId]) -> Vec<FuncId> {
 }
 
 impl Agreed {
+    /// `param` is the position of `value` among the parameters, if that counts.
     fn meet(&mut self, function: &Function, value: ValueId, param: Option<usize>) {
-        let data = &function.values[value];
-        *self = match (&*self, &data.kind, param) {
-            (_, ValueKind::Undefined, _) => return,
-            (Agreed::Nothing, ValueKind::Constant(_), _) => Agreed::Constant(data.clone()),
-            (Agreed::Nothing, _, Some(index)) => Agreed::Param(index),
-            (Agreed::Param(old), _, Some(index)) if *old == index => return,
-            (
-                Agreed::Constant(ValueData { kind: ValueKind::Constant(old), .. }),
-                ValueKind::Constant(new),
-                _,
-            ) if old == new => {
-                return;
-            }
-            _ => Agreed::Varies,
+        let new = match &function.values[value].kind {
+            ValueKind::Undefined => return,
+            ValueKind::Constant(constant) => Agreed::Constant(constant.clone()),
+            ValueKind::Computed => param.map_or(Agreed::Varies, Agreed::Param),
         };
+        *self = if *self == Agreed::Nothing || *self == new { new } else { Agreed::Varies };
     }
 
     /// What stands in for `old`, unless it is still passed.
     fn stand_in(&self, function: &mut Function, old: ValueId, args: &[ValueId]) -> Option<ValueId> {
         match self {
             Agreed::Nothing => Some(function.new_undefined(function.ty(old).clone())),
-            Agreed::Constant(data) => Some(function.values.alloc(data.clone())),
+            Agreed::Constant(value) => {
+                Some(function.new_constant(function.ty(old).clone(), value.clone()))
+            }
             Agreed::Param(index) => Some(args[*index]),
             Agreed::Varies => None,
         }
     }
 }
 
-fn kept(agreed: &[Agreed]) -> Vec<bool> {
-    agreed.iter().map(|agreed| matches!(agreed, Agreed::Varies)).collect()
-}
-
+/// The functions that can lose a parameter or a result.
 fn plan(module: &Module, functions: &[FuncId]) -> ArenaMap<FuncId, Plan> {
     let mut plans = ArenaMap::new();
-    let mut used_results: ArenaMap<FuncId, Vec<bool>> = ArenaMap::new();
+    let mut returns = ArenaMap::new();
     for &id in functions {
         let function = &module.functions[id];
-        plans.insert(
-            id,
-            Plan {
-                params: vec![Agreed::Nothing; function.params().len()],
-                results: returned(function),
-            },
-        );
-        used_results.insert(id, vec![false; function.results.len()]);
+        let params = vec![Agreed::Nothing; function.params().len()];
+        plans.insert(id, Plan { params, results: vec![Agreed::Nothing; function.results.len()] });
+        returns.insert(id, returned(function));
     }
     let mut unused_params = Vec::new();
     for &id in functions {
         let function = &module.functions[id];
         let uses = UseCounts::new(function);
+        // A parameter that is only passed on to the same place in a recursive call is unused.
         let mut passed_on = vec![0; function.params().len()];
         for inst in function.insts() {
             let Op::Call(callee) = inst.op else { continue };
@@ -90,31 +78,18 @@ fn plan(module: &Module, functions: &[FuncId]) -> ArenaMap<FuncId, Plan> {
                     plans[callee].params[index].meet(function, arg, None);
                 }
             }
-            for (is_used, &result) in used_results[callee].iter_mut().zip(&inst.results) {
-                *is_used |= uses.of(result) > 0;
+            for index in (0..inst.results.len()).filter(|&index| uses.of(inst.results[index]) > 0) {
+                plans[callee].results[index] = returns[callee][index].clone();
             }
         }
-        let params = function.params().iter().enumerate();
-        unused_params.extend(
-            params
-                .filter(|&(index, &param)| uses.of(param) == passed_on[index])
-                .map(|(index, _)| (id, index)),
-        );
+        let is_unused = |&index: &usize| uses.of(function.params()[index]) == passed_on[index];
+        unused_params.extend((0..passed_on.len()).filter(is_unused).map(|index| (id, index)));
     }
     unused_params.into_iter().for_each(|(id, index)| plans[id].params[index] = Agreed::Nothing);
-    for (id, used) in used_results.iter() {
-        let results = plans[id].results.iter_mut().zip(used);
-        results.filter(|(_, is_used)| !**is_used).for_each(|(result, _)| *result = Agreed::Nothing);
-    }
     module.entries.iter().for_each(|entry| _ = plans.remove(entry.function));
-    for &id in functions {
-        if plans.get(id).is_some_and(|plan| {
-            !kept(&plan.params).into_iter().chain(kept(&plan.results)).any(|kept| !kept)
-        }) {
-            plans.remove(id);
-        }
-    }
-    plans
+    let drops_any =
+        |plan: &Plan| plan.params.iter().chain(&plan.results).any(|it| *it != Agreed::Varies);
+    plans.into_iter().filter(|(_, plan)| drops_any(plan)).collect()
 }
 
 fn returned(function: &Function) -> Vec<Agreed> {
@@ -122,11 +97,8 @@ fn returned(function: &Function) -> Vec<Agreed> {
     for block in function.blocks.values() {
         if let Terminator::Return(values) = &block.terminator {
             for (result, &value) in results.iter_mut().zip(values) {
-                result.meet(
-                    function,
-                    value,
-                    function.params().iter().position(|&param| param == value),
-                );
+                let param = function.params().iter().position(|&param| param == value);
+                result.meet(function, value, param);
             }
         }
     }
@@ -135,47 +107,50 @@ fn returned(function: &Function) -> Vec<Agreed> {
 
 fn rewrite(function: &mut Function, id: FuncId, plans: &ArenaMap<FuncId, Plan>) -> bool {
     let mut replaced = Substitution::default();
-    let mut shrink =
-        |function: &mut Function, values: &[ValueId], agreed: &[Agreed], args: &[ValueId]| {
-            let stays =
-                |(&old, agreed): (&ValueId, &Agreed)| match agreed.stand_in(function, old, args) {
-                    Some(new) => {
-                        replaced.insert(old, new);
-                        None
-                    }
-                    None => Some(old),
-                };
-            values.iter().zip(agreed).filter_map(stays).collect::<Vec<_>>()
-        };
-    let mut changed = plans.contains_idx(id);
-    for block in function.block_ids() {
-        let mut insts = std::mem::take(&mut function.blocks[block].insts);
-        for inst in &mut insts {
-            if let Op::Call(callee) = inst.op
-                && let Some(plan) = plans.get(callee)
-            {
-                inst.results = shrink(function, &inst.results, &plan.results, &inst.args).into();
-                inst.args = select(&inst.args, &plan.params).into();
-                changed = true;
+    let mut changed = false;
+    function.retain_insts(|function, _, inst| {
+        if let Op::Call(callee) = inst.op
+            && let Some(plan) = plans.get(callee)
+        {
+            replace_dropped(function, &inst.results, &plan.results, &inst.args, &mut replaced);
+            inst.results = select(&inst.results, &plan.results);
+            inst.args = select(&inst.args, &plan.params);
+            changed = true;
+        }
+        true
+    });
+    if let Some(plan) = plans.get(id) {
+        for block in function.blocks.values_mut() {
+            if let Terminator::Return(values) = &mut block.terminator {
+                *values = select(values, &plan.results);
             }
         }
-        let block = &mut function.blocks[block];
-        block.insts = insts;
-        if let (Terminator::Return(values), Some(plan)) = (&mut block.terminator, plans.get(id)) {
-            *values = select(values, &plan.results).into();
-        }
-    }
-    if let Some(plan) = plans.get(id) {
         let (entry, params) = (function.entry, function.params().to_vec());
-        function.blocks[entry].params = shrink(function, &params, &plan.params, &[]);
+        replace_dropped(function, &params, &plan.params, &[], &mut replaced);
+        function.blocks[entry].params = select(&params, &plan.params);
         function.results = select(&function.results, &plan.results);
+        changed = true;
     }
     replaced.apply(function);
     changed
 }
 
-fn select<T: Clone>(items: &[T], agreed: &[Agreed]) -> Vec<T> {
-    let mut items = items.to_vec();
-    retain_by_flags(&mut items, &kept(agreed));
-    items
+fn replace_dropped(
+    function: &mut Function,
+    values: &[ValueId],
+    agreed: &[Agreed],
+    args: &[ValueId],
+    replaced: &mut Substitution,
+) {
+    for (&old, agreed) in values.iter().zip(agreed) {
+        if let Some(new) = agreed.stand_in(function, old, args) {
+            replaced.insert(old, new);
+        }
+    }
+}
+
+/// The items that are still passed.
+fn select<T: Clone, C: FromIterator<T>>(items: &[T], agreed: &[Agreed]) -> C {
+    let kept = items.iter().zip(agreed).filter(|(_, agreed)| **agreed == Agreed::Varies);
+    kept.map(|(item, _)| item.clone()).collect()
 }

@@ -3,13 +3,12 @@
 //! A loop's counter is stepped last of all, when its old value is dead, so that both share a slot.
 
 use la_arena::ArenaMap;
-use rustc_hash::{FxHashMap, FxHashSet};
-use udonc_program::Reach;
+use rustc_hash::FxHashMap;
 
 use crate::analysis::{Definitions, cold_blocks};
+use crate::id_set::IdSet;
 use crate::{
-    BinaryOp, Block, BlockId, Cfg, Function, Inst, LoopId, Loops, Module, Op, Target, Terminator,
-    ValueId,
+    Block, BlockId, Cfg, Function, Inst, LoopId, Loops, Module, Op, Target, Terminator, ValueId,
 };
 
 /// How far up the dominator tree a common block for the uses is looked for.
@@ -48,22 +47,20 @@ pub(super) fn run(function: &mut Function, module: &Module) {
 fn split_edges(function: &mut Function) {
     let (cfg, definitions) = (Cfg::new(function), Definitions::new(function));
     for &block in cfg.reverse_postorder() {
+        if !matches!(function.blocks[block].terminator, Terminator::Branch { .. }) {
+            continue;
+        }
         let mut terminator = std::mem::take(&mut function.blocks[block].terminator);
-        let is_branch = matches!(terminator, Terminator::Branch { .. });
-        for edge in terminator.targets_mut().filter(|_| is_branch) {
+        for edge in terminator.targets_mut() {
             let sources = || edge.args.iter().filter_map(|&arg| definitions.inst(function, arg));
-            let is_count = |inst: &Inst| {
-                inst.op == Op::Binary(BinaryOp::Add)
-                    && inst.args.iter().any(|&arg| {
-                        !function.is_computed(arg)
-                            || definitions
-                                .block(arg)
-                                .is_some_and(|home| !cfg.dominates(edge.block, home))
-                    })
+            let is_invariant = |value| {
+                definitions.block(value).is_none_or(|home| !cfg.dominates(edge.block, home))
             };
-            if sources().next().is_some()
-                && !(cfg.dominates(edge.block, block) && sources().any(is_count))
-            {
+            let is_step = |inst: &Inst| {
+                inst.as_sum().is_some_and(|(a, b)| is_invariant(a) || is_invariant(b))
+            };
+            let is_counted = || cfg.dominates(edge.block, block) && sources().any(is_step);
+            if sources().next().is_some() && !is_counted() {
                 let terminator = Terminator::Jump(edge.clone());
                 *edge = Target::to(function.blocks.alloc(Block { terminator, ..Block::default() }));
             }
@@ -75,26 +72,22 @@ fn split_edges(function: &mut Function) {
 /// Loads that might need a copy if they lived longer, because their global is stored to, with the
 /// loop that each is in.
 fn volatile_loads(function: &Function, loops: &Loops) -> FxHashMap<ValueId, Option<LoopId>> {
-    let stores: FxHashSet<_> =
-        function.insts().map(|inst| inst.op).filter(|op| matches!(op, Op::Store(_))).collect();
-    let is_volatile =
-        |inst: &&Inst| matches!(inst.op, Op::Load(global) if stores.contains(&Op::Store(global)));
-    let blocks = function.blocks.iter();
-    blocks
-        .flat_map(|(id, block)| {
-            block
-                .insts
-                .iter()
-                .filter(is_volatile)
-                .map(move |load| (load.results[0], loops.innermost(id)))
-        })
-        .collect()
+    let mut stored = IdSet::default();
+    stored.extend(function.insts().filter_map(|inst| match inst.op {
+        Op::Store(global) => Some(global),
+        _ => None,
+    }));
+    let is_volatile = |inst: &&Inst| matches!(inst.op, Op::Load(global) if stored.contains(global));
+    let mut volatile = FxHashMap::default();
+    for (id, block) in function.blocks.iter() {
+        let loads = block.insts.iter().filter(is_volatile);
+        volatile.extend(loads.map(|load| (load.results[0], loops.innermost(id))));
+    }
+    volatile
 }
 
 fn is_movable(function: &Function, module: &Module, inst: &Inst) -> bool {
-    inst.results.len() == 1
-        && module.effects(function, inst).reach == Reach::Pure
-        && module.is_removable(function, inst)
+    inst.results.len() == 1 && module.is_pure(function, inst) && module.is_removable(function, inst)
 }
 
 struct Sinker<'a> {
@@ -102,7 +95,7 @@ struct Sinker<'a> {
     function: &'a mut Function,
     cfg: &'a Cfg,
     loops: Loops,
-    cold: ArenaMap<BlockId, ()>,
+    cold: IdSet<BlockId>,
     volatile: FxHashMap<ValueId, Option<LoopId>>,
     /// The blocks that use each value, among the instructions placed so far.
     users: ArenaMap<ValueId, Vec<BlockId>>,
@@ -126,7 +119,7 @@ impl Sinker<'_> {
     fn sink(&mut self, inst: Inst, home: BlockId, users: &[BlockId]) {
         let lowest = self.lowest_block(home, users).unwrap_or(home);
         if inst.args.iter().any(|arg| self.volatile.get(arg) == Some(&self.loops.innermost(home))) {
-            return self.put(inst, if self.cold.contains_idx(lowest) { lowest } else { home });
+            return self.put(inst, if self.cold.contains(lowest) { lowest } else { home });
         }
         let Some(arms) = self.using_arms(lowest, users) else { return self.put(inst, lowest) };
         let old = inst.results[0];
@@ -172,16 +165,14 @@ impl Sinker<'_> {
                 let is_arm = |&arm: &BlockId| {
                     self.cfg.sole_predecessor(arm).is_some() && self.cfg.dominates(arm, user)
                 };
-                arms.push(
-                    self.cfg.successors(block).find(is_arm).filter(|_| arms.len() < MAX_COPIES)?,
-                );
+                let arm = self.cfg.successors(block).find(is_arm);
+                arms.push(arm.filter(|_| arms.len() < MAX_COPIES)?);
             }
         }
-        let is_spared = |arm: BlockId| !arms.contains(&arm) && !self.cold.contains_idx(arm);
-        let is_cold = |arm: &BlockId| self.cold.contains_idx(*arm);
-        (!arms.is_empty()
-            && (self.cfg.successors(block).any(is_spared) || arms.iter().any(is_cold)))
-        .then_some(arms)
+        let is_spared = |arm: BlockId| !arms.contains(&arm) && !self.cold.contains(arm);
+        let pays = self.cfg.successors(block).any(is_spared)
+            || arms.iter().any(|&arm| self.cold.contains(arm));
+        (pays && !arms.is_empty()).then_some(arms)
     }
 }
 

@@ -6,7 +6,8 @@ use udonc_program::Type;
 use crate::analysis::{Definitions, UseCounts, Walk};
 use crate::integer::Range;
 use crate::{
-    Block, BlockId, Cfg, Comparison, Function, LocationId, Module, Op, Target, Terminator, ValueId,
+    Block, BlockId, Cfg, Comparison, Function, Inst, LocationId, Module, Op, Target, Terminator,
+    ValueId,
 };
 
 /// The shortest chain of tests that a table beats, and how much longer it must be to pay for a
@@ -15,6 +16,8 @@ const MIN_CHAIN: usize = 4;
 const CONVERSION_TESTS: usize = 2;
 /// The widest range whose every number is given a case.
 const MAX_COMPLETED: i128 = 256;
+/// How many of those numbers each case after the first pays for.
+const NUMBERS_PER_CASE: i128 = 16;
 
 /// A branch on whether a value is a constant.
 struct Test {
@@ -32,33 +35,42 @@ pub(super) fn form(function: &mut Function) -> bool {
     let mut changed = false;
     for &block in cfg.reverse_postorder() {
         let Some(first) = test(function, &definitions, block) else { continue };
+        let Test { mut value, location, .. } = first;
         let (mut cases, mut default) = (IndexMap::from([(first.case, first.equal)]), first.unequal);
         let mut links = Vec::new();
-        while let Block { params, insts, terminator } = &function.blocks[default.block]
-            && cfg.sole_predecessor(default.block).is_some()
-            && params.is_empty()
-            && insts.iter().all(|inst| matches!(*inst.results, [only] if terminator.operands() == [only] && uses.of(only) == 1))
-            && let Some(next) = test(function, &definitions, default.block).filter(|next| next.value == first.value)
+        while cfg.sole_predecessor(default.block).is_some()
+            && only_tests(&function.blocks[default.block], &uses)
+            && let Some(next) = test(function, &definitions, default.block)
+            && next.value == value
         {
             links.push(default.block);
             cases.entry(next.case).or_insert(next.equal);
             default = next.unequal;
         }
-        let is_narrow = *function.ty(first.value) != Type::Int32;
-        if cases.len() >= MIN_CHAIN + CONVERSION_TESTS * usize::from(is_narrow) {
-            let mut value = first.value;
-            if is_narrow {
-                value = function.append(block, Op::Convert, &[value], Type::Int32, first.location);
-            }
-            function.blocks[block].terminator =
-                Terminator::Switch { value, cases: cases.into_iter().collect(), default };
-            links
-                .into_iter()
-                .for_each(|link| function.blocks[link].terminator = Terminator::Unreachable);
-            changed = true;
+        let is_narrow = *function.ty(value) != Type::Int32;
+        if cases.len() < MIN_CHAIN + CONVERSION_TESTS * usize::from(is_narrow) {
+            continue;
         }
+        if is_narrow {
+            value = function.append(block, Op::Convert, &[value], Type::Int32, location);
+        }
+        let cases = cases.into_iter().collect();
+        function.blocks[block].terminator = Terminator::Switch { value, cases, default };
+        for link in links {
+            function.blocks[link].terminator = Terminator::Unreachable;
+        }
+        changed = true;
     }
     changed
+}
+
+/// Whether the block defines nothing but the condition of its own branch.
+fn only_tests(block: &Block, uses: &UseCounts) -> bool {
+    let is_condition = |inst: &Inst| match *inst.results {
+        [result] => block.terminator.operands() == [result] && uses.of(result) == 1,
+        _ => false,
+    };
+    block.params.is_empty() && block.insts.iter().all(is_condition)
 }
 
 fn test(function: &Function, definitions: &Definitions, block: BlockId) -> Option<Test> {
@@ -89,7 +101,8 @@ pub(super) fn complete(function: &mut Function, module: &Module) -> bool {
     Walk::new(module, function, &cfg).run(module, function, |facts, block| {
         if let Terminator::Switch { value, cases, .. } = &function.blocks[block].terminator
             && let Some(range) = facts.range(function, *value)
-            && range.high - range.low < MAX_COMPLETED.min(16 * (cases.len() as i128 - 1))
+            && range.high - range.low
+                < MAX_COMPLETED.min(NUMBERS_PER_CASE * (cases.len() as i128 - 1))
         {
             found.push((block, range));
         }

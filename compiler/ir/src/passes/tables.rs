@@ -4,11 +4,12 @@
 use la_arena::ArenaMap;
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
-use udonc_program::{Array, Reach, Type, Value};
+use udonc_program::{Array, Type, Value};
 
 use super::Budget;
 use crate::analysis::{Definitions, Facts, UseCounts, Walk};
 use crate::evaluate::Evaluator;
+use crate::id_set::IdSet;
 use crate::integer::Range;
 use crate::{Bounds, Cfg, Function, Inst, Loops, Module, Op, ValueId};
 
@@ -32,32 +33,26 @@ struct Chain {
 pub(super) fn run(
     function: &mut Function,
     module: &Module,
-    (tables, evaluator): (&mut Tables, &mut Evaluator),
+    tables: &mut Tables,
+    evaluator: &mut Evaluator,
     heat: u32,
     budget: &mut Budget,
 ) -> bool {
     let mut lookups = ArenaMap::new();
-    let mut absorbed = ArenaMap::new();
+    let mut absorbed = IdSet::default();
     for chain in find(function, module, heat).into_iter().rev() {
         let result = chain.insts[0].results[0];
-        if !absorbed.contains_idx(result)
+        if !absorbed.contains(result)
             && let Some(elements) = tabulate(function, module, evaluator, &chain)
             && (tables.0.contains_key(&elements)
                 || budget.spend(elements.len() / ELEMENTS_PER_INST, chain.heat))
         {
             let ty = function.ty(result);
-            let table = tables
-                .0
-                .entry(elements)
-                .or_insert_with_key(|elements| Array::from_values(ty, elements.iter().cloned()));
-            lookups.insert(
-                result,
-                smallvec![
-                    function.new_constant(ty.array_of(), Value::Array(table.clone())),
-                    chain.index
-                ],
-            );
-            absorbed.extend(chain.insts.iter().map(|inst| (inst.results[0], ())));
+            let new = |elements: &Vec<Value>| Array::from_values(ty, elements.iter().cloned());
+            let table = tables.0.entry(elements).or_insert_with_key(new);
+            let table = function.new_constant(ty.array_of(), Value::Array(table.clone()));
+            lookups.insert(result, smallvec![table, chain.index]);
+            absorbed.extend(chain.insts.iter().map(|inst| inst.results[0]));
         }
     }
     for inst in function.blocks.values_mut().flat_map(|block| &mut block.insts) {
@@ -65,7 +60,7 @@ pub(super) fn run(
             (inst.op, inst.args) = (Op::ArrayGet(Bounds::Known), args);
         }
     }
-    absorbed.iter().next().is_some()
+    !absorbed.is_empty()
 }
 
 fn find(function: &Function, module: &Module, heat: u32) -> Vec<Chain> {
@@ -86,9 +81,9 @@ fn find(function: &Function, module: &Module, heat: u32) -> Vec<Chain> {
         if walk.enter(function, block) {
             let heat = heat + finder.loops.depth(block);
             for inst in &function.blocks[block].insts {
-                chains.extend(
-                    (heat > 0).then(|| finder.longest_chain(&walk.facts, inst, heat)).flatten(),
-                );
+                if heat > 0 {
+                    chains.extend(finder.longest_chain(&walk.facts, inst, heat));
+                }
                 walk.facts.learn(module, function, inst);
             }
             walk.leave(function, block);
@@ -107,26 +102,19 @@ struct Finder<'a> {
 
 impl Finder<'_> {
     fn longest_chain(&self, facts: &Facts, last: &Inst, heat: u32) -> Option<Chain> {
-        let links =
-            std::iter::successors(self.variable(last).map(|value| (last, value)), |&(_, value)| {
-                let inst = self
-                    .definitions
-                    .inst(self.function, value)
-                    .filter(|_| self.uses.of(value) == 1)?;
-                Some((inst, self.variable(inst)?))
-            });
-        let links: Vec<_> = links.take(MAX_CHAIN).collect();
-        (1..links.len()).rev().find_map(|length| {
-            let index = links[length].1;
-            let range =
-                facts.range(self.function, index).filter(|&range| INDEXES.includes(range))?;
-            let insts = links[..=length].iter().map(|&(inst, _)| inst.clone());
-            (*self.function.ty(index) == Type::Int32).then(|| Chain {
-                insts: insts.collect(),
-                index,
-                range,
-                heat,
-            })
+        let link = |inst| Some((inst, self.variable(inst)?));
+        let earlier = |&(_, value): &(&Inst, ValueId)| {
+            link(self.definitions.inst(self.function, value).filter(|_| self.uses.of(value) == 1)?)
+        };
+        let links: Vec<_> = std::iter::successors(link(last), earlier).take(MAX_CHAIN).collect();
+        (2..=links.len()).rev().find_map(|length| {
+            let (_, index) = links[length - 1];
+            let range = facts.range(self.function, index)?;
+            if *self.function.ty(index) != Type::Int32 || !INDEXES.includes(range) {
+                return None;
+            }
+            let insts = links[..length].iter().map(|&(inst, _)| inst.clone()).collect();
+            Some(Chain { insts, index, range, heat })
         })
     }
 
@@ -135,8 +123,9 @@ impl Finder<'_> {
         let mut computed =
             inst.args.iter().copied().filter(|&arg| self.function.constant(arg).is_none());
         let value = computed.next().filter(|&value| computed.all(|other| other == value))?;
-        let is_plain = matches!(*inst.results, [result] if self.function.ty(result).primitive_size().is_some());
-        let is_pure = self.module.effects(self.function, inst).reach == Reach::Pure;
+        let &[result] = inst.results.as_slice() else { return None };
+        let is_plain = self.function.ty(result).primitive_size().is_some();
+        let is_pure = self.module.is_pure(self.function, inst);
         (is_plain && is_pure && self.module.is_removable(self.function, inst)).then_some(value)
     }
 }
@@ -147,18 +136,14 @@ fn tabulate(
     evaluator: &mut Evaluator,
     chain: &Chain,
 ) -> Option<Vec<Value>> {
-    let mut element = |index: i128| {
-        chain.insts.iter().rev().try_fold(
-            Value::Int32(index.max(chain.range.low) as i32),
-            |value, inst| {
-                let args: Vec<_> = inst
-                    .args
-                    .iter()
-                    .map(|&arg| function.constant(arg).unwrap_or(&value).clone())
-                    .collect();
-                evaluator.evaluate(module, function, inst, &args).ok()?.pop()
-            },
-        )
+    let mut apply = |value: Value, inst: &Inst| {
+        let operand = |&arg: &ValueId| function.constant(arg).unwrap_or(&value).clone();
+        let args: Vec<_> = inst.args.iter().map(operand).collect();
+        evaluator.evaluate(module, function, inst, &args).ok()?.pop()
     };
-    (0..=chain.range.high).map(&mut element).collect()
+    // The elements below the range are never read, and the chain might fail on their indexes.
+    let indexes = (0..=chain.range.high).map(|index| index.max(chain.range.low) as i32);
+    indexes
+        .map(|index| chain.insts.iter().rev().try_fold(Value::Int32(index), &mut apply))
+        .collect()
 }

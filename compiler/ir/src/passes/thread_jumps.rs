@@ -10,8 +10,15 @@ use crate::{BlockId, Cfg, Function, Loops, Module, Target, Terminator};
 /// The most instructions that are copied to save a branch.
 const MAX_COPIED: usize = 8;
 
-/// The edges that take each way out of each block, as their sources and indexes.
-type Threads = IndexMap<(BlockId, usize), Vec<(BlockId, usize)>>;
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Edge {
+    source: BlockId,
+    /// Among the source's targets.
+    position: usize,
+}
+
+/// For an edge out of a block, the edges into that block that are sure to take it.
+type Threads = IndexMap<Edge, Vec<Edge>>;
 
 pub(super) fn run(function: &mut Function, module: &Module) -> bool {
     let threads = find(function, module);
@@ -20,16 +27,16 @@ pub(super) fn run(function: &mut Function, module: &Module) -> bool {
     }
     // All the copies are made first, as redirecting changes blocks that may be copied too.
     let mut copier = Copier::default();
-    let mut copy = |&(block, way): &(BlockId, usize)| {
-        let copy = copier.copy(function, &[block])[0];
+    let mut copy = |out: &Edge| {
+        let copy = copier.copy(function, &[out.source])[0];
         let terminator = &mut function.blocks[copy].terminator;
-        *terminator = Terminator::Jump(terminator.target(way).clone());
+        *terminator = Terminator::Jump(terminator.target(out.position).clone());
         copy
     };
     let copies: Vec<_> = threads.keys().map(&mut copy).collect();
     for (edges, copy) in threads.values().zip(copies) {
-        for &(source, index) in edges {
-            function.blocks[source].terminator.target_mut(index).block = copy;
+        for &Edge { source, position } in edges {
+            function.blocks[source].terminator.target_mut(position).block = copy;
         }
     }
     copier.finish(function);
@@ -58,26 +65,30 @@ fn find(function: &Function, module: &Module) -> Threads {
         !(loops.is_header(block) && stays)
     };
     Walk::without_trends(&cfg).run(module, function, |facts, source| {
-        for (index, (condition, target)) in edges(&function.blocks[source].terminator).enumerate() {
+        for (position, (condition, target)) in
+            edges(&function.blocks[source].terminator).enumerate()
+        {
             if is_candidate(target.block)
-                && let Some(way) =
-                    way_out(function, module, &cfg, facts, (source, condition, target))
+                && let Some(way) = way_out(function, module, &cfg, facts, source, condition, target)
                 && keeps_loops(target.block, way)
             {
-                threads.entry((target.block, way)).or_default().push((source, index));
+                let out = Edge { source: target.block, position: way };
+                threads.entry(out).or_default().push(Edge { source, position });
             }
         }
     });
     threads
 }
 
-/// Runs the target in thought, as reached by this edge.
+/// The position of the edge by which the target is left, if coming by this edge settles it.
 fn way_out(
     function: &Function,
     module: &Module,
     cfg: &Cfg,
     facts: &mut Facts,
-    (source, condition, target): (BlockId, Condition, &Target),
+    source: BlockId,
+    condition: Condition,
+    target: &Target,
 ) -> Option<usize> {
     let block = &function.blocks[target.block];
     let scope = facts.scope();

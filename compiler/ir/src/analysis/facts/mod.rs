@@ -105,13 +105,9 @@ impl Facts {
             let is_boolean = !is_integral(function.ty(value));
             match (op, args) {
                 (Op::Compare(comparison), &[a, b]) => {
-                    let order = Order::of(comparison);
-                    self.assume_order(
-                        function,
-                        a,
-                        b,
-                        if number == 1 { order } else { order.complement() },
-                    );
+                    let if_true = Order::of(comparison);
+                    let order = if number == 1 { if_true } else { if_true.complement() };
+                    self.assume_order(function, a, b, order);
                 }
                 (Op::Not, &[a]) => pending.push((a, Range::only(1 - number))),
                 (Op::Binary(BinaryOp::And), &[a, b]) if is_boolean && number == 1 => {
@@ -143,6 +139,7 @@ impl Facts {
         }
     }
 
+    /// Learns what follows for `value` from its standing in `order` to `other`.
     fn bound(
         &mut self,
         function: &Function,
@@ -152,7 +149,8 @@ impl Facts {
         of_other: Range,
     ) {
         let Some(mut range) = self.range(function, value) else { return };
-        let gap = i128::from(order.and(Order::EQUAL) != Order::EQUAL);
+        let is_unequal = !Order::EQUAL.implies(order);
+        let gap = i128::from(is_unequal);
         if order.implies(Order::AT_MOST) {
             range.high = of_other.high - gap;
             if function.is_computed(value) && function.is_computed(other) {
@@ -163,7 +161,7 @@ impl Facts {
         if order.implies(Order::AT_LEAST) {
             range.low = of_other.low + gap;
         }
-        if let (1, Some(excluded)) = (gap, of_other.single()) {
+        if is_unequal && let Some(excluded) = of_other.single() {
             range = range.without(excluded);
         }
         self.narrow(function, value, range);
@@ -183,6 +181,7 @@ impl Facts {
         if a < b { order } else { order.reversed() }
     }
 
+    /// What follows from at most `length` steps through the upper bounds of `a`.
     fn chained_order(&self, a: ValueId, b: ValueId, length: u32) -> Order {
         let bounds = self.upper_bounds.get(&a).filter(|_| length > 0).into_iter().flatten();
         bounds.rev().take(BOUNDS_TRIED).fold(Order::ORDERED, |known, &middle| {
@@ -192,11 +191,8 @@ impl Facts {
                 return known;
             }
             let first = self.recorded_order(a, middle).and(Order::ORDERED);
-            known.and(if first == Order::LESS || rest == Order::LESS {
-                Order::LESS
-            } else {
-                Order::AT_MOST
-            })
+            let is_strict = first == Order::LESS || rest == Order::LESS;
+            known.and(if is_strict { Order::LESS } else { Order::AT_MOST })
         })
     }
 

@@ -8,13 +8,16 @@ use crate::integer::Range;
 pub(crate) struct Order(u8);
 
 impl Order {
-    pub(crate) const LESS: Order = Order(1);
-    pub(crate) const EQUAL: Order = Order(2);
-    pub(crate) const AT_MOST: Order = Order(3);
-    pub(crate) const GREATER: Order = Order(4);
-    pub(crate) const AT_LEAST: Order = Order(6);
-    pub(crate) const ORDERED: Order = Order(7);
-    pub(crate) const ANY: Order = Order(15);
+    const NONE: Order = Order(0);
+    pub(crate) const LESS: Order = Order(0b0001);
+    pub(crate) const EQUAL: Order = Order(0b0010);
+    pub(crate) const GREATER: Order = Order(0b0100);
+    const UNORDERED: Order = Order(0b1000);
+
+    pub(crate) const AT_MOST: Order = Order::LESS.or(Order::EQUAL);
+    pub(crate) const AT_LEAST: Order = Order::GREATER.or(Order::EQUAL);
+    pub(crate) const ORDERED: Order = Order::AT_MOST.or(Order::GREATER);
+    pub(crate) const ANY: Order = Order::ORDERED.or(Order::UNORDERED);
 
     /// The outcomes for which `comparison` is true.
     pub(crate) fn of(comparison: Comparison) -> Order {
@@ -30,7 +33,8 @@ impl Order {
 
     pub(crate) fn between(a: Range, b: Range) -> Order {
         let overlap = a.low <= b.high && b.low <= a.high;
-        Order(u8::from(a.low < b.high) | u8::from(overlap) << 1 | u8::from(a.high > b.low) << 2)
+        let (less, greater) = (a.low < b.high, a.high > b.low);
+        Order::LESS.when(less).or(Order::EQUAL.when(overlap)).or(Order::GREATER.when(greater))
     }
 
     pub(crate) fn complement(self) -> Order {
@@ -39,7 +43,17 @@ impl Order {
 
     /// The same relation, seen from the other value.
     pub(crate) fn reversed(self) -> Order {
-        Order(self.0 & 0b1010 | (self.0 & 1) << 2 | (self.0 & 4) >> 2)
+        self.and(Order::EQUAL.or(Order::UNORDERED))
+            .or(Order::LESS.when(Order::GREATER.implies(self)))
+            .or(Order::GREATER.when(Order::LESS.implies(self)))
+    }
+
+    fn when(self, is_possible: bool) -> Order {
+        if is_possible { self } else { Order::NONE }
+    }
+
+    const fn or(self, other: Order) -> Order {
+        Order(self.0 | other.0)
     }
 
     pub(crate) fn and(self, other: Order) -> Order {
@@ -56,30 +70,5 @@ impl Order {
         [(wanted, true), (wanted.complement(), false)]
             .into_iter()
             .find_map(|(outcomes, answer)| self.implies(outcomes).then_some(answer))
-    }
-}
-
-impl Comparison {
-    /// The opposite test. For floats that holds only of `Eq` and `Ne`, because of NaN.
-    pub fn negated(self) -> Comparison {
-        match self {
-            Comparison::Eq => Comparison::Ne,
-            Comparison::Ne => Comparison::Eq,
-            Comparison::Lt => Comparison::Ge,
-            Comparison::Le => Comparison::Gt,
-            Comparison::Gt => Comparison::Le,
-            Comparison::Ge => Comparison::Lt,
-        }
-    }
-
-    /// The same test with its operands exchanged.
-    pub(crate) fn swapped(self) -> Comparison {
-        match self {
-            Comparison::Eq | Comparison::Ne => self,
-            Comparison::Lt => Comparison::Gt,
-            Comparison::Le => Comparison::Ge,
-            Comparison::Gt => Comparison::Lt,
-            Comparison::Ge => Comparison::Le,
-        }
     }
 }

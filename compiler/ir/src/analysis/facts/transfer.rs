@@ -24,7 +24,9 @@ impl Facts {
                 self.set_length(array, length);
             }
             (Op::ArrayClone, &[original], &[array]) => {
-                self.length(original).into_iter().for_each(|length| self.set_length(array, length));
+                if let Some(length) = self.length(original) {
+                    self.set_length(array, length);
+                }
             }
             (Op::ArrayGet(_) | Op::ArraySet(_), &[array, index, ..], _) => {
                 let most = self.length_range(function, array).high;
@@ -78,8 +80,8 @@ impl Facts {
         if op == BinaryOp::Sub {
             let order = self.order(function, a, b);
             if order.implies(Order::AT_LEAST) {
-                exact =
-                    exact.intersection(Range::new((order == Order::GREATER).into(), exact.high));
+                let least = i128::from(order == Order::GREATER);
+                exact = exact.intersection(Range::new(least, exact.high));
             }
         }
         Range::of_type(ty)?.includes(exact).then_some(exact)
@@ -92,10 +94,7 @@ impl Facts {
         };
         match function.constant(original) {
             Some(Value::Array(array)) => Range::only(array.len() as i128),
-            _ => self
-                .length(array)
-                .and_then(|length| self.range(function, length))
-                .unwrap_or(LENGTHS),
+            _ => self.length(array).and_then(|it| self.range(function, it)).unwrap_or(LENGTHS),
         }
     }
 

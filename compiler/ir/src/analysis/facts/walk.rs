@@ -7,6 +7,7 @@ use la_arena::ArenaMap;
 use smallvec::SmallVec;
 
 use super::{Facts, Order, Scope};
+use crate::id_set::IdSet;
 use crate::integer::Range;
 use crate::{BlockId, Cfg, Function, Module, Op, Target, Terminator, ValueId};
 
@@ -69,10 +70,11 @@ impl Facts {
 pub(crate) struct Walk<'a> {
     pub(crate) facts: Facts,
     cfg: &'a Cfg,
+    /// The current block and its dominators, each with the facts that it has added.
     open: Vec<(BlockId, Scope)>,
-    seen: ArenaMap<BlockId, ()>,
+    seen: IdSet<BlockId>,
     arrivals: ArenaMap<BlockId, Arrivals>,
-    /// By the earlier walk, and by this one.
+    /// What the earlier walk observed.
     assumed: ArenaMap<ValueId, Trend>,
     observed: ArenaMap<ValueId, Trend>,
 }
@@ -108,7 +110,7 @@ impl<'a> Walk<'a> {
             facts: Facts::default(),
             cfg,
             open: Vec::new(),
-            seen: ArenaMap::new(),
+            seen: IdSet::default(),
             arrivals: ArenaMap::new(),
             assumed: ArenaMap::new(),
             observed: ArenaMap::new(),
@@ -144,7 +146,7 @@ impl<'a> Walk<'a> {
         let is_loop = self.unseen_predecessors(block).next().is_some();
         let is_irreducible =
             self.unseen_predecessors(block).any(|from| !self.cfg.dominates(block, from));
-        self.seen.insert(block, ());
+        self.seen.insert(block);
         while let Some((_, scope)) = self.open.pop_if(|(top, _)| !self.cfg.dominates(*top, block)) {
             self.facts.close(scope);
         }
@@ -180,7 +182,7 @@ impl<'a> Walk<'a> {
             if !target.args.is_empty() {
                 self.facts.assume(function, condition);
             }
-            if self.seen.contains_idx(target.block) {
+            if self.seen.contains(target.block) {
                 self.observe_trends(function, target);
             } else {
                 self.arrive(function, condition, target);
@@ -190,7 +192,7 @@ impl<'a> Walk<'a> {
     }
 
     fn unseen_predecessors(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
-        self.cfg.predecessors(block).filter(|&from| !self.seen.contains_idx(from))
+        self.cfg.predecessors(block).filter(|&from| !self.seen.contains(from))
     }
 
     fn arrive(&mut self, function: &Function, condition: Condition, target: &Target) {

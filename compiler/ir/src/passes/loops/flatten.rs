@@ -35,8 +35,10 @@ fn outer_round(
     for (&first, &next) in entry.args.iter().zip(&back.args) {
         let index =
             header.params.iter().position(|&param| param == first && uses.of(param) == 1)?;
-        args[index] =
-            Some(next).filter(|&next| outer.edge(function, outer.latch).args[index] == next)?;
+        if outer.edge(function, outer.latch).args[index] != next {
+            return None;
+        }
+        args[index] = next;
     }
     (!back.args.is_empty()).then_some(Target { block: outer.header, args })
 }

@@ -9,7 +9,10 @@ use udonc_program::{Failure, Reach};
 use super::{Nest, Shape};
 use crate::analysis::{Aliases, Clobbers, Place, Summaries, UseCounts};
 use crate::integer::is_integral;
-use crate::{BinaryOp, BlockId, Bounds, Function, Inst, Module, Op, ValueId};
+use crate::{BlockId, Bounds, Function, Inst, Module, Op, ValueId};
+
+/// How many instructions back the inner sum of a regrouping is looked for.
+const MAX_SUM_DISTANCE: usize = 4;
 
 pub(in crate::passes) fn run(
     function: &mut Function,
@@ -40,15 +43,16 @@ struct Hoister<'a> {
 impl Hoister<'_> {
     fn hoist(&mut self, shape: &Shape) {
         let mut clobbers = Clobbers::default();
-        shape
-            .insts(self.function)
-            .for_each(|inst| self.aliases.add(&mut clobbers, self.function, inst));
+        for inst in shape.insts(self.function) {
+            self.aliases.add(&mut clobbers, self.function, inst);
+        }
         if clobbers.everything
             && shape.insts(self.function).any(|inst| matches!(inst.op, Op::Call(_)))
         {
             // Saving a value around a recursive call costs more than computing it again.
             return;
         }
+        // Whether nothing so far can be seen to happen, or leave the loop other than by a halt.
         let mut is_sure = true;
         for &block in shape.blocks {
             // The rest of an inner cycle may come later in this order, and yet run first.
@@ -86,9 +90,10 @@ impl Hoister<'_> {
     }
 
     fn is_invariant(&self, shape: &Shape, value: ValueId) -> bool {
-        self.moved
-            .get(value)
-            .map_or_else(|| shape.is_invariant(value), |&block| !shape.contains(block))
+        match self.moved.get(value) {
+            Some(&block) => !shape.contains(block),
+            None => shape.is_invariant(value),
+        }
     }
 
     /// A guard that it passes on the way would have halted too, so now it must fail by itself.
@@ -103,9 +108,7 @@ impl Hoister<'_> {
     /// Makes `(x + a) + b` into `x + (a + b)`, where only `x` changes.
     fn regroup(&mut self, shape: &Shape, inst: &mut Inst, earlier: &[Inst]) {
         let split = |sum: &Inst| {
-            let (Op::Binary(BinaryOp::Add), &[a, b]) = (sum.op, sum.args.as_slice()) else {
-                return None;
-            };
+            let (a, b) = sum.as_sum()?;
             match (self.is_invariant(shape, a), self.is_invariant(shape, b)) {
                 (false, true) => Some((a, b)),
                 (true, false) => Some((b, a)),
@@ -115,15 +118,15 @@ impl Hoister<'_> {
         if let Some((inner, b)) = split(inst)
             && is_integral(self.function.ty(inner))
             && self.uses.of(inner) == 1
-            && let Some((x, a)) =
-                earlier.iter().rev().take(4).find(|sum| *sum.results == [inner]).and_then(split)
+            && let Some((x, a)) = earlier
+                .iter()
+                .rev()
+                .take(MAX_SUM_DISTANCE)
+                .find(|sum| *sum.results == [inner])
+                .and_then(split)
         {
-            let sum = self.function.new_inst(
-                inst.op,
-                &[a, b],
-                self.function.ty(x).clone(),
-                inst.location,
-            );
+            let ty = self.function.ty(x).clone();
+            let sum = self.function.new_inst(inst.op, &[a, b], ty, inst.location);
             inst.args.copy_from_slice(&[x, sum.results[0]]);
             self.move_out(shape, sum);
         }

@@ -34,19 +34,11 @@ impl Shape<'_> {
         let (entry, back) = (self.edge(function, self.preheader), self.edge(function, self.latch));
         let counter = |(index, &value): (usize, &ValueId)| {
             let next = back.args[index];
-            let inst = self.nest.definitions.inst(function, next)?;
-            let (Op::Binary(BinaryOp::Add), &[a, b]) = (inst.op, inst.args.as_slice()) else {
-                return None;
-            };
-            let step = if a == value { b } else { Some(a).filter(|_| b == value)? };
-            (*function.ty(value) == Type::Int32 && self.is_invariant(step)).then_some(Counter {
-                index,
-                value,
-                first: entry.args[index],
-                step,
-                next,
-                location: inst.location,
-            })
+            let sum = self.nest.definitions.inst(function, next)?;
+            let step = sum.other_operand(value).filter(|_| sum.op == Op::Binary(BinaryOp::Add))?;
+            let (first, location) = (entry.args[index], sum.location);
+            let counts = *function.ty(value) == Type::Int32 && self.is_invariant(step);
+            counts.then_some(Counter { index, value, first, step, next, location })
         };
         function.blocks[self.header].params.iter().enumerate().filter_map(counter).collect()
     }
@@ -54,8 +46,7 @@ impl Shape<'_> {
     /// The limit that the branch at the end of `block` sets.
     pub(super) fn limit(&self, function: &Function, block: BlockId) -> Option<Limit> {
         let (condition, stays_on) = self.exit_test(function, block)?;
-        let inst = self.nest.definitions.inst(function, condition)?;
-        let (Op::Compare(test), &[a, b]) = (inst.op, inst.args.as_slice()) else { return None };
+        let (test, a, b) = self.nest.definitions.inst(function, condition)?.as_comparison()?;
         let test = if stays_on { test } else { test.negated() };
         let (tested, relation, bound) =
             if self.is_invariant(b) { (a, test, b) } else { (b, test.swapped(), a) };

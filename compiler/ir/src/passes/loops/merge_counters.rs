@@ -1,5 +1,7 @@
 //! Expresses a counter by another that takes the same steps, as those of `enumerate` and `zip` do.
 
+use udonc_program::Type;
+
 use super::Nest;
 use crate::BinaryOp::{Add, Sub};
 use crate::edit::Substitution;
@@ -20,15 +22,10 @@ pub(in crate::passes) fn run(function: &mut Function, module: &Module) -> bool {
     }
     let mut replaced = Substitution::default();
     for (shape, leader, follower) in &merges {
-        let (ty, location) = (function.ty(leader.value).clone(), follower.location);
-        let lead = function.append(
-            shape.preheader,
-            Op::Binary(Sub),
-            &[follower.first, leader.first],
-            ty.clone(),
-            location,
-        );
-        let sum = function.new_inst(Op::Binary(Add), &[leader.value, lead], ty, location);
+        let (firsts, location) = ([follower.first, leader.first], follower.location);
+        let lead =
+            function.append(shape.preheader, Op::Binary(Sub), &firsts, Type::Int32, location);
+        let sum = function.new_inst(Op::Binary(Add), &[leader.value, lead], Type::Int32, location);
         replaced.insert(follower.value, sum.results[0]);
         function.blocks[shape.header].insts.insert(0, sum);
     }

@@ -50,8 +50,9 @@ impl Nest {
             let header = found.header;
             let entries: Vec<_> =
                 cfg.predecessors(header).filter(|&from| !cfg.dominates(header, from)).collect();
-            if !matches!(*entries, [only] if matches!(function.blocks[only].terminator, Terminator::Jump(_)))
-            {
+            let is_preheader =
+                |block: BlockId| matches!(function.blocks[block].terminator, Terminator::Jump(_));
+            if !matches!(*entries, [only] if is_preheader(only)) {
                 funnel(function, &entries, header);
             }
             let is_latch = |block| {
@@ -91,6 +92,7 @@ impl Nest {
     }
 }
 
+/// Makes the edges from `sources` meet in a new block before the header.
 fn funnel(function: &mut Function, sources: &[BlockId], header: BlockId) {
     let forwarder = function.new_forwarder(header);
     sources.iter().for_each(|&source| function.redirect(source, header, forwarder));
@@ -103,6 +105,11 @@ impl Shape<'_> {
 
     fn depth(&self) -> u32 {
         self.nest.loops[self.id].depth
+    }
+
+    /// The heat of the code around the loop, in a function of this heat.
+    fn heat_around(&self, function_heat: u32) -> u32 {
+        function_heat + self.depth() - 1
     }
 
     fn is_invariant(&self, value: ValueId) -> bool {
@@ -161,7 +168,8 @@ fn force(function: &mut Function, block: BlockId, answer: bool) {
 fn guard(
     function: &mut Function,
     block: BlockId,
-    (test, args): (Comparison, [ValueId; 2]),
+    test: Comparison,
+    args: [ValueId; 2],
     fallback: &Target,
     location: LocationId,
 ) -> BlockId {

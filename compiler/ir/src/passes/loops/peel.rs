@@ -6,7 +6,7 @@ use super::{Nest, Shape};
 use crate::BinaryOp::{Add, And, Mul, Or, Shl, Shr, Sub, Xor};
 use crate::passes::Budget;
 use crate::ssa::Copier;
-use crate::{Function, Inst, Module, Op};
+use crate::{Function, Inst, Module, Op, ValueId};
 
 const MAX_SIZE: usize = 30;
 const MIN_SAVING: usize = 2;
@@ -20,7 +20,7 @@ pub(in crate::passes) fn run(
     let Some(nest) = Nest::prepare(function, module) else { return false };
     let mut shapes = nest.innermost();
     shapes.retain(|shape| {
-        let (size, heat) = (shape.size(function), heat + shape.depth() - 1);
+        let (size, heat) = (shape.size(function), shape.heat_around(heat));
         heat > 0
             && size <= MAX_SIZE
             && shape.limit(function, shape.latch).is_none()
@@ -38,19 +38,14 @@ pub(in crate::passes) fn run(
 
 /// How many operations have a parameter that starts at zero, where zero makes them needless.
 fn saving(function: &Function, shape: &Shape) -> usize {
-    let starts = function.blocks[shape.header]
-        .params
-        .iter()
-        .zip(&shape.edge(function, shape.preheader).args);
-    let zeros: Vec<_> = starts
-        .filter(|&(_, &first)| function.integer(first) == Some(0))
-        .map(|(param, _)| param)
-        .collect();
+    let (header, entry) = (&function.blocks[shape.header], shape.edge(function, shape.preheader));
+    let starts_at_zero = |value: &ValueId| {
+        let mut params = header.params.iter().zip(&entry.args);
+        params.any(|(param, &first)| param == value && function.integer(first) == Some(0))
+    };
     let folds = |inst: &&Inst| match inst.op {
-        Op::Binary(Add | Mul | And | Or | Xor | Shl | Shr) => {
-            inst.args.iter().any(|arg| zeros.contains(&arg))
-        }
-        Op::Binary(Sub) => zeros.contains(&&inst.args[1]),
+        Op::Binary(Add | Mul | And | Or | Xor | Shl | Shr) => inst.args.iter().any(starts_at_zero),
+        Op::Binary(Sub) => starts_at_zero(&inst.args[1]),
         _ => false,
     };
     shape.insts(function).filter(folds).count()

@@ -4,17 +4,25 @@
 //! code. Folding removes both.
 
 use rustc_hash::FxHashMap;
-use udonc_program::{Reach, Value};
+use udonc_program::Value;
 
 use super::{Nest, Shape};
+use crate::analysis::limit_for;
 use crate::evaluate::Evaluator;
 use crate::passes::Budget;
 use crate::ssa::Copier;
-use crate::{Function, Module, Op, ValueId};
+use crate::{Function, Inst, Module, Op, ValueId};
 
 const MAX_ROUNDS: usize = 32;
 /// The most code that the copies may leave, by the heat around the loop.
 const LIMITS: [usize; 3] = [40, 160, 280];
+
+struct Unrolled {
+    /// How often the header runs.
+    rounds: usize,
+    /// The code that is left of the copies after folding.
+    size: usize,
+}
 
 pub(in crate::passes) fn run(
     function: &mut Function,
@@ -26,9 +34,10 @@ pub(in crate::passes) fn run(
     let Some(nest) = Nest::prepare(function, module) else { return false };
     let mut plans = Vec::new();
     for shape in nest.innermost() {
-        let heat = heat + shape.depth() - 1;
-        let limit = LIMITS[heat.min(2) as usize];
-        if let Some((rounds, size)) = rehearse(function, module, evaluator, &shape, limit)
+        let heat = shape.heat_around(heat);
+        let limit = limit_for(heat, &LIMITS);
+        if let Some(Unrolled { rounds, size }) =
+            estimate(function, module, evaluator, &shape, limit)
             && budget.spend(size.saturating_sub(shape.size(function)), heat)
         {
             plans.push((shape, rounds));
@@ -47,45 +56,36 @@ pub(in crate::passes) fn run(
     !plans.is_empty()
 }
 
-/// Runs the loop on its constants. Gives how often the header runs and how much code would be left.
-fn rehearse(
+/// Runs the loop on its constants. `None` if they do not end it soon, or leave more than `limit`.
+fn estimate(
     function: &Function,
     module: &Module,
     evaluator: &mut Evaluator,
     shape: &Shape,
     limit: usize,
-) -> Option<(usize, usize)> {
-    let mut known: FxHashMap<ValueId, Value> = FxHashMap::default();
-    let lookup = |known: &FxHashMap<_, Value>, value| {
-        function.constant(value).or(known.get(&value)).cloned()
-    };
+) -> Option<Unrolled> {
+    let mut known = Known { function, values: FxHashMap::default() };
     let mut edge = shape.edge(function, shape.preheader);
     let mut size = 0;
-    for round in 1..=MAX_ROUNDS + 1 {
+    for rounds in 1..=MAX_ROUNDS + 1 {
         let params = function.blocks[shape.header].params.iter().zip(&edge.args);
-        known = params.filter_map(|(&param, &arg)| Some((param, lookup(&known, arg)?))).collect();
+        known.values = params.filter_map(|(&param, &arg)| Some((param, known.get(arg)?))).collect();
         let mut is_tested = false;
         for &id in shape.blocks {
-            for inst in &function.blocks[id].insts {
-                let folds = module.effects(function, inst).reach == Reach::Pure
-                    || matches!(inst.op, Op::ArrayGet(_));
-                let args: Option<Vec<_>> =
-                    inst.args.iter().map(|&arg| lookup(&known, arg).filter(|_| folds)).collect();
-                match args
-                    .filter(|_| folds)
-                    .and_then(|args| evaluator.evaluate(module, function, inst, &args).ok())
-                {
-                    Some(results) => known.extend(inst.results.iter().copied().zip(results)),
+            let block = &function.blocks[id];
+            for inst in &block.insts {
+                match known.fold(module, evaluator, inst) {
+                    Some(results) => known.values.extend(inst.results.iter().copied().zip(results)),
                     None => size += usize::from(!matches!(inst.op, Op::Load(_))),
                 }
             }
             let test = shape.exit_test(function, id).filter(|_| shape.always_runs(id));
-            match test.and_then(|(condition, stays)| {
-                Some(lookup(&known, condition)? == Value::Boolean(stays))
-            }) {
+            let stays =
+                |(condition, stays_on)| Some(known.get(condition)? == Value::Boolean(stays_on));
+            match test.and_then(stays) {
                 Some(true) => is_tested = true,
-                Some(false) => return (size <= limit).then_some((round, size)),
-                None => size += function.blocks[id].terminator.targets().count() / 2,
+                Some(false) => return (size <= limit).then_some(Unrolled { rounds, size }),
+                None => size += block.terminator.targets().count() / 2,
             }
         }
         if size > limit || !is_tested {
@@ -94,4 +94,24 @@ fn rehearse(
         edge = shape.edge(function, shape.latch);
     }
     None
+}
+
+/// The values that are constant in one round.
+struct Known<'a> {
+    function: &'a Function,
+    values: FxHashMap<ValueId, Value>,
+}
+
+impl Known<'_> {
+    fn get(&self, value: ValueId) -> Option<Value> {
+        self.function.constant(value).or(self.values.get(&value)).cloned()
+    }
+
+    fn fold(&self, module: &Module, evaluator: &mut Evaluator, inst: &Inst) -> Option<Vec<Value>> {
+        if !module.is_pure(self.function, inst) && !matches!(inst.op, Op::ArrayGet(_)) {
+            return None;
+        }
+        let args: Vec<_> = inst.args.iter().map(|&arg| self.get(arg)).collect::<Option<_>>()?;
+        evaluator.evaluate(module, self.function, inst, &args).ok()
+    }
 }

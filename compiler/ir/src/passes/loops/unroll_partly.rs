@@ -3,24 +3,31 @@
 //! The long version runs while the counter is far enough from its bound, and the original loop does
 //! the rest. The loop must have been rotated, so that its test is in the latch.
 
+use la_arena::ArenaMap;
 use udonc_program::Type;
 
 use super::induction::Limit;
-use super::{Nest, Shape, force};
+use super::{Nest, Shape, force, guard};
 use crate::Comparison::{Ge, Gt, Le, Lt};
 use crate::analysis::Walk;
 use crate::passes::Budget;
 use crate::ssa::Copier;
 use crate::{BinaryOp, Block, BlockId, Function, Module, Op, Target, Terminator, ValueId};
 
-/// The largest loop that gets each number of copies. Beyond them the test is too small a share.
-const FACTORS: [(usize, usize); 2] = [(9, 8), (36, 4)];
+/// The largest loops that get many copies and few. Beyond them the test is too small a share.
+const MAX_SHORT_SIZE: usize = 9;
+const MAX_SIZE: usize = 36;
+const MANY_COPIES: usize = 8;
+const FEW_COPIES: usize = 4;
+/// A loop gets no more copies than it could run through this many times.
+const MIN_LONG_ROUNDS: i128 = 6;
 /// Keeps the steps of one long round from overflowing.
 const MAX_STEP: i128 = 1 << 24;
 
 #[derive(Clone, Copy)]
 pub(super) struct Plan {
-    pub(super) limit: Limit,
+    limit: Limit,
+    /// The number of copies.
     factor: usize,
 }
 
@@ -33,7 +40,7 @@ pub(in crate::passes) fn run(
     let Some(nest) = Nest::prepare(function, module) else { return false };
     let mut plans = plans(function, module, &nest);
     plans.retain(|(shape, plan)| {
-        budget.spend(shape.size(function) * plan.factor, heat + shape.depth() - 1)
+        budget.spend(shape.size(function) * plan.factor, shape.heat_around(heat))
     });
     let mut copier = Copier::default();
     plans.iter().for_each(|(shape, plan)| unroll(function, &mut copier, shape, plan));
@@ -51,7 +58,7 @@ pub(super) fn plans<'a>(
     if plans.is_empty() {
         return plans;
     }
-    let by_preheader: la_arena::ArenaMap<_, _> =
+    let by_preheader: ArenaMap<_, _> =
         plans.iter().enumerate().map(|(index, (shape, _))| (shape.preheader, index)).collect();
     Walk::new(module, function, &nest.cfg).run(module, function, |facts, block| {
         let Some((_, plan)) = by_preheader.get(block).map(|&index| &mut plans[index]) else {
@@ -66,25 +73,25 @@ pub(super) fn plans<'a>(
         if let (Some(low), Some(high)) = (facts.range(function, low), facts.range(function, high)) {
             let most_rounds =
                 (high.high - low.low) / function.integer(counter.step).map_or(1, i128::abs);
-            plan.factor = plan.factor.min((most_rounds / 6).clamp(0, 8) as usize);
+            plan.factor = (most_rounds / MIN_LONG_ROUNDS).clamp(0, plan.factor as i128) as usize;
         }
     });
-    plans.retain(|(_, plan)| plan.factor >= 4);
+    plans.retain(|(_, plan)| plan.factor >= FEW_COPIES);
     plans
 }
 
 fn plan(function: &Function, shape: &Shape) -> Option<Plan> {
     let limit = shape.limit(function, shape.latch)?;
     let size = shape.size(function);
-    let &(_, factor) = FACTORS.iter().find(|(largest, _)| size <= *largest)?;
+    let factor = if size <= MAX_SHORT_SIZE { MANY_COPIES } else { FEW_COPIES };
     let approaches = match (limit.relation, function.integer(limit.counter.step)) {
         (Lt | Le, Some(step)) => (1..=MAX_STEP).contains(&step),
         (Gt | Ge, Some(step)) => (1..=MAX_STEP).contains(&-step),
-        (Lt | Le, None) => size <= FACTORS[0].0,
+        (Lt | Le, None) => size <= MAX_SHORT_SIZE,
         _ => false,
     };
     let has_calls = shape.insts(function).any(|inst| matches!(inst.op, Op::Call(_)));
-    (approaches && !has_calls).then_some(Plan { limit, factor })
+    (size <= MAX_SIZE && approaches && !has_calls).then_some(Plan { limit, factor })
 }
 
 fn unroll(function: &mut Function, copier: &mut Copier, shape: &Shape, plan: &Plan) {
@@ -129,22 +136,18 @@ fn place_mark(
     let Limit { counter, relation, bound, .. } = plan.limit;
     let location = counter.location;
     let steps = function.new_integer(&Type::Int32, plan.factor as i128 - 1);
-    let span = function.append(
-        block,
-        Op::Binary(BinaryOp::Mul),
-        &[counter.step, steps],
-        Type::Int32,
-        location,
-    );
-    let mark =
-        function.append(block, Op::Binary(BinaryOp::Sub), &[bound, span], Type::Int32, location);
+    let mut compute = |op, args: [ValueId; 2]| {
+        function.append(block, Op::Binary(op), &args, Type::Int32, location)
+    };
+    let span = compute(BinaryOp::Mul, [counter.step, steps]);
+    let mark = compute(BinaryOp::Sub, [bound, span]);
     let mut guards = vec![(if matches!(relation, Lt | Le) { Lt } else { Gt }, [mark, bound])];
     if function.is_computed(counter.step) {
         let [least, most] = [1, MAX_STEP].map(|number| function.new_integer(&Type::Int32, number));
         guards.extend([(Ge, [counter.step, least]), (Le, [counter.step, most])]);
     }
     for (test, args) in guards {
-        block = super::guard(function, block, (test, args), fallback, location);
+        block = guard(function, block, test, args, fallback, location);
     }
     (block, mark)
 }

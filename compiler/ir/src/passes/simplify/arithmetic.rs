@@ -7,14 +7,12 @@ use super::Simplifier;
 use crate::BinaryOp::{self, Add, And, Div, Mul, Or, Rem, Shl, Shr, Sub, Xor};
 use crate::analysis::Order;
 use crate::integer::{Range, bits, is_integral};
-use crate::verify::conversion_exists;
+use crate::op::conversion_exists;
 use crate::{Op, ValueId};
 
-impl BinaryOp {
-    pub(super) fn commutes(self) -> bool {
-        matches!(self, Add | Mul | And | Or | Xor)
-    }
-}
+/// The integers that a float holds without a gap.
+const EXACT_IN_SINGLE: Range = Range { low: -1 << 24, high: 1 << 24 };
+const EXACT_IN_DOUBLE: Range = Range { low: -1 << 53, high: 1 << 53 };
 
 impl Simplifier<'_> {
     pub(super) fn binary_rules(&mut self, op: BinaryOp, a: ValueId, b: ValueId) -> Option<ValueId> {
@@ -94,12 +92,9 @@ impl Simplifier<'_> {
         let (inner, x, y) =
             self.as_binary(a).filter(|_| op == And && mask > 0 && self.is_used_once(a))?;
         let needed = Range::only(mask).mask();
+        let covers = |kept| self.function.integer(kept).is_some_and(|kept| kept & needed == needed);
         let unmasked = |value| match self.as_binary(value) {
-            Some((And, operand, kept)) if self.is_used_once(value) => self
-                .function
-                .integer(kept)
-                .filter(|kept| kept & needed == needed)
-                .map_or(value, |_| operand),
+            Some((And, operand, kept)) if self.is_used_once(value) && covers(kept) => operand,
             _ => value,
         };
         let operands = match inner {
@@ -160,8 +155,8 @@ impl Simplifier<'_> {
         let from = self.function.ty(source);
         let is_exact = match (&middle, self.range(source)) {
             (Type::Double, None) => *from == Type::Single,
-            (Type::Double, Some(range)) => Range::new(-1 << 53, 1 << 53).includes(range),
-            (Type::Single, Some(range)) => Range::new(-1 << 24, 1 << 24).includes(range),
+            (Type::Double, Some(range)) => EXACT_IN_DOUBLE.includes(range),
+            (Type::Single, Some(range)) => EXACT_IN_SINGLE.includes(range),
             (_, range) => is_integral(&middle) && range.is_some(),
         };
         (is_exact && conversion_exists(from, &to)).then(|| self.emit(Op::Convert, &[source], to))
@@ -170,26 +165,5 @@ impl Simplifier<'_> {
     pub(super) fn retype_rules(&mut self, a: ValueId, to: Type) -> Option<ValueId> {
         let source = self.as_unary(Op::Retype, a).unwrap_or(a);
         [a, source].into_iter().find(|&value| *self.function.ty(value) == to)
-    }
-
-    pub(super) fn as_binary(&self, value: ValueId) -> Option<(BinaryOp, ValueId, ValueId)> {
-        match self.facts().definition(value)? {
-            (Op::Binary(op), &[a, b]) => Some((op, a, b)),
-            _ => None,
-        }
-    }
-
-    pub(super) fn as_unary(&self, op: Op, value: ValueId) -> Option<ValueId> {
-        self.facts().definition(value).filter(|(found, _)| *found == op).map(|(_, args)| args[0])
-    }
-
-    pub(super) fn binary(&mut self, op: BinaryOp, a: ValueId, b: ValueId) -> ValueId {
-        self.emit(Op::Binary(op), &[a, b], self.ty(a))
-    }
-
-    pub(super) fn with_constant(&mut self, op: BinaryOp, a: ValueId, number: i128) -> ValueId {
-        let ty = if matches!(op, Shl | Shr) { Type::Int32 } else { self.ty(a) };
-        let b = self.integer(&ty, number);
-        self.binary(op, a, b)
     }
 }

@@ -3,8 +3,9 @@
 use smallvec::smallvec;
 use udonc_program::{Type, Value};
 
-use super::{MAX_FOLDED_TEXT, Simplifier};
+use super::Simplifier;
 use crate::analysis::Order;
+use crate::evaluate::MAX_FOLDED_TEXT;
 use crate::{Bounds, Inst, Op, ValueId, Values};
 
 impl Simplifier<'_> {

@@ -21,7 +21,8 @@ impl Simplifier<'_> {
             return is_alike.then(|| self.compare(test, a, b));
         };
         if self.ty(a) == Type::Boolean {
-            return Some(self.polarised(a, (test == Eq) == (number == 1)));
+            let is_identity = (test == Eq) == (number == 1);
+            return Some(if is_identity { a } else { self.emit(Op::Not, &[a], Type::Boolean) });
         }
         if let Some(source) = self.before_conversion(a) {
             return self.compare_with_number(test, source, number);
@@ -74,11 +75,7 @@ impl Simplifier<'_> {
         (is_integral(self.function.ty(value)) && self.range(source).is_some()).then_some(source)
     }
 
-    fn polarised(&mut self, value: ValueId, is_kept: bool) -> ValueId {
-        if is_kept { value } else { self.emit(Op::Not, &[value], Type::Boolean) }
-    }
-
-    pub(super) fn compare(&mut self, test: Comparison, a: ValueId, b: ValueId) -> ValueId {
+    fn compare(&mut self, test: Comparison, a: ValueId, b: ValueId) -> ValueId {
         self.emit(Op::Compare(test), &[a, b], Type::Boolean)
     }
 }

@@ -13,7 +13,7 @@ impl Simplifier<'_> {
     pub(super) fn skip_floor(&self, inst: &mut Inst) {
         let ignores_fraction = match (inst.op, inst.args.as_slice()) {
             (Op::Compare(Ge | Lt), &[_, bound]) => {
-                matches!(self.function.constant(bound), Some(Value::Single(bound)) if bound.fract() == 0.0)
+                self.function.constant(bound).is_some_and(is_whole)
             }
             (Op::Extern(id), [_]) => self.module[id].signature == FLOOR_TO_INT,
             _ => false,
@@ -27,4 +27,8 @@ impl Simplifier<'_> {
         let (Op::Extern(id), &[original]) = self.facts().definition(value)? else { return None };
         (self.module[id].signature == FLOOR).then_some(original)
     }
+}
+
+fn is_whole(value: &Value) -> bool {
+    matches!(value, Value::Single(number) if number.fract() == 0.0)
 }

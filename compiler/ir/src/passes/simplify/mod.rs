@@ -1,7 +1,7 @@
 //! Constant propagation, algebra, value numbering and branch folding, in one walk.
 //!
 //! Each instruction is replaced by a value at hand if the facts allow, and otherwise emitted again.
-//! Rules emit through the same door, so what they build is simplified in turn. Every extern costs
+//! What a rule builds is emitted in the same way, so it is simplified in turn. Every extern costs
 //! about the same, so a rule pays only if it leaves fewer instructions.
 
 mod arithmetic;
@@ -14,16 +14,14 @@ mod terminators;
 use la_arena::ArenaMap;
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
-use udonc_program::{Reach, Type, Value};
+use udonc_program::{Type, Value};
 
+use crate::BinaryOp::{self, Shl, Shr};
 use crate::analysis::{Facts, UseCounts, Walk};
 use crate::edit::Substitution;
-use crate::evaluate::Evaluator;
+use crate::evaluate::{Evaluator, is_storable};
 use crate::integer::{Range, wrapped};
 use crate::{BlockId, Cfg, Function, Inst, LocationId, Module, Op, ValueId, ValueKind, Values};
-
-/// A longer string is cheaper to build than to ship.
-const MAX_FOLDED_TEXT: usize = 4096;
 
 pub(super) fn run(function: &mut Function, module: &Module, evaluator: &mut Evaluator) -> bool {
     let cfg = Cfg::new(function);
@@ -83,32 +81,36 @@ impl Simplifier<'_> {
                 self.replaced.insert(param, constant);
             }
         }
-        for mut inst in std::mem::take(&mut self.function.blocks[block].insts) {
-            for arg in &mut inst.args {
-                *arg = self.resolve(*arg);
-                // Storing a constant takes a copy, where the value might be in place already.
-                if !matches!(inst.op, Op::Store(_)) {
-                    *arg = self.as_constant(*arg).unwrap_or(*arg);
-                }
-            }
-            self.location = Some(inst.location);
-            let old = inst.results.clone();
-            if let Some(new) = self.place(inst) {
-                self.changed = true;
-                self.replaced.extend(&old, &new);
-                for (old, new) in old.into_iter().zip(new) {
-                    self.uses.add(new, self.uses.of(old));
-                }
-            }
+        for inst in std::mem::take(&mut self.function.blocks[block].insts) {
+            self.visit_inst(inst);
         }
         self.terminator();
         self.walk.leave(self.function, block);
     }
 
+    fn visit_inst(&mut self, mut inst: Inst) {
+        for arg in &mut inst.args {
+            *arg = self.resolve(*arg);
+            // Storing a constant takes a copy, where the value might be in place already.
+            if !matches!(inst.op, Op::Store(_)) {
+                *arg = self.as_constant(*arg).unwrap_or(*arg);
+            }
+        }
+        self.location = Some(inst.location);
+        let old = inst.results.clone();
+        let Some(new) = self.place(inst) else { return };
+        self.changed = true;
+        self.replaced.extend(&old, &new);
+        for (old, new) in old.into_iter().zip(new) {
+            self.uses.add(new, self.uses.of(old));
+        }
+    }
+
     /// Appends the instruction, or gives the values that stand for its results.
     fn place(&mut self, mut inst: Inst) -> Option<Values> {
-        let is_pure = self.module.effects(self.function, &inst).reach == Reach::Pure;
-        if let Some(results) = self.fold(&inst, is_pure) {
+        let is_pure = self.module.is_pure(self.function, &inst);
+        let may_fold = is_pure && inst.op != Op::Retype || matches!(inst.op, Op::ArrayGet(_));
+        if may_fold && let Some(results) = self.fold(&inst) {
             return Some(results);
         }
         if let Some(results) = self.rewrite(&mut inst) {
@@ -129,11 +131,7 @@ impl Simplifier<'_> {
     }
 
     /// An instruction that fails is left to do so at run time.
-    fn fold(&mut self, inst: &Inst, is_pure: bool) -> Option<Values> {
-        let reads_constant = matches!(inst.op, Op::ArrayGet(_));
-        if !(is_pure || reads_constant) || inst.op == Op::Retype {
-            return None;
-        }
+    fn fold(&mut self, inst: &Inst) -> Option<Values> {
         let known = |&arg: &ValueId| self.function.constant(arg).or(self.unstorable.get(arg));
         if !inst.args.iter().all(|arg| known(arg).is_some()) {
             return self.fold_by_range(inst);
@@ -198,6 +196,27 @@ impl Simplifier<'_> {
         self.place(inst).map_or(result, |results| results[0])
     }
 
+    fn as_binary(&self, value: ValueId) -> Option<(BinaryOp, ValueId, ValueId)> {
+        match self.facts().definition(value)? {
+            (Op::Binary(op), &[a, b]) => Some((op, a, b)),
+            _ => None,
+        }
+    }
+
+    fn as_unary(&self, op: Op, value: ValueId) -> Option<ValueId> {
+        self.facts().definition(value).filter(|(found, _)| *found == op).map(|(_, args)| args[0])
+    }
+
+    fn binary(&mut self, op: BinaryOp, a: ValueId, b: ValueId) -> ValueId {
+        self.emit(Op::Binary(op), &[a, b], self.ty(a))
+    }
+
+    fn with_constant(&mut self, op: BinaryOp, a: ValueId, number: i128) -> ValueId {
+        let ty = if matches!(op, Shl | Shr) { Type::Int32 } else { self.ty(a) };
+        let b = self.integer(&ty, number);
+        self.binary(op, a, b)
+    }
+
     fn resolve(&mut self, value: ValueId) -> ValueId {
         let value = self.replaced.resolve(value);
         let data = &self.function.values[value];
@@ -239,14 +258,5 @@ impl Simplifier<'_> {
 
     fn is_used_once(&self, value: ValueId) -> bool {
         self.uses.of(value) <= 1
-    }
-}
-
-/// Whether the value can be a constant of the program, shared by all its uses.
-pub(super) fn is_storable(value: &Value) -> bool {
-    match value {
-        Value::String(text) => text.len() <= MAX_FOLDED_TEXT,
-        Value::Null | Value::Enum(_) | Value::Color32(_) => true,
-        _ => value.bits().is_some() || value.components().is_some(),
     }
 }

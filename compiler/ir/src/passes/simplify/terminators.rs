@@ -9,7 +9,7 @@ impl Simplifier<'_> {
         terminator.for_each_use_mut(|value| *value = self.resolve(*value));
         self.trim(&mut terminator);
         let decided = self.facts().decide(self.function, &terminator);
-        let chosen = decided.and_then(|index| terminator.targets().nth(index));
+        let chosen = decided.map(|index| terminator.target(index));
         if let Some(target) = chosen.or_else(|| self.only_way_on(&terminator)) {
             terminator = Terminator::Jump(target.clone());
             self.changed = true;
