@@ -9,6 +9,7 @@ mod formatter;
 mod lexer;
 mod parser;
 mod source;
+mod stack;
 
 pub use diagnostic::{Diagnostic, Fix, Label, Severity};
 pub use formatter::format;

@@ -2,13 +2,16 @@
 //!
 //! Expressions, patterns, types and items live in arenas: `ast[id]` gives the node. A `Missing`
 //! node, or an empty [`Name`], stands where the parser has already reported an error. Lifetimes are
-//! dropped. No tree is deeper than [`MAX_DEPTH`], so a walk may recurse.
+//! dropped. No tree is deeper than 1,000 nodes, so a walk may recurse.
 //!
 //! A function's body is reached through [`Ast::body`], which parses it on first use if the file was
 //! parsed with [`Bodies::OnDemand`](crate::Bodies). Ids do not depend on the order of those uses.
 
+mod attributes;
 mod expr;
 mod item;
+mod literal;
+mod macros;
 mod pattern;
 mod types;
 
@@ -20,11 +23,11 @@ use std::{cmp, fmt};
 use la_arena::{Arena, Idx};
 use smol_str::SmolStr;
 
-pub use self::{expr::*, item::*, pattern::*, types::*};
+pub use self::{attributes::*, expr::*, item::*, literal::*, macros::*, pattern::*, types::*};
 use crate::{FileId, Span};
 
 /// The greatest number of nodes on a path from an item to a leaf, operator chains included.
-pub const MAX_DEPTH: u32 = 1000;
+pub(crate) const MAX_DEPTH: u32 = 1000;
 
 pub type ExprId = Id<Expr>;
 pub type PatId = Id<Pat>;
@@ -191,78 +194,4 @@ impl fmt::Display for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.text)
     }
-}
-
-/// The attributes and doc comments of something.
-#[derive(Clone, Debug, Default)]
-pub struct Attrs {
-    pub list: Vec<Meta>,
-    /// The doc comments, without their markers and the first space of each line.
-    pub docs: Vec<SmolStr>,
-}
-
-impl Attrs {
-    /// The first attribute called `name`.
-    pub fn get(&self, name: &str) -> Option<&Meta> {
-        self.list.iter().find(|meta| meta.name.text == name)
-    }
-
-    pub fn has(&self, name: &str) -> bool {
-        self.get(name).is_some()
-    }
-}
-
-/// What is inside `#[…]`, or one of its arguments. A path's segments are joined with `::`.
-#[derive(Clone, Debug)]
-pub struct Meta {
-    pub name: Name,
-    /// The `<usize>` of an argument that names a type, such as `Range<usize>`.
-    pub generics: Option<Box<GenericArgs>>,
-    pub kind: MetaKind,
-    pub span: Span,
-}
-
-impl Meta {
-    /// The arguments in parentheses, if any.
-    pub fn args(&self) -> &[MetaArg] {
-        match &self.kind {
-            MetaKind::List(args) => args,
-            MetaKind::Word | MetaKind::Value(_) => &[],
-        }
-    }
-
-    /// The text of `name = "text"` or `name("text")`.
-    pub fn string(&self) -> Option<&str> {
-        let value = match (&self.kind, self.args()) {
-            (MetaKind::Value(value), _) | (_, [MetaArg::Value(value)]) => value,
-            _ => return None,
-        };
-        match &value.literal {
-            Literal::Str(text) => Some(text),
-            _ => None,
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub enum MetaKind {
-    /// `sync`
-    Word,
-    /// `export_name = "OnPlay"`
-    Value(MetaValue),
-    /// `range(0, 1)`, `derive(Clone)`, `network(per_second = 10)`
-    List(Vec<MetaArg>),
-}
-
-#[derive(Clone, Debug)]
-pub enum MetaArg {
-    Meta(Meta),
-    Value(MetaValue),
-}
-
-#[derive(Clone, Debug)]
-pub struct MetaValue {
-    pub negative: bool,
-    pub literal: Literal,
-    pub span: Span,
 }

@@ -79,8 +79,6 @@ pub struct PathSegment {
 pub struct GenericArgs {
     pub types: Vec<TypeId>,
     pub bindings: Vec<AssocBinding>,
-    /// Whether it was written in the `Fn(A) -> B` form.
-    pub parenthesized: bool,
     pub span: Span,
 }
 

@@ -21,7 +21,7 @@ impl Formatter<'_> {
         let line = shape.to_margin();
         let header = self.prefixed("match ", scrutinee, line)?;
         let has_room = ends_in_closers(&header) || line.fits_on_one_line(&format!("{header} {{"));
-        let header = header + &if has_room { " ".to_owned() } else { shape.newline() };
+        let header = header + &shape.space_or_newline(has_room);
 
         let (inside, nested) = (source.inside(source.extent(scrutinee).end), shape.nested());
         let mut start = inside.start;
@@ -31,20 +31,19 @@ impl Formatter<'_> {
             let mut is_block = self.is_block(arm.body);
             let text = self.attributed(tokens.clone(), nested.indent, |tokens| {
                 let (text, ends_in_block) = self.arm(arm, tokens.clone(), nested)?;
-                let is_whole = self.keeping_comments(tokens, text.clone()) == text;
-                is_whole.then(|| is_block = ends_in_block).map(|()| text)
+                if self.keeping_comments(tokens, text.clone()) != text {
+                    return None;
+                }
+                is_block = ends_in_block;
+                Some(text)
             });
             (tokens, if is_block { text } else { text + "," })
         });
         let rows = self.rows_in(inside.clone(), entries.collect());
-        match rows.is_empty() {
-            true => Some(header + "{}"),
-            false => Some(header + &rows.between(["{", "}"], shape.indent, Spacing::Fields)),
+        if rows.is_empty() {
+            return Some(header + "{}");
         }
-    }
-
-    fn is_block(&self, id: ExprId) -> bool {
-        matches!(self.source.kind(id), ExprKind::Block(_))
+        Some(header + &rows.between(["{", "}"], shape.indent, Spacing::Fields))
     }
 
     /// The arm without its comma, and whether its body has become a block.
@@ -57,10 +56,9 @@ impl Formatter<'_> {
 
         let beside = shape.after(&format!("{head} "));
         let body = self.arm_body(arm.body, beside);
-        let is_empty = self.is_block(body) && self.source.extent(body).len() == 2;
         // Below a guard that has its own line, the brace shows where the body starts.
-        let may_follow = is_one_line(&guard) || is_empty;
-        let separator = if may_follow { " ".to_owned() } else { shape.newline() };
+        let may_follow = is_one_line(&guard) || self.is_empty_block(body);
+        let separator = shape.space_or_newline(may_follow);
         if self.is_block(body) {
             return Some((head + &separator + &self.block(body, shape), true));
         }
@@ -88,12 +86,11 @@ impl Formatter<'_> {
     fn guard(&self, pattern: &str, guard: ExprId, shape: Shape) -> Option<String> {
         let end = width(last_line(pattern).trim());
         let beside = shape.skip(end).and_then(|room| self.prefixed(" if ", guard, room));
-        beside.filter(|text| end <= INDENT || is_one_line(pattern) && is_one_line(text)).or_else(
-            || {
-                let below = shape.continued()?;
-                Some(below.newline() + &self.prefixed("if ", guard, below)?)
-            },
-        )
+        let may_stay = |text: &String| end <= INDENT || is_one_line(pattern) && is_one_line(text);
+        beside.filter(may_stay).or_else(|| {
+            let below = shape.continued()?;
+            Some(below.newline() + &self.prefixed("if ", guard, below)?)
+        })
     }
 
     /// The body without the braces that it can do without.

@@ -103,23 +103,23 @@ impl<'s> Formatter<'s> {
                 let end = value.map_or(tokens.end, |value| self.source.extent(value).start) - 1;
                 let room = shape.reserve(1)?;
                 let binding =
-                    self.phrase(tokens.start + 1..end, Grammar::Binding, room.skip(4)?)?;
+                    self.phrase(tokens.start + 1..end, Grammar::Binding, room.skip("let ".len())?)?;
                 let Some(value) = value else { return Some(format!("let {binding};")) };
                 let text = self.assignment(format!("let {binding} ="), &Node::Expr(value), room)?;
-                Some(
-                    otherwise.into_iter().fold(text, |it, block| self.let_else(it, block, shape))
-                        + ";",
-                )
+                let Some(block) = otherwise else { return Some(text + ";") };
+                Some(self.let_else(text, block, shape) + ";")
             }
         }
     }
 
     fn let_else(&self, start: String, block: ExprId, shape: Shape) -> String {
-        let stays_on_line = match last_line(&start).get(shape.indent..) {
-            _ if is_one_line(&start) => width(&start) + " else {".len() < shape.width,
-            end => end.is_some_and(|end| end.chars().all(|c| ")]}".contains(c))),
+        let stays_on_line = if is_one_line(&start) {
+            width(&start) + " else {".len() < shape.width
+        } else {
+            let end = last_line(&start).get(shape.indent..);
+            end.is_some_and(|end| end.chars().all(|c| ")]}".contains(c)))
         };
-        let separator = if stays_on_line { " ".to_owned() } else { shape.newline() };
+        let separator = shape.space_or_newline(stays_on_line);
         let start = format!("{start}{separator}else ");
         let room = shape.at_most(LET_ELSE_WIDTH).skip(width(&start) + 1);
         let short = room.filter(|_| is_one_line(&start)).and_then(|it| self.short_block(block, it));
@@ -145,9 +145,9 @@ impl<'s> Formatter<'s> {
         let text = self.open_block(id, shape);
         let inside = text.strip_prefix('{').and_then(|it| it.strip_suffix('}')).map(str::trim);
         match inside {
-            Some("") if shape.width >= 2 => "{}".to_owned(),
+            Some("") if shape.width >= "{}".len() => "{}".to_owned(),
             Some(comment)
-                if self.source.extent(id).len() == 2
+                if self.is_empty_block(id)
                     && comment.starts_with("/*")
                     && is_one_line(self.source.written(&self.source.extent(id))) =>
             {
@@ -174,12 +174,21 @@ impl<'s> Formatter<'s> {
         rows.between([&self.words(tokens.start..open + 1), "}"], indent, Spacing::Statements)
     }
 
+    pub(super) fn is_block(&self, id: ExprId) -> bool {
+        matches!(self.source.kind(id), ExprKind::Block(_))
+    }
+
+    /// Whether the expression is two braces, with at most comments between them.
+    pub(super) fn is_empty_block(&self, id: ExprId) -> bool {
+        self.is_block(id) && self.source.extent(id).len() == 2
+    }
+
     /// The value of a block that holds nothing else: no statement, label, attribute or comment.
     pub(super) fn sole_value(&self, id: ExprId) -> Option<ExprId> {
         let ExprKind::Block(block) = self.source.kind(id) else { return None };
         let tokens = self.source.extent(id);
         let is_alone = |tail: &ExprId| self.source.extent(*tail).start == tokens.start + 1;
-        block.tail.filter(is_alone).filter(|_| self.source.comments_among(&tokens).is_empty())
+        block.tail.filter(is_alone).filter(|_| !self.source.has_comments(id))
     }
 
     /// The expression without the braces that hold only it.

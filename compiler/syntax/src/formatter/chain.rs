@@ -1,6 +1,7 @@
 //! Chains of fields, method calls, `.await` and `?`: on one line, or with a link on each.
 
 use super::Formatter;
+use super::control::is_control_flow;
 use super::phrase::Grammar;
 use super::shape::{
     INDENT, Shape, ends_in_closers, first_line_width, is_one_line, last_line, last_line_width,
@@ -75,11 +76,12 @@ impl Formatter<'_> {
         below: Shape,
     ) -> Option<(String, bool)> {
         let follows_closers = ends_in_closers(&earlier[0]);
-        let taken = last.tries
-            + match follows_closers {
-                true => last_line_width(&earlier[0]),
-                false => earlier.iter().map(|text| width(text)).sum(),
-            };
+        let before = if follows_closers {
+            last_line_width(&earlier[0])
+        } else {
+            earlier.iter().map(|text| width(text)).sum()
+        };
+        let taken = before + last.tries;
         let budget = limit.saturating_sub(taken);
         let may_join = may_join && budget > 0 && earlier.iter().all(|text| is_one_line(text));
         let on_own_line = || self.link(last, below.reserve(shape.reserved() + last.tries)?);
@@ -141,13 +143,6 @@ impl Formatter<'_> {
         link.dot.is_some_and(|dot| !self.comments_around(dot..dot).0.is_empty())
     }
 
-    /// The comments before the token at `index`, each after a space or on a line of `shape`.
-    pub(super) fn comments_before(&self, index: usize, shape: Shape) -> String {
-        let comments = self.comments_around(index..index).0.into_iter();
-        let separator = |breaks| if breaks == 0 { " ".to_owned() } else { shape.newline() };
-        comments.map(|comment| separator(comment.breaks) + comment.text).collect()
-    }
-
     /// Whether the expression, laid out as `text`, ends with a bracket on a line of its own.
     fn is_block_like(&self, id: ExprId, text: &str) -> bool {
         match *self.source.kind(id) {
@@ -165,7 +160,7 @@ impl Formatter<'_> {
             | ExprKind::Array(_)
             | ExprKind::Struct { .. }
             | ExprKind::Block(_) => true,
-            ref kind => super::control::is_control_flow(kind),
+            ref kind => is_control_flow(kind),
         }
     }
 }

@@ -20,11 +20,12 @@ struct Closure {
 impl Formatter<'_> {
     pub(super) fn closure(&self, id: ExprId, shape: Shape) -> Option<String> {
         let Closure { head, body, may_unwrap, room } = self.closure_head(id, shape)?;
-        let text = if matches!(self.source.kind(body), ExprKind::Block(_)) {
+        let text = if self.is_block(body) {
             let inner = if may_unwrap { self.unwrapped(body) } else { body };
-            let bare = match self.needs_braces(inner, shape) {
-                true => self.in_braces(inner, shape),
-                false => self.bare_body(inner, room),
+            let bare = if self.needs_braces(inner, shape) {
+                self.in_braces(inner, shape)
+            } else {
+                self.bare_body(inner, room)
             };
             bare.or_else(|| self.expr(body, room))
         } else {
@@ -36,10 +37,11 @@ impl Formatter<'_> {
     /// A closure that is a call's last argument, and starts on the line of the call.
     pub(super) fn last_closure(&self, id: ExprId, shape: Shape) -> Option<String> {
         let Closure { head, body, may_unwrap, room } = self.closure_head(id, shape)?;
-        let body = if may_unwrap { self.unwrapped(body) } else { body };
-        let text = if !is_one_line(&head) {
+        if !is_one_line(&head) {
             return None;
-        } else if self.needs_braces(body, shape) {
+        }
+        let body = if may_unwrap { self.unwrapped(body) } else { body };
+        let text = if self.needs_braces(body, shape) {
             let one_line = self.expr(body, shape).filter(|text| is_one_line(text));
             one_line.or_else(|| self.in_braces(body, shape))
         } else if self.has_broken_header(body, room) {

@@ -24,8 +24,7 @@ impl Formatter<'_> {
         let room = shape.at_most(IF_ELSE_WIDTH);
         let [condition, then, otherwise] = parts.map(|part| self.expr(part, room));
         let text = format!("if {} {{ {} }} else {{ {} }}", condition?, then?, otherwise?);
-        let has_comments = !self.source.comments_among(&self.source.extent(id)).is_empty();
-        (room.fits_on_one_line(&text) && !has_comments).then_some(text)
+        (room.fits_on_one_line(&text) && !self.source.has_comments(id)).then_some(text)
     }
 
     pub(super) fn if_chain(&self, first: ExprId, shape: Shape) -> Option<String> {
@@ -42,7 +41,7 @@ impl Formatter<'_> {
 
             let keyword = self.source.extent(then).end;
             let comments = self.comments_before(keyword, shape);
-            let separator = if comments.is_empty() { " ".to_owned() } else { shape.newline() };
+            let separator = shape.space_or_newline(comments.is_empty());
             text += &format!("{comments}{separator}else ");
             (id, room) = (otherwise, shape.next_line().skip("} else ".len())?);
         }
@@ -90,6 +89,6 @@ impl Formatter<'_> {
         let is_closed =
             ends_in_closers(end) && end.len() - end.trim_start().len() <= shape.column();
         let has_room = is_one_line(&text) && width(&text) + " {".len() <= line.width;
-        Some(text + &if has_room || is_closed { " ".to_owned() } else { shape.newline() })
+        Some(text + &shape.space_or_newline(has_room || is_closed))
     }
 }

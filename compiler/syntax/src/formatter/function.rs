@@ -26,11 +26,13 @@ impl Formatter<'_> {
 
         let has_where = source.find(header, Token::Where).is_some();
         let has_room = !has_where && shape.after(&signature).width >= " {".len();
-        let start = signature + &if has_room { " ".to_owned() } else { shape.newline() };
-        match is_one_line(&start) && source.comments_among(&source.extent(body)).is_empty() {
-            true => start.clone() + &self.block(body, shape.after(&start)),
-            false => start + &self.open_block(body, shape),
-        }
+        let start = signature + &shape.space_or_newline(has_room);
+        let block = if is_one_line(&start) && !source.has_comments(body) {
+            self.block(body, shape.after(&start))
+        } else {
+            self.open_block(body, shape)
+        };
+        start + &block
     }
 
     fn signature(
@@ -51,10 +53,8 @@ impl Formatter<'_> {
         };
 
         let nested = shape.nested().reserve(1)?;
-        let params = source.split(inside.clone(), Token::Comma).into_iter();
-        let params =
-            params.map(|it| Some((it.clone(), self.phrase(it, Grammar::Binding, nested)?)));
-        let params = self.rows_in(inside, params.collect::<Option<_>>()?);
+        let params = source.split(inside.clone(), Token::Comma);
+        let params = self.rows_in(inside, self.phrases(params, Grammar::Binding, nested)?);
         let end = match has_body {
             true if clause.is_empty() => " {",
             true => "",
@@ -70,9 +70,9 @@ impl Formatter<'_> {
 
         let text = head + &params + &result;
         let clause = self.where_clause(clause, if has_body { "," } else { "" }, shape)?;
-        match last_line(&text).trim() == ")" && !clause.is_empty() {
-            true => Some(format!("{text} {}", clause.trim_start())),
-            false => Some(text + &clause),
+        if last_line(&text).trim() == ")" && !clause.is_empty() {
+            return Some(format!("{text} {}", clause.trim_start()));
         }
+        Some(text + &clause)
     }
 }

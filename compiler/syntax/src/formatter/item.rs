@@ -84,7 +84,7 @@ impl<'s> Formatter<'s> {
         let has_commas = |index| matches!(source.token(index), Token::Struct | Token::Enum);
         let is_list = (tokens.start..open).any(has_commas) && !header.contains("extern struct");
         let spacing = if is_list { Spacing::Fields } else { Spacing::Statements };
-        let separator = if has_room { " ".to_owned() } else { shape.newline() };
+        let separator = shape.space_or_newline(has_room);
         Some(header + &separator + &rows.between(["{", "}"], shape.indent, spacing))
     }
 
@@ -141,15 +141,12 @@ impl<'s> Formatter<'s> {
     pub(super) fn where_clause(&self, clause: Tokens, end: &str, shape: Shape) -> Option<String> {
         let source = self.source;
         if clause.is_empty() {
-            return Some(
-                if source.token(clause.end - 1) == Token::Where { " where" } else { "" }.into(),
-            );
+            let has_keyword = source.token(clause.end - 1) == Token::Where;
+            return Some(if has_keyword { " where" } else { "" }.to_owned());
         }
         let below = shape.nested().reserve(1)?;
-        let predicates = source.split(clause, Token::Comma).into_iter();
-        let predicates =
-            predicates.map(|it| Some((it.clone(), self.phrase(it, Grammar::Type, below)?)));
-        let rows = self.rows(predicates.collect::<Option<_>>()?).with_commas(false);
+        let predicates = self.phrases(source.split(clause, Token::Comma), Grammar::Type, below)?;
+        let rows = self.rows(predicates).with_commas(false);
         let lines = rows.stacked(below.indent, Spacing::Arguments);
         Some(format!("{}where{}{lines}{end}", shape.newline(), below.newline()))
     }

@@ -1,5 +1,6 @@
 //! Lists in brackets: arguments, arrays, tuples, generics and the fields of a struct's value.
 
+use super::control::is_control_flow;
 use super::phrase::Grammar;
 use super::rows::{Rows, Spacing};
 use super::shape::{INDENT, Shape, first_line, is_one_line, line_count, width};
@@ -65,10 +66,8 @@ impl<'s> Formatter<'s> {
         // The last element is left until it is known where it goes.
         let entries = list.elements.iter().enumerate().map(|(index, node)| {
             let is_last = index + 1 == list.elements.len();
-            Some((
-                self.extent(node),
-                if is_last { String::new() } else { self.layout(node, nested)? },
-            ))
+            let text = if is_last { String::new() } else { self.layout(node, nested)? };
+            Some((self.extent(node), text))
         });
         let mut rows = self.rows_in(inside, entries.collect::<Option<_>>()?);
 
@@ -112,11 +111,8 @@ impl<'s> Formatter<'s> {
             }
         }
         rows.rows[others.len()].text = self.layout(last, nested)?;
-        rows.on_one_line(if others.is_empty() && !rows.has_comments() {
-            beside.width
-        } else {
-            limit
-        })
+        let is_alone = others.is_empty() && !rows.has_comments();
+        rows.on_one_line(if is_alone { beside.width } else { limit })
     }
 
     /// The last element, begun after `taken` columns of the others and running over several lines
@@ -144,7 +140,7 @@ impl<'s> Formatter<'s> {
             ExprKind::Closure { .. } | ExprKind::Block(_) => true,
             ExprKind::Call { .. } | ExprKind::MethodCall { .. } | ExprKind::Macro(_) => is_alone,
             ExprKind::Array(_) | ExprKind::Tuple(_) | ExprKind::Struct { .. } => is_alone,
-            kind => is_alone && super::control::is_control_flow(kind),
+            kind => is_alone && is_control_flow(kind),
         };
         if !may_overflow && !has_short_head {
             return None;

@@ -12,11 +12,13 @@ mod arms;
 mod block;
 mod chain;
 mod closure;
+mod comments;
 mod control;
 mod expr;
 mod function;
 mod item;
 mod list;
+mod macros;
 mod meaning;
 mod operators;
 mod phrase;
@@ -33,6 +35,8 @@ use self::phrase::Grammar;
 use self::shape::Shape;
 use self::tokens::{Parsed, Tokens};
 use crate::ast::ExprId;
+use crate::lexer::BYTE_ORDER_MARK;
+use crate::stack;
 
 /// A layout can depend on the braces that it adds or drops, so a second pass may improve on it.
 const MAX_PASSES: usize = 5;
@@ -43,7 +47,8 @@ const MAX_PASSES: usize = 5;
 /// Gives `None` if the file has a syntax error, and also rather than give a text that does not
 /// parse to the same program.
 pub fn format(text: &str) -> Option<String> {
-    let (mark, text) = text.split_at(if text.starts_with('\u{feff}') { 3 } else { 0 });
+    let (mark, text) =
+        text.strip_prefix(BYTE_ORDER_MARK).map_or(("", text), |rest| (BYTE_ORDER_MARK, rest));
     let is_crlf = text.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r'));
 
     let mut file = Parsed::new(text)?;
@@ -85,7 +90,7 @@ impl Formatter<'_> {
         if let Some(text) = self.cache.borrow().get(&key) {
             return text.clone();
         }
-        let text = stacker::maybe_grow(128 << 10, 2 << 20, || match *node {
+        let text = stack::with_room(|| match *node {
             Node::Expr(id) => self.any_expr(id, shape),
             Node::Statement(id) => self.statement_expr(id, shape),
             Node::Body(id) => Some(self.block_lines(id, shape.indent)),
@@ -113,6 +118,19 @@ impl Formatter<'_> {
 
     fn phrase(&self, tokens: Tokens, grammar: Grammar, shape: Shape) -> Option<String> {
         self.layout(&Node::Phrase(tokens, grammar), shape)
+    }
+
+    /// Each of `parts` with its text, as rows take them.
+    fn phrases(
+        &self,
+        parts: Vec<Tokens>,
+        grammar: Grammar,
+        shape: Shape,
+    ) -> Option<Vec<(Tokens, String)>> {
+        parts
+            .into_iter()
+            .map(|part| Some((part.clone(), self.phrase(part, grammar, shape)?)))
+            .collect()
     }
 
     /// `text`, unless it lacks a comment that is among `tokens`; then those as they were written.

@@ -6,6 +6,13 @@ use super::shape::{
 use super::{Formatter, Node};
 use crate::ast::{BinaryOp, ExprId, ExprKind, Literal};
 
+/// Operands with the same operator between them.
+struct Run {
+    symbol: &'static str,
+    first: ExprId,
+    rest: Vec<ExprId>,
+}
+
 impl Formatter<'_> {
     /// A run of one operator goes on one line, or has an operand on each.
     pub(super) fn binary(
@@ -23,13 +30,12 @@ impl Formatter<'_> {
             rest.push(right);
         }
         rest.reverse();
-        let symbol = op.symbol();
-        let one_line = || self.operands_side_by_side(symbol, first, &rest, shape);
-        (self.may_share_line(first, &rest).then(one_line).flatten())
-            .or_else(|| self.operands_stacked(symbol, first, &rest, shape))
+        let run = Run { symbol: op.symbol(), first, rest };
+        self.operands_side_by_side(&run, shape)
+            .or_else(|| self.operands_stacked(&run, shape))
             .or_else(|| {
-                let infix = format!(" {symbol} ");
-                (rest.len() == 1).then(|| self.pair(left, &infix, &Node::Expr(right), shape))?
+                let infix = format!(" {} ", run.symbol);
+                (run.rest.len() == 1).then(|| self.pair(left, &infix, &Node::Expr(right), shape))?
             })
     }
 
@@ -43,13 +49,11 @@ impl Formatter<'_> {
         is_flag && rest.len() == 1 || !is_let(&first) && !rest.iter().any(is_let)
     }
 
-    fn operands_side_by_side(
-        &self,
-        symbol: &str,
-        first: ExprId,
-        rest: &[ExprId],
-        shape: Shape,
-    ) -> Option<String> {
+    fn operands_side_by_side(&self, run: &Run, shape: Shape) -> Option<String> {
+        let Run { symbol, first, ref rest } = *run;
+        if !self.may_share_line(first, rest) {
+            return None;
+        }
         let (&last, middle) = rest.split_last()?;
         let mut start = format!("{} {symbol} ", self.expr(first, shape)?);
         for &operand in middle {
@@ -61,13 +65,8 @@ impl Formatter<'_> {
         (is_one_line(&last) || may_run_on).then(|| shape.accept(start + &last))?
     }
 
-    fn operands_stacked(
-        &self,
-        symbol: &str,
-        first: ExprId,
-        rest: &[ExprId],
-        shape: Shape,
-    ) -> Option<String> {
+    fn operands_stacked(&self, run: &Run, shape: Shape) -> Option<String> {
+        let Run { symbol, first, ref rest } = *run;
         let below = shape.continued()?;
         let mut text = self.expr(first, shape)?;
         for &operand in rest {

@@ -38,10 +38,8 @@ impl Formatter<'_> {
                 let pattern = self.phrase(pattern, Grammar::Pattern, shape)?;
                 let Some(colon) = colon else { return Some(pattern) };
                 let room = shape.after(&format!("{pattern}: "));
-                Some(format!(
-                    "{pattern}: {}",
-                    self.phrase(colon + 1..tokens.end, Grammar::Type, room)?
-                ))
+                let ty = self.phrase(colon + 1..tokens.end, Grammar::Type, room)?;
+                Some(format!("{pattern}: {ty}"))
             }
             Grammar::Pattern if source.find(tokens.clone(), Token::Pipe).is_some() => {
                 self.alternatives(source.split(tokens, Token::Pipe), shape)
@@ -77,7 +75,7 @@ impl Formatter<'_> {
             }
             let next = source.step(index).min(tokens.end);
             if token.is_opener() || token == Token::Less {
-                text = self.group(&text, index, index > tokens.start, grammar, shape)?;
+                text = self.group(&text, index, grammar, shape)?;
             } else if let Some(value) = source.expr_at(index + 1).filter(|_| next > index + 1) {
                 text += source.spelling(index);
                 text += &self.prefixed(" ", value, shape.after(&text))?;
@@ -117,17 +115,10 @@ impl Formatter<'_> {
     }
 
     /// `head`, and the brackets at `open` with their contents.
-    fn group(
-        &self,
-        head: &str,
-        open: usize,
-        has_head: bool,
-        grammar: Grammar,
-        shape: Shape,
-    ) -> Option<String> {
+    fn group(&self, head: &str, open: usize, grammar: Grammar, shape: Shape) -> Option<String> {
         let source = self.source;
         let inside = source.inside(open);
-        let bracket = source.token(open);
+        let (bracket, has_head) = (source.token(open), !head.is_empty());
         let is_attribute = head.ends_with('#') || head.ends_with("#!");
         if bracket == Token::OpenBracket && (is_attribute || grammar != Grammar::Pattern) {
             let grammar = if is_attribute { Grammar::Attribute } else { grammar };
@@ -158,10 +149,8 @@ impl Formatter<'_> {
         let is_single = parts.len() == 1
             && bracket != Token::OpenBracket
             && (!follows_name || source.token(open - 1) == Token::Pub);
-        let last_comma = match is_single || grammar == Grammar::Attribute && !is_derive {
-            true => LastComma::AsWritten,
-            false => LastComma::IfBroken,
-        };
+        let is_as_written = is_single || grammar == Grammar::Attribute && !is_derive;
+        let last_comma = if is_as_written { LastComma::AsWritten } else { LastComma::IfBroken };
         let elements = parts.into_iter().map(|part| Node::Phrase(part, grammar)).collect();
         self.list(&List { limit, last_comma, ..List::new(head, open, elements) }, shape)
     }
@@ -209,7 +198,7 @@ impl Formatter<'_> {
         let may_share = parts.iter().zip(&texts).all(is_short);
         texts.into_iter().reduce(|text, next| {
             let has_room = may_share && " | ".len() + width(&next) <= shape.after(&text).width;
-            format!("{text}{}| {next}", if has_room { " ".to_owned() } else { shape.newline() })
+            format!("{text}{}| {next}", shape.space_or_newline(has_room))
         })
     }
 
@@ -224,10 +213,7 @@ impl Formatter<'_> {
     /// Names fill their lines. Once there is an inner list, each path has a line to itself.
     fn imports(&self, head: &str, open: usize, parts: Vec<Tokens>, shape: Shape) -> Option<String> {
         let nested = shape.nested().reserve(1)?;
-        let entries = parts
-            .into_iter()
-            .map(|it| Some((it.clone(), self.phrase(it, Grammar::Import, nested)?)));
-        let entries: Vec<_> = entries.collect::<Option<_>>()?;
+        let entries = self.phrases(parts, Grammar::Import, nested)?;
         let has_list = entries.iter().any(|(_, text)| text.ends_with('}'));
         let is_alone: Vec<_> =
             entries.iter().map(|(_, it)| has_list && it.contains("::")).collect();

@@ -1,6 +1,7 @@
 //! Sequences of items, statements, arms or elements, with the comments and blank lines among them.
 
 use super::Formatter;
+use super::comments::Comment;
 use super::shape::{INDENT, MAX_WIDTH, first_line_width, is_one_line, newline, width};
 use super::tokens::Tokens;
 
@@ -18,15 +19,6 @@ pub(super) struct Row<'s> {
     pub(super) text: String,
     /// The comments that follow on the row's last line.
     trailing: Vec<Comment<'s>>,
-}
-
-pub(super) struct Comment<'s> {
-    pub(super) text: &'s str,
-    /// The line breaks before the comment.
-    pub(super) breaks: usize,
-    /// What was before it on its line.
-    margin: &'s str,
-    offset: usize,
 }
 
 /// How rows are put one below another.
@@ -66,9 +58,12 @@ impl<'s> Formatter<'s> {
                 // In `a /* x */, /* y */ b`, the comma divides the comments.
                 let shares_line = breaks == 0 && comments.iter().all(|it| it.breaks == 0);
                 let separator = self.source.lexed.spans[end].start as usize;
-                let trails = |it: &&Comment<'_>| match shares_line {
-                    true => end < tokens.start && it.offset < separator,
-                    false => it.breaks == 0,
+                let trails = |it: &&Comment<'_>| {
+                    if shares_line {
+                        end < tokens.start && it.offset < separator
+                    } else {
+                        it.breaks == 0
+                    }
                 };
                 row.leading = comments.split_off(comments.iter().take_while(trails).count());
                 (previous.trailing, row.breaks) = (comments, breaks);
@@ -77,50 +72,6 @@ impl<'s> Formatter<'s> {
             end = tokens.end;
         }
         Rows { rows, closing: Vec::new() }
-    }
-
-    /// The comments before, among and after `separators`, and the line breaks that follow them.
-    pub(super) fn comments_around(&self, separators: Tokens) -> (Vec<Comment<'s>>, usize) {
-        let source = self.source;
-        let bytes = source.bytes_around(&separators);
-        let breaks = |between: &str| {
-            let runs = between.split([',', ';']).map(|run| run.matches('\n').count());
-            runs.max().unwrap_or(0)
-        };
-        let mut start = bytes.start;
-        let comments = source.comments_in(bytes.clone()).iter().map(|span| {
-            let before = &source.text[start..span.start as usize];
-            start = span.end as usize;
-            Comment {
-                text: source.text[span.range()].trim_end(),
-                breaks: breaks(before),
-                margin: before.rsplit('\n').next().unwrap_or_default(),
-                offset: span.start as usize,
-            }
-        });
-        (comments.collect(), breaks(&source.text[start..bytes.end]))
-    }
-}
-
-impl Comment<'_> {
-    pub(super) fn ends_its_line(&self) -> bool {
-        self.text.starts_with("//") || !is_one_line(self.text)
-    }
-
-    pub(super) fn is_documentation(&self) -> bool {
-        ["///", "//!", "/**", "/*!"].iter().any(|marker| self.text.starts_with(marker))
-    }
-
-    /// The comment with its later lines moved as far as its first. Documentation becomes
-    /// tooltips, so its lines stay as they are.
-    fn indented(&self, indent: usize) -> String {
-        let mut lines = self.text.split('\n');
-        let first = lines.next().unwrap_or_default().to_owned();
-        let moved = lines.try_fold(first, |text, line| match line.trim_end() {
-            "" => Some(text + "\n"),
-            line => Some(text + &newline(indent) + line.strip_prefix(self.margin)?),
-        });
-        moved.filter(|_| !self.is_documentation()).unwrap_or_else(|| self.text.to_owned())
     }
 }
 
@@ -279,9 +230,10 @@ impl Lines {
             if index > 0 {
                 self.separate(comment.breaks);
             }
-            match index == 0 || comment.breaks > 0 {
-                true => self.text += &comment.indented(self.indent),
-                false => self.text += comment.text,
+            if index == 0 || comment.breaks > 0 {
+                self.text += &comment.indented(self.indent);
+            } else {
+                self.text += comment.text;
             }
         }
     }

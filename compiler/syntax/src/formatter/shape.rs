@@ -78,6 +78,10 @@ impl Shape {
         newline(self.indent)
     }
 
+    pub(super) fn space_or_newline(self, has_room: bool) -> String {
+        if has_room { " ".to_owned() } else { self.newline() }
+    }
+
     /// Whether every line of `text` is short enough. Comments may be as long as they like.
     pub(super) fn fits(self, text: &str) -> bool {
         let Some((first, rest)) = text.split_once('\n') else { return width(text) <= self.width };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::ast::{Ast, ExprId, ExprKind};
 use crate::lexer::{Lexed, Token, lex};
-use crate::{Bodies, FileId, Severity, SourceMap, Span, parse};
+use crate::{Bodies, Diagnostic, FileId, SourceMap, Span, parse};
 
 /// Indexes of consecutive tokens.
 pub(super) type Tokens = Range<usize>;
@@ -25,7 +25,7 @@ impl Parsed {
         let mut sources = SourceMap::new();
         let file = sources.add("", text.clone());
         let (ast, diagnostics) = parse(&sources, file, Bodies::Now);
-        if diagnostics.iter().any(|it| it.severity == Severity::Error) {
+        if diagnostics.iter().any(Diagnostic::is_error) {
             return None;
         }
         let lexed = lex_all(&text);
@@ -40,7 +40,7 @@ impl Parsed {
     }
 
     pub(super) fn token(&self, index: usize) -> Token {
-        self.lexed.tokens.get(index).copied().unwrap_or(Token::End)
+        self.lexed.token(index)
     }
 
     pub(super) fn spelling(&self, index: usize) -> &str {
@@ -93,14 +93,15 @@ impl Parsed {
         self.comments_in(self.bytes(tokens))
     }
 
+    pub(super) fn has_comments(&self, id: ExprId) -> bool {
+        !self.comments_among(&self.extent(id)).is_empty()
+    }
+
     /// The tokens between the bracket at `open` and its partner. `<` counts as a bracket.
     pub(super) fn inside(&self, open: usize) -> Tokens {
-        let all = open + 1..self.lexed.tokens.len();
-        let close = match self.lexed.partners[open] {
-            Some(close) => close as usize,
-            None => self.find(all.clone(), Token::Greater).unwrap_or(all.end),
-        };
-        open + 1..close
+        let end = self.lexed.tokens.len();
+        let close = self.lexed.partner(open).or_else(|| self.find(open + 1..end, Token::Greater));
+        open + 1..close.unwrap_or(end)
     }
 
     /// The index after the token at `index` and what belongs to it: its brackets' contents, or the

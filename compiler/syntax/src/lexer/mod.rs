@@ -3,6 +3,7 @@
 //! The lexer finds where each literal ends; [`literal`] reads its value when the parser asks.
 
 pub(crate) mod literal;
+mod look_alikes;
 mod token;
 
 use logos::Logos;
@@ -10,8 +11,9 @@ use logos::Logos;
 pub(crate) use self::token::Token;
 use crate::{Diagnostic, Span, codes};
 
+pub(crate) const BYTE_ORDER_MARK: &str = "\u{FEFF}";
 /// Each one takes a search to the end of the file.
-const MOST_OPEN_STRINGS: usize = 20;
+const MAX_OPEN_STRINGS: usize = 20;
 
 /// The tokens of a file, as parallel arrays.
 #[derive(Default)]
@@ -19,11 +21,28 @@ pub(crate) struct Lexed {
     pub(crate) tokens: Vec<Token>,
     pub(crate) spans: Vec<Span>,
     /// For an opening bracket, the index of the one that closes it.
-    pub(crate) partners: Vec<Option<u32>>,
+    partners: Vec<Option<u32>>,
     pub(crate) comments: Vec<Span>,
     pub(crate) diagnostics: Vec<Diagnostic>,
     /// Whether a mistake swallowed the end of the file.
     pub(crate) is_cut_short: bool,
+}
+
+impl Lexed {
+    /// [`Token::End`] past the last.
+    pub(crate) fn token(&self, index: usize) -> Token {
+        self.tokens.get(index).copied().unwrap_or(Token::End)
+    }
+
+    /// The index of the bracket that closes the token at `index`.
+    pub(crate) fn partner(&self, index: usize) -> Option<usize> {
+        Some((*self.partners.get(index)?)? as usize)
+    }
+
+    pub(crate) fn unclosed_braces(&self) -> usize {
+        let brackets = self.tokens.iter().zip(&self.partners);
+        brackets.filter(|it| matches!(it, (Token::OpenBrace, None))).count()
+    }
 }
 
 /// Splits the part of `text` that `extent` covers.
@@ -56,17 +75,17 @@ impl<'s> Scanner<'s> {
     fn new(text: &'s str, extent: Span, open_string: Option<u32>) -> Self {
         let mut lexer = Token::lexer(&text[..extent.end as usize]);
         // An editor may keep a byte order mark in its text.
-        let mark = if lexer.source().starts_with('\u{FEFF}') { '\u{FEFF}'.len_utf8() } else { 0 };
+        let mark =
+            if lexer.source().starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
         lexer.bump(mark.max(extent.start as usize));
-        let (lexed, first_multiline_string, open_strings, line_end) = Default::default();
         Scanner {
             lexer,
             extent,
-            lexed,
+            lexed: Lexed::default(),
             open_string,
-            first_multiline_string,
-            open_strings,
-            line_end,
+            first_multiline_string: None,
+            open_strings: 0,
+            line_end: 0,
         }
     }
 
@@ -75,7 +94,7 @@ impl<'s> Scanner<'s> {
             let token = match next {
                 Ok(Token::LineComment) => {
                     self.skip_line();
-                    self.comment(0)
+                    self.comment()
                 }
                 Ok(Token::BlockComment) => self.block_comment(),
                 Ok(Token::Str) => Some(self.string()),
@@ -111,8 +130,7 @@ impl<'s> Scanner<'s> {
         self.lexer.bump(length);
     }
 
-    fn comment(&mut self, length: usize) -> Option<Token> {
-        self.lexer.bump(length);
+    fn comment(&mut self) -> Option<Token> {
         self.lexed.comments.push(self.span());
         None
     }
@@ -132,7 +150,8 @@ impl<'s> Scanner<'s> {
                 }
             };
         }
-        self.comment(length)
+        self.lexer.bump(length);
+        self.comment()
     }
 
     fn unterminated(&mut self, what: &str, closer: &str) {
@@ -154,7 +173,7 @@ impl<'s> Scanner<'s> {
         let Some(length) = length.filter(|_| self.open_string != Some(start)) else {
             self.open_strings += 1;
             self.unterminated("string", &closer());
-            if self.open_strings < MOST_OPEN_STRINGS {
+            if self.open_strings < MAX_OPEN_STRINGS {
                 self.skip_line();
             } else {
                 self.lexer.bump(rest.len());
@@ -187,50 +206,6 @@ impl<'s> Scanner<'s> {
         self.lexer.bump(length);
         Token::Char
     }
-
-    /// A name may be in any script, but an input method also types keywords and `-` as letters.
-    fn foreign_word(&mut self) -> Option<Token> {
-        let (word, span) = (self.lexer.slice(), self.span());
-        if word == "ー" {
-            return self.stray_character();
-        }
-        let plain: String = word.chars().map(narrow).collect();
-        let Some(Ok(keyword)) = Token::lexer(&plain).next().filter(|it| *it != Ok(Token::Ident))
-        else {
-            return Some(Token::Ident);
-        };
-        let message = format!("found full-width letters in `{word}`");
-        let error = Diagnostic::error(codes::BAD_CHARACTER, span, message);
-        let hint = format!("replace it with the ASCII `{plain}`");
-        self.lexed.diagnostics.push(error.with_hint(hint).with_fix(span, plain));
-        Some(keyword)
-    }
-
-    /// Reports a character that starts no token, and reads it as the one that it looks like.
-    fn stray_character(&mut self) -> Option<Token> {
-        let stray = self.lexer.slice().chars().next()?;
-        let span = self.span();
-        let code_point = format!("U+{:04X}", u32::from(stray));
-        let Some((kind, plain)) = look_alike(stray) else {
-            let message = format!("unexpected character `{}` ({code_point})", stray.escape_debug());
-            self.lexed.diagnostics.push(Diagnostic::error(codes::BAD_CHARACTER, span, message));
-            return None;
-        };
-        let (shown, hint) = match plain {
-            ' ' => (String::new(), "replace it with an ordinary space".to_owned()),
-            _ => (format!(" `{stray}`"), format!("replace it with the ASCII `{plain}`")),
-        };
-        let message = format!("found {kind}{shown} ({code_point})");
-        let error = Diagnostic::error(codes::BAD_CHARACTER, span, message);
-        self.lexed.diagnostics.push(error.with_hint(hint).with_fix(span, plain));
-        if matches!(plain, '"' | '\'') {
-            let line = self.rest_of_line();
-            let is_closer = |c| c == plain || look_alike(c).is_some_and(|(_, c)| c == plain);
-            self.lexer.bump(line.split_inclusive(is_closer).next().map_or(0, str::len));
-            return Some(Token::BadLiteral);
-        }
-        Token::lexer(plain.encode_utf8(&mut [0; 4])).next()?.ok()
-    }
 }
 
 /// The length of `text` up to and including the first `quote` that is not escaped.
@@ -244,33 +219,6 @@ fn quoted_length(text: &str, quote: u8) -> Option<usize> {
         }
     }
     None
-}
-
-/// What to call a character that input methods and word processors type for an ASCII one.
-fn look_alike(stray: char) -> Option<(&'static str, char)> {
-    Some(match stray {
-        '\u{3000}' => ("a full-width space", ' '),
-        '\u{200B}' | '\u{2060}' | '\u{FEFF}' => ("an invisible character", ' '),
-        _ if stray.is_whitespace() => ("an unusual space", ' '),
-        '“' | '”' | '„' => ("a curly quote", '"'),
-        '‘' | '’' => ("a curly quote", '\''),
-        '−' | '–' | '—' | 'ー' => ("a dash", '-'),
-        '「' => ("a corner bracket", '['),
-        '」' => ("a corner bracket", ']'),
-        '・' => ("a middle dot", '/'),
-        '、' => ("an ideographic comma", ','),
-        '。' => ("an ideographic full stop", '.'),
-        '！'..='～' => ("a full-width character", narrow(stray)),
-        _ => return None,
-    })
-}
-
-/// The ASCII form of a full-width character. Any other stays as it is.
-fn narrow(character: char) -> char {
-    match character {
-        '！'..='～' => char::from((u32::from(character) - 0xFEE0) as u8),
-        _ => character,
-    }
 }
 
 /// Braces count for more than other brackets: a `}` ends every `(` and `[` left open before it.

@@ -1,13 +1,14 @@
-//! Attributes, doc comments and literals.
+//! Attributes and doc comments.
 
 use chumsky::prelude::{Parser, choice, group};
 
 use super::combinators::{Rule, act, as_name, enclosed, list, name, nested, token, token_if, when};
+use super::literal::signed_literal;
 use super::state::State;
 use super::types::angle_args;
 use crate::SmolStr;
-use crate::ast::{Attrs, Literal, Meta, MetaArg, MetaKind, MetaValue};
-use crate::lexer::{Token, literal};
+use crate::ast::{Attrs, Meta, MetaArg, MetaKind, MetaValue};
+use crate::lexer::Token;
 
 /// `#[…]` and `///`, in any number.
 pub(super) fn outer_attrs<'s>() -> impl Rule<'s, Attrs> {
@@ -87,26 +88,4 @@ fn meta<'s>() -> impl Rule<'s, Meta> {
 fn meta_value<'s>() -> impl Rule<'s, Option<MetaValue>> {
     signed_literal()
         .build(|(negative, literal), span, _| Some(MetaValue { negative, literal: literal?, span }))
-}
-
-/// A literal, and whether a minus sign precedes it.
-pub(super) fn signed_literal<'s>() -> impl Rule<'s, (bool, Option<Literal>)> {
-    group((token(Token::Minus).flag(), literal()))
-}
-
-/// A literal; `None` if it is malformed, which is reported.
-pub(super) fn literal<'s>() -> impl Rule<'s, Option<Literal>> {
-    token_if(|state| is_literal(state.peek(0))).build(|token, span, state| {
-        if token == Token::BadLiteral {
-            state.hush();
-            return None;
-        }
-        let value = literal::decode(token, state.snippet(span), span);
-        value.map_err(|error| state.diagnostics.push(*error)).ok()
-    })
-}
-
-pub(super) fn is_literal(token: Token) -> bool {
-    use Token::{BadLiteral, Char, False, Number, Str, True};
-    matches!(token, Number | Str | Char | True | False | BadLiteral)
 }

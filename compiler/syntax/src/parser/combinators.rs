@@ -10,7 +10,7 @@ use super::recovery;
 use super::state::State;
 use crate::ast::Name;
 use crate::lexer::Token;
-use crate::{Diagnostic, Span, codes};
+use crate::{Diagnostic, Span, codes, stack};
 
 /// The most brackets, blocks and the like that may be open at once.
 const MAX_NESTING: u32 = 256;
@@ -29,6 +29,10 @@ pub(super) trait Rule<'s, O>: Parser<'s, &'s [Token], O, Extra<'s>> + Copy {
             let state = input.state();
             Ok(build(output, state.span_since(start), state))
         })
+    }
+
+    fn with_span(self) -> impl Rule<'s, (O, Span)> {
+        self.build(|output, span, _| (output, span))
     }
 
     /// Commits: if the rule does not start here, reports that `what` was expected.
@@ -78,10 +82,9 @@ pub(super) fn nested<'s, O>(
         state.nesting += 1;
         if state.nesting > MAX_NESTING {
             state.give_up(state.peek_span(0), "this is nested too deeply".to_owned());
-            let end = state.lexed.tokens.len();
-            advance_to(input, end);
+            advance_to_end(input);
         }
-        let output = stacker::maybe_grow(128 << 10, 2 << 20, || parse(input));
+        let output = stack::with_room(|| parse(input));
         input.state().nesting -= 1;
         output
     })
@@ -91,6 +94,11 @@ pub(super) fn advance_to(input: &mut Input<'_, '_>, position: usize) {
     for _ in input.state().position..position {
         input.skip();
     }
+}
+
+pub(super) fn advance_to_end(input: &mut Input<'_, '_>) {
+    let end = input.state().lexed.tokens.len();
+    advance_to(input, end);
 }
 
 pub(super) fn token<'s>(token: Token) -> impl Rule<'s, Token> {
@@ -165,18 +173,19 @@ pub(super) fn member_name<'s>() -> impl Rule<'s, Name> {
 
 /// The name that something is declared with.
 pub(super) fn name<'s>() -> impl Rule<'s, Name> {
-    let keyword = member_name().build(|name, span, state| {
-        if !state.in_extern {
-            state.report(keyword_as_name(&name, span));
-        }
-        name
-    });
-    ident().or(keyword).or(missing_name())
+    ident().or(keyword_as_name()).or(missing_name())
 }
 
-pub(super) fn keyword_as_name(name: &Name, span: Span) -> Diagnostic {
-    let message = format!("`{name}` is a keyword, so it cannot be a name");
-    Diagnostic::error(codes::UNEXPECTED_TOKEN, span, message).with_hint("choose another name")
+/// Only the host's names may be keywords, so any other is reported.
+pub(super) fn keyword_as_name<'s>() -> impl Rule<'s, Name> {
+    member_name().build(|name, span, state| {
+        if !state.in_extern {
+            let message = format!("`{name}` is a keyword, so it cannot be a name");
+            let error = Diagnostic::error(codes::UNEXPECTED_TOKEN, span, message);
+            state.report(error.with_hint("choose another name"));
+        }
+        name
+    })
 }
 
 pub(super) fn missing_name<'s>() -> impl Rule<'s, Name> {

@@ -8,13 +8,12 @@ use super::combinators::{
 };
 use super::csharp;
 use super::expr::{Context, expr, expr_in, expr_node};
-use super::item::{item_with, starts_item};
+use super::item::{item_with, starts_item, unsafe_keyword};
 use super::pattern::pattern;
 use super::recovery::{self, semicolon};
 use super::types::annotation;
 use crate::ast::{Arm, Attrs, BinaryOp, Block, Expr, ExprId, ExprKind, Name, Stmt, StmtKind};
 use crate::lexer::Token;
-use crate::{Diagnostic, codes};
 
 /// A block, or a hole.
 pub(super) fn block<'s>() -> impl Rule<'s, ExprId> {
@@ -55,7 +54,7 @@ fn statement<'s>() -> impl Rule<'s, Stmt> {
             return Ok(Stmt { attrs: Attrs::default(), kind: StmtKind::Item(item), span });
         }
         let kind = choice((let_statement(), csharp::statement(), expr_statement()));
-        let (kind, span) = input.parse(kind.build(|kind, span, _| (kind, span)))?;
+        let (kind, span) = input.parse(kind.with_span())?;
         Ok(Stmt { attrs, kind, span })
     })
 }
@@ -107,19 +106,15 @@ pub(super) fn block_like<'s>() -> impl Rule<'s, ExprId> {
             .then(loop_or_block().required("a loop or a block"))
             .map(|(label, kind)| kind.map_or(ExprKind::Missing, |kind| with_label(kind, label)));
         let left_out = choice((
-            token(Token::Unsafe).left_out("`unsafe`", "remove it: everything here is safe"),
+            unsafe_keyword(),
             token(Token::Async)
                 .then(token(Token::Move).or_not())
                 .left_out("`async` blocks or closures", "write an `async fn`, and `spawn` a call"),
             token(Token::Const).left_out("`const` blocks", "declare a `const` item"),
         ));
         let left_out = left_out.then(expr()).map(|_| ExprKind::Missing);
-        input.parse(if_chain().or(expr_node(choice((
-            match_kind(),
-            loop_or_block(),
-            labelled,
-            left_out,
-        )))))
+        let kind = choice((match_kind(), loop_or_block(), labelled, left_out));
+        input.parse(if_chain().or(expr_node(kind)))
     })
 }
 
@@ -160,7 +155,7 @@ fn condition<'s>(context: Context) -> impl Rule<'s, ExprId> {
         }
         for id in lets.into_iter().filter(|&id| id != chain) {
             let message = "a `let` in a condition can be combined only with `&&`";
-            state.report(Diagnostic::error(codes::UNEXPECTED_TOKEN, state.expr(id).span, message));
+            state.report_unexpected(state.expr(id).span, message);
             state.nodes.exprs[id.index].kind = ExprKind::Missing;
         }
         root
@@ -169,9 +164,8 @@ fn condition<'s>(context: Context) -> impl Rule<'s, ExprId> {
 
 /// `if … else if … else`, as a loop, so that a long chain does not count as nesting.
 fn if_chain<'s>() -> impl Rule<'s, ExprId> {
-    let branch = token(Token::If)
-        .ignore_then(condition(Context::Condition).then(block()))
-        .build(|branch, span, _| (branch, span));
+    let branch =
+        token(Token::If).ignore_then(condition(Context::Condition).then(block())).with_span();
     let branches = branch.separated_by(token(Token::Else)).at_least(1).collect::<Vec<_>>();
     let otherwise = token(Token::Else).ignore_then(block()).or_not();
     branches.then(otherwise).build(|(branches, otherwise), whole, state| {
@@ -218,9 +212,6 @@ fn arm<'s>() -> impl Rule<'s, Arm> {
             .ignore_then(body),
         expr_node(expected("`=>`").ignore_then(skip_arm)),
     ));
-    outer_attrs().ignore_then(group((pattern(), guard(), body))).map(|(pat, guard, body)| Arm {
-        pat,
-        guard,
-        body,
-    })
+    let arm = group((pattern(), guard(), body)).map(|(pat, guard, body)| Arm { pat, guard, body });
+    outer_attrs().ignore_then(arm)
 }

@@ -3,10 +3,11 @@
 use chumsky::prelude::{Parser, choice, group};
 
 use super::attributes::outer_attrs;
-use super::combinators::{Rule, act, expected, list, name, token};
+use super::combinators::{Rule, act, list, name, token};
 use super::csharp;
-use super::item::{initialiser, visibility};
-use super::recovery::{semicolon, skip_statement};
+use super::expr::initialiser;
+use super::item::visibility;
+use super::recovery::{missing_braces, semicolon};
 use super::types::{generic_params, required_annotation, ty, where_clause};
 use crate::ast::{Enum, FieldDef, Fields, Generics, Name, Shape, Struct, Variant};
 use crate::lexer::Token;
@@ -58,8 +59,7 @@ pub(super) fn enumeration<'s>(is_extern: bool) -> impl Rule<'s, Enum> {
     let fields = choice((named_fields(), tuple_fields(), no_fields()));
     let variant = group((outer_attrs(), name(), fields, initialiser()))
         .map(|(attrs, name, fields, discriminant)| Variant { attrs, name, fields, discriminant });
-    let variants = list(Token::OpenBrace, variant)
-        .or(expected("`{`").then(skip_statement()).map(|_| Vec::new()));
+    let variants = list(Token::OpenBrace, variant).or(missing_braces());
     token(Token::Enum)
         .ignore_then(group((name(), generics(), variants)))
         .map(move |(name, generics, variants)| Enum { is_extern, name, generics, variants })

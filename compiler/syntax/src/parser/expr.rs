@@ -2,13 +2,14 @@
 
 use chumsky::prelude::{Parser, choice, group};
 
-use super::attributes::{is_literal, literal, outer_attrs};
+use super::attributes::outer_attrs;
 use super::combinators::{
     Rule, as_name, enclosed, expected, is_parenthesized, list, member_name, missing_name, name,
     nested, rule, token, when,
 };
 use super::control::{block, block_like, label};
 use super::csharp;
+use super::literal::{is_literal, literal};
 use super::macros::macro_call;
 use super::operators::{operations, unfinished};
 use super::pattern::single_pattern;
@@ -49,6 +50,11 @@ impl Context {
 
 pub(super) fn expr<'s>() -> impl Rule<'s, ExprId> {
     expr_in(Context::Anywhere)
+}
+
+/// `= value`, if it is there.
+pub(super) fn initialiser<'s>() -> impl Rule<'s, Option<ExprId>> {
+    token(Token::Equals).ignore_then(expr()).or_not()
 }
 
 pub(super) fn expr_in<'s>(context: Context) -> impl Rule<'s, ExprId> {
@@ -161,7 +167,7 @@ fn atom<'s>(context: Context) -> impl Rule<'s, ExprId> {
     ));
     // In `if { }` the condition is missing; it is not a block with a missing body.
     let is_body = move |state: &State<'_>| {
-        let after_block = state.partner(state.position).map(|close| state.token(close + 1));
+        let after_block = state.after_partner(state.position);
         !context.allows_braces()
             && matches!(state.behind(1), Token::If | Token::While | Token::In | Token::Match)
             && state.peek(0) == Token::OpenBrace
@@ -197,7 +203,7 @@ pub(super) fn array_elements<'s>(open: Token) -> impl Rule<'s, ArrayElements> {
         if let Some(count) = elements.iter().find_map(|&(_, count)| count) {
             let message = "an array is either `[a, b, c]` or `[value; count]`";
             let span = state.expr(count).span;
-            state.report(Diagnostic::error(codes::UNEXPECTED_TOKEN, span, message));
+            state.report_unexpected(span, message);
         }
         ArrayElements::List(elements.into_iter().map(|(value, _)| value).collect())
     })
@@ -257,7 +263,7 @@ fn split_struct_parts(
             StructPart::Rest(last, _) if index + 1 == count => rest = last,
             StructPart::Rest(_, span) => {
                 let message = "`..` comes after all the fields";
-                state.report(Diagnostic::error(codes::UNEXPECTED_TOKEN, span, message));
+                state.report_unexpected(span, message);
             }
         }
     }

@@ -165,22 +165,20 @@ impl Reader<'_, '_> {
             style.extend(self.next());
         }
         let span = open.to(self.rest.first().map_or(self.taken, |&(_, close)| close));
-        Err(Box::new(match style.as_str() {
-            "" => return Ok(FormatStyle::Display),
-            "?" if !alternate => return Ok(FormatStyle::Debug),
-            "x" => return Ok(FormatStyle::LowerHex),
-            "X" => return Ok(FormatStyle::UpperHex),
-            "b" => return Ok(FormatStyle::Binary),
-            "o" => return Ok(FormatStyle::Octal),
-            "x?" if !alternate => return Ok(FormatStyle::DebugLowerHex),
-            "X?" if !alternate => return Ok(FormatStyle::DebugUpperHex),
-            "x?" | "X?" => codes::left_out(span, "`{:#x?}`", "use `{:x?}`, which prints one line"),
-            "?" => codes::left_out(span, "`{:#?}`", "use `{:?}`, which prints one line"),
+        let refusal = match style.as_str() {
+            "?" if alternate => {
+                codes::left_out(span, "`{:#?}`", "use `{:?}`, which prints one line")
+            }
+            "x?" | "X?" if alternate => {
+                codes::left_out(span, "`{:#x?}`", "use `{:x?}`, which prints one line")
+            }
             "e" | "E" => codes::left_out(span, "exponent formats", "use `{}` or `{:.3}`"),
+            _ if let Some(style) = style_named(&style) => return Ok(style),
             _ => error(span, format!("unknown format `{style}`")).with_hint(
                 "write `{:.2}` for two decimals, `{:03}` for three digits or `{:?}` for `Debug`",
             ),
-        }))
+        };
+        Err(refusal.into())
     }
 
     /// A width or a precision: `8`, `1$` or `name$`.
@@ -219,10 +217,9 @@ impl Reader<'_, '_> {
 
     fn numbered(&mut self, index: usize, span: Span) -> Result<usize> {
         let Some(slot) = self.slots[..self.written].get_mut(index) else {
+            let hint = "pass a value after the string, or name a variable: `{x}`";
             let error = error(span, "the format string has no argument for this");
-            return Err(error
-                .with_hint("pass a value after the string, or name a variable: `{x}`")
-                .into());
+            return Err(error.with_hint(hint).into());
         };
         slot.is_used = true;
         Ok(index)
@@ -246,4 +243,18 @@ impl Reader<'_, '_> {
         self.slots[index].is_used = true;
         Ok(index)
     }
+}
+
+fn style_named(name: &str) -> Option<FormatStyle> {
+    Some(match name {
+        "" => FormatStyle::Display,
+        "?" => FormatStyle::Debug,
+        "x?" => FormatStyle::DebugLowerHex,
+        "X?" => FormatStyle::DebugUpperHex,
+        "x" => FormatStyle::LowerHex,
+        "X" => FormatStyle::UpperHex,
+        "b" => FormatStyle::Binary,
+        "o" => FormatStyle::Octal,
+        _ => return None,
+    })
 }

@@ -31,39 +31,52 @@ pub(super) fn function<'s>() -> impl Rule<'s, Function> {
             .ignore_then(semicolon())
             .map(|()| None))
         .or(body().map(Some));
-    group((qualifiers, name(), generic_params(), parameters(), result, where_clause(), body)).map(
-        |(qualifiers, name, generics, (self_param, params), result, predicates, body)| Function {
-            is_const: qualifiers.0,
-            is_async: qualifiers.1,
+    let signature = group((name(), generic_params(), parameters(), result, where_clause()));
+    group((qualifiers, signature, body)).map(|((is_const, is_async), signature, body)| {
+        let (name, generic_params, (self_param, params), (result_attrs, result), predicates) =
+            signature;
+        Function {
+            is_const,
+            is_async,
             name,
-            generics: Generics { params: generics, predicates },
+            generics: Generics { params: generic_params, predicates },
             self_param,
             params,
-            result: result.1,
-            result_attrs: result.0,
+            result,
+            result_attrs,
             body,
-        },
-    )
+        }
+    })
+}
+
+enum Parameter {
+    Receiver(SelfParam),
+    Other(Param),
 }
 
 fn parameters<'s>() -> impl Rule<'s, (Option<SelfParam>, Vec<Param>)> {
     let reference = token(Token::Amp).then(token(Token::Lifetime).or_not()).flag();
     let is_first = when(|state| state.behind(1) == Token::OpenParen);
-    let receiver = is_first
-        .ignore_then(group((
-            reference,
-            token(Token::Mut).flag(),
-            token(Token::SelfValue),
-            annotation(),
-        )))
-        .build(|(by_ref, mutable, _, ty), span, _| SelfParam { by_ref, mutable, ty, span });
-    let param = group((outer_attrs(), parameter_pattern(), required_annotation()))
+    let receiver = group((
+        is_first,
+        reference,
+        token(Token::Mut).flag(),
+        token(Token::SelfValue),
+        annotation(),
+    ))
+    .build(|((), by_ref, mutable, _, ty), span, _| SelfParam { by_ref, mutable, ty, span });
+    let other = group((outer_attrs(), parameter_pattern(), required_annotation()))
         .map(|(attrs, pat, ty)| Param { attrs, pat, ty });
-    let either = receiver.map(|receiver| (Some(receiver), None)).or(param.map(|p| (None, Some(p))));
-    list(Token::OpenParen, either).required("`(`").map(|params| {
-        let params = params.unwrap_or_default();
-        let receiver = params.first().and_then(|param| param.0);
-        (receiver, params.into_iter().filter_map(|param| param.1).collect())
+    let parameter = receiver.map(Parameter::Receiver).or(other.map(Parameter::Other));
+    list(Token::OpenParen, parameter).required("`(`").map(|parameters| {
+        let (mut self_param, mut params) = (None, Vec::new());
+        for parameter in parameters.into_iter().flatten() {
+            match parameter {
+                Parameter::Receiver(receiver) => self_param = Some(receiver),
+                Parameter::Other(param) => params.push(param),
+            }
+        }
+        (self_param, params)
     })
 }
 
@@ -79,9 +92,8 @@ fn body<'s>() -> impl Rule<'s, Body> {
         let close = state.partner(start).filter(|_| may_wait).ok_or_else(EmptyErr::default)?;
         advance_to(input, close + 1);
         let state = input.state();
-        state
-            .deferred
-            .push(DeferredBody { span: state.span_since(start), parsed: OnceLock::new() });
+        let span = state.span_since(start);
+        state.deferred.push(DeferredBody { span, parsed: OnceLock::new() });
         Ok(BodyState::Deferred(state.deferred.len() as u32 - 1))
     });
     deferred.or(block().map(BodyState::Parsed)).map(Body)

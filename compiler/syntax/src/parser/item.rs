@@ -9,17 +9,17 @@ use super::combinators::{
 };
 use super::csharp;
 use super::data::{enumeration, generics, structure};
-use super::expr::expr;
+use super::expr::initialiser;
 use super::function::{function, handler};
-use super::recovery::{self, semicolon, skip_statement};
+use super::recovery::{self, missing_braces, semicolon, skip_statement};
 use super::state::State;
 use super::types::{
     annotation, colon_bounds, generic_params, required_annotation, segment_name, ty, type_path,
     where_clause,
 };
 use crate::ast::{
-    Attrs, Const, ExprId, Extern, ExternKind, Field, Generics, Impl, Item, ItemId, ItemKind,
-    Module, Name, Trait, TypeAlias, TypeKind, UseKind, UseTree, Visibility,
+    Attrs, Const, Extern, ExternKind, Field, Generics, Impl, Item, ItemId, ItemKind, Module, Name,
+    Trait, TypeAlias, TypeKind, UseKind, UseTree, Visibility,
 };
 use crate::lexer::Token;
 use crate::{Diagnostic, codes};
@@ -66,10 +66,11 @@ fn item<'s>() -> impl Rule<'s, ItemId> {
 
 /// The item whose attributes have been parsed.
 pub(super) fn item_with(input: &mut Input<'_, '_>, mut attrs: Attrs) -> Result<ItemId, EmptyErr> {
-    let kind =
-        nested(|input| input.parse(module().or(item_kind().map(|kind| (kind, Attrs::default())))));
-    let ((visibility, (kind, inner)), span) =
-        input.parse(visibility().then(kind).build(|item, span, _| (item, span)))?;
+    let kind = nested(|input| {
+        let other = item_kind().map(|kind| (kind, Attrs::default()));
+        input.parse(module().or(other))
+    });
+    let ((visibility, (kind, inner)), span) = input.parse(visibility().then(kind).with_span())?;
     attrs.list.extend(inner.list);
     attrs.docs.extend(inner.docs);
     Ok(input.state().add(Item { attrs, visibility, kind, span }))
@@ -117,7 +118,7 @@ fn not_an_item<'s>() -> impl Rule<'s, ()> {
         when(starts_macro_definition)
             .then(any_token())
             .left_out("`macro_rules!`", "write a function, which may be generic"),
-        token(Token::Unsafe).left_out("`unsafe`", "remove it: everything here is safe"),
+        unsafe_keyword(),
         word("union").left_out("unions", "write an `enum`"),
     ));
     let unexpected = rule(|input| {
@@ -138,10 +139,14 @@ fn not_an_item<'s>() -> impl Rule<'s, ()> {
     left_out.then_ignore(skip_statement()).or(csharp::item()).or(unexpected.then_ignore(rest))
 }
 
+pub(super) fn unsafe_keyword<'s>() -> impl Rule<'s, ()> {
+    token(Token::Unsafe).left_out("`unsafe`", "remove it: everything here is safe")
+}
+
 /// `{ items }`
 fn members<'s>() -> impl Rule<'s, Vec<ItemId>> {
     let members = enclosed(Token::OpenBrace, inner_attrs().ignore_then(sequence(item())));
-    members.or(expected("`{`").then(skip_statement()).map(|_| Vec::new()))
+    members.or(missing_braces())
 }
 
 fn module<'s>() -> impl Rule<'s, (ItemKind, Attrs)> {
@@ -150,11 +155,6 @@ fn module<'s>() -> impl Rule<'s, (ItemKind, Attrs)> {
     token(Token::Mod)
         .ignore_then(name().then(contents))
         .map(|(name, (attrs, items))| (ItemKind::Module(Module { name, items }), attrs))
-}
-
-/// `= value`, if it is there.
-pub(super) fn initialiser<'s>() -> impl Rule<'s, Option<ExprId>> {
-    token(Token::Equals).ignore_then(expr()).or_not()
 }
 
 fn field<'s>() -> impl Rule<'s, Field> {
@@ -211,12 +211,7 @@ fn implementation<'s>(is_extern: bool) -> impl Rule<'s, ItemKind> {
                 (None, _) => None,
                 (Some(_), TypeKind::Path(path)) => Some(path.clone()),
                 (Some(_), _) => {
-                    let message = "expected a trait before `for`";
-                    state.report(Diagnostic::error(
-                        codes::UNEXPECTED_TOKEN,
-                        first_node.span,
-                        message,
-                    ));
+                    state.report_unexpected(first_node.span, "expected a trait before `for`");
                     return ItemKind::Missing;
                 }
             };

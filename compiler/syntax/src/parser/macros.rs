@@ -30,7 +30,7 @@ pub(super) fn macro_call<'s>() -> impl Rule<'s, ExprKind> {
 
 /// The macros whose arguments are expressions, perhaps followed by a format string and its own.
 #[derive(Clone, Copy)]
-enum Formatting {
+enum Kind {
     Log(LogLevel),
     Format,
     Write { newline: bool },
@@ -46,20 +46,20 @@ fn arguments(input: &mut Input<'_, '_>, name: &Name) -> Option<ExprKind> {
     let kind = match name.as_str() {
         "vec" => return input.parse(array_elements(open)).ok().map(Macro::Vec).map(whole),
         "matches" => return input.parse(enclosed(open, matches_arguments())).ok().map(whole),
-        "println" => Formatting::Log(LogLevel::Info),
-        "warn" => Formatting::Log(LogLevel::Warning),
-        "eprintln" => Formatting::Log(LogLevel::Error),
-        "format" => Formatting::Format,
-        "write" => Formatting::Write { newline: false },
-        "writeln" => Formatting::Write { newline: true },
-        "assert" | "debug_assert" => Formatting::Assert,
-        "assert_eq" | "debug_assert_eq" => Formatting::AssertEq { equal: true },
-        "assert_ne" | "debug_assert_ne" => Formatting::AssertEq { equal: false },
-        "panic" => Formatting::Panic(PanicKind::Panic),
-        "unreachable" => Formatting::Panic(PanicKind::Unreachable),
-        "todo" => Formatting::Panic(PanicKind::Todo),
-        "unimplemented" => Formatting::Panic(PanicKind::Unimplemented),
-        "send" => Formatting::Send,
+        "println" => Kind::Log(LogLevel::Info),
+        "warn" => Kind::Log(LogLevel::Warning),
+        "eprintln" => Kind::Log(LogLevel::Error),
+        "format" => Kind::Format,
+        "write" => Kind::Write { newline: false },
+        "writeln" => Kind::Write { newline: true },
+        "assert" | "debug_assert" => Kind::Assert,
+        "assert_eq" | "debug_assert_eq" => Kind::AssertEq { equal: true },
+        "assert_ne" | "debug_assert_ne" => Kind::AssertEq { equal: false },
+        "panic" => Kind::Panic(PanicKind::Panic),
+        "unreachable" => Kind::Panic(PanicKind::Unreachable),
+        "todo" => Kind::Panic(PanicKind::Todo),
+        "unimplemented" => Kind::Panic(PanicKind::Unimplemented),
+        "send" => Kind::Send,
         _ => {
             input.state().report(unknown_macro(name));
             skip_tree(input);
@@ -95,25 +95,25 @@ fn argument<'s>() -> impl Rule<'s, Argument> {
 }
 
 fn assemble(
-    kind: Formatting,
+    kind: Kind,
     name: &Name,
     args: &[Argument],
     span: Span,
     state: &mut State<'_>,
 ) -> Result<Macro, Box<Diagnostic>> {
     let (leading, usage) = match kind {
-        Formatting::Log(_) | Formatting::Format | Formatting::Panic(_) => (0, "\"…\""),
-        Formatting::Write { .. } => (1, "target, \"…\""),
-        Formatting::Assert => (1, "condition"),
-        Formatting::AssertEq { .. } => (2, "left, right"),
-        Formatting::Send => (2, "All, function(…)"),
+        Kind::Log(_) | Kind::Format | Kind::Panic(_) => (0, "\"…\""),
+        Kind::Write { .. } => (1, "target, \"…\""),
+        Kind::Assert => (1, "condition"),
+        Kind::AssertEq { .. } => (2, "left, right"),
+        Kind::Send => (2, "All, function(…)"),
     };
     let misused = || {
         Diagnostic::error(codes::BAD_MACRO, span, format!("wrong arguments for `{name}!`"))
             .with_hint(format!("write `{name}!({usage})`"))
     };
     let (values, rest) = args.split_at_checked(leading).ok_or_else(misused)?;
-    let is_extra = matches!(kind, Formatting::Send) && !rest.is_empty();
+    let is_extra = matches!(kind, Kind::Send) && !rest.is_empty();
     if is_extra || values.iter().any(|value| value.name.is_some()) {
         return Err(misused().into());
     }
@@ -121,20 +121,20 @@ fn assemble(
     let message =
         rest.split_first().map(|(text, args)| format_args(text, args, state)).transpose()?;
     Ok(match kind {
-        Formatting::Log(level) => Macro::Log { level, message: message.unwrap_or_default() },
-        Formatting::Format => Macro::Format(message.ok_or_else(misused)?),
-        Formatting::Write { newline: false } => {
+        Kind::Log(level) => Macro::Log { level, message: message.unwrap_or_default() },
+        Kind::Format => Macro::Format(message.ok_or_else(misused)?),
+        Kind::Write { newline: false } => {
             Macro::Write { target: value(0), message: message.ok_or_else(misused)? }
         }
-        Formatting::Write { newline: true } => {
+        Kind::Write { newline: true } => {
             Macro::Write { target: value(0), message: with_line_feed(message.unwrap_or_default()) }
         }
-        Formatting::Assert => Macro::Assert { condition: value(0), message },
-        Formatting::AssertEq { equal } => {
+        Kind::Assert => Macro::Assert { condition: value(0), message },
+        Kind::AssertEq { equal } => {
             Macro::AssertEq { equal, left: value(0), right: value(1), message }
         }
-        Formatting::Panic(kind) => Macro::Panic { kind, message },
-        Formatting::Send => Macro::Send { target: value(0), call: value(1) },
+        Kind::Panic(kind) => Macro::Panic { kind, message },
+        Kind::Send => Macro::Send { target: value(0), call: value(1) },
     })
 }
 

@@ -13,6 +13,7 @@ mod expr;
 mod format;
 mod function;
 mod item;
+mod literal;
 mod macros;
 mod operators;
 mod pattern;
@@ -25,11 +26,11 @@ use chumsky::Parser;
 use self::combinators::Rule;
 use self::state::State;
 use crate::ast::{Ast, ExprId, Nodes};
-use crate::lexer::{Lexed, Token, lex};
+use crate::lexer::{Lexed, lex};
 use crate::{Diagnostic, FileId, SourceFile, SourceMap, Span, codes};
 
-/// Of one of the user's files, in MiB. That is about 100,000 lines.
-const LARGEST_SOURCE: usize = 4;
+/// The size of one of the user's files. That is about 100,000 lines.
+const MAX_SOURCE_MIB: usize = 4;
 
 /// When the bodies of functions are parsed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,9 +49,9 @@ pub fn parse(sources: &SourceMap, file: FileId, bodies: Bodies) -> (Ast, Vec<Dia
 
 /// Parses some of a file's items, as if they were all of it.
 pub fn parse_part(source: &SourceFile, extent: Span, bodies: Bodies) -> (Ast, Vec<Diagnostic>) {
-    if !source.is_library && (extent.end - extent.start) as usize > LARGEST_SOURCE << 20 {
+    if !source.is_library && (extent.end - extent.start) as usize > MAX_SOURCE_MIB << 20 {
         let start = Span::new(extent.file, 0, 0);
-        let message = format!("this file is larger than {LARGEST_SOURCE} MiB");
+        let message = format!("this file is larger than {MAX_SOURCE_MIB} MiB");
         let error = Diagnostic::error(codes::TOO_LARGE, start, message);
         let hint = "split it into several files, or download its data when the world runs";
         return (parse_part(source, start, bodies).0, vec![error.with_hint(hint)]);
@@ -60,8 +61,7 @@ pub fn parse_part(source: &SourceFile, extent: Span, bodies: Bodies) -> (Ast, Ve
     let (attrs, items) = run(item::file(), &lexed, &mut state);
     let State { nodes, deferred, diagnostics: found, .. } = state;
 
-    let brackets = lexed.tokens.iter().zip(&lexed.partners);
-    let unclosed_braces = brackets.filter(|it| matches!(it, (Token::OpenBrace, None))).count();
+    let unclosed_braces = lexed.unclosed_braces();
     let Lexed { comments, mut diagnostics, .. } = lexed;
     diagnostics.extend(found);
     // A second error on a line is nearly always an echo of the first.
@@ -69,11 +69,8 @@ pub fn parse_part(source: &SourceFile, extent: Span, bodies: Bodies) -> (Ast, Ve
     diagnostics.sort_by_key(line);
     diagnostics.dedup_by_key(|error| line(error));
 
-    let text = source.text.clone();
-    (
-        Ast { file: extent.file, attrs, items, comments, unclosed_braces, text, nodes, deferred },
-        diagnostics,
-    )
+    let (file, text) = (extent.file, source.text.clone());
+    (Ast { file, attrs, items, comments, unclosed_braces, text, nodes, deferred }, diagnostics)
 }
 
 /// Parses a block that was skipped, into arenas of its own.

@@ -4,7 +4,7 @@ use chumsky::input::MapExtra;
 use chumsky::pratt::{infix, left, postfix, prefix, right};
 use chumsky::prelude::{Parser, choice};
 
-use super::combinators::{Extra, Rule, advance_to, expect, rule, take, token, when};
+use super::combinators::{Extra, Rule, advance_to_end, expect, rule, take, token, when};
 use super::csharp;
 use super::expr::{Context, operand, starts_expr};
 use super::pattern::pattern;
@@ -27,6 +27,9 @@ const SUM: u16 = 10;
 const PRODUCT: u16 = 11;
 const CAST: u16 = 12;
 const UNARY: u16 = 13;
+
+/// No expression within the limit on depth comes near this many.
+const MAX_RIGHT_OPERATORS: u32 = 10 * MAX_DEPTH;
 
 type Fold<'s, 'b> = MapExtra<'s, 'b, &'s [Token], Extra<'s>>;
 
@@ -80,15 +83,14 @@ pub(super) fn operations<'s>(context: Context) -> impl Rule<'s, ExprId> {
 }
 
 /// An operator that takes stack until its right operand ends, so a chain of them must be cut off
-/// before its depth is known. No expression within the limit comes near this many.
+/// before its depth is known.
 fn counted<'s, O>(operator: impl Rule<'s, O>) -> impl Rule<'s, O> {
     operator.then_ignore(rule(|input| {
         let state = input.state();
         state.right_operators += 1;
-        if state.right_operators > 10 * MAX_DEPTH {
+        if state.right_operators > MAX_RIGHT_OPERATORS {
             state.give_up_on_chain(state.peek_span(0));
-            let end = state.lexed.tokens.len();
-            advance_to(input, end);
+            advance_to_end(input);
         }
         Ok(())
     }))

@@ -2,11 +2,11 @@
 
 use chumsky::prelude::{IterParser, Parser, choice, group};
 
-use super::attributes::{is_literal, signed_literal};
 use super::combinators::{
-    Rule, as_name, expected, ident, is_parenthesized, keyword_as_name, list, member_name, name,
-    nested, token, when,
+    Rule, as_name, expected, ident, is_parenthesized, keyword_as_name, list, name, nested, token,
+    when,
 };
+use super::literal::{is_literal, signed_literal};
 use super::state::State;
 use super::types::{starts_path, value_path};
 use crate::ast::{FieldPat, Pat, PatId, PatKind};
@@ -92,13 +92,19 @@ fn range_or_constant<'s>() -> impl Rule<'s, PatId> {
     })
 }
 
+/// What may follow a path.
+enum Fields {
+    Tuple(Vec<PatId>),
+    Named(Vec<Option<FieldPat>>),
+}
+
 fn path_kind<'s>() -> impl Rule<'s, PatKind> {
-    let tuple = list(Token::OpenParen, pattern()).map(Ok);
-    let named = list(Token::OpenBrace, field()).map(Err);
+    let tuple = list(Token::OpenParen, pattern()).map(Fields::Tuple);
+    let named = list(Token::OpenBrace, field()).map(Fields::Named);
     value_path().then(tuple.or(named).or_not()).map(|(path, fields)| match fields {
         None => PatKind::Path(path),
-        Some(Ok(fields)) => PatKind::TupleStruct { path, fields },
-        Some(Err(fields)) => {
+        Some(Fields::Tuple(fields)) => PatKind::TupleStruct { path, fields },
+        Some(Fields::Named(fields)) => {
             let has_rest = fields.iter().any(Option::is_none);
             PatKind::Struct { path, fields: fields.into_iter().flatten().collect(), has_rest }
         }
@@ -124,13 +130,8 @@ fn other_kind<'s>() -> impl Rule<'s, PatKind> {
         .ignore_then(token(Token::Mut).flag().then(single_pattern()))
         .map(|(mutable, pat)| PatKind::Ref { mutable, pat });
     let keyword = when(|state| matches!(state.peek(1), Token::Colon | Token::Equals))
-        .ignore_then(member_name())
-        .build(|name, span, state| {
-            if !state.in_extern {
-                state.report(keyword_as_name(&name, span));
-            }
-            PatKind::Binding { by_ref: false, mutable: false, name, sub: None }
-        });
+        .ignore_then(keyword_as_name())
+        .map(|name| PatKind::Binding { by_ref: false, mutable: false, name, sub: None });
     choice((
         token(Token::Underscore).map(|_| PatKind::Wild),
         reference,

@@ -2,7 +2,7 @@
 
 use chumsky::Parser;
 
-use super::combinators::{Input, Rule, advance_to, rule, token};
+use super::combinators::{self, Input, Rule, advance_to, rule, token};
 use super::state::State;
 use crate::lexer::Token;
 use crate::{Diagnostic, Span, codes};
@@ -47,7 +47,7 @@ pub(super) fn skip_until<'s>(input: &mut Input<'s, '_>, stop: impl Fn(&State<'s>
         let state = input.state();
         let at_closer = state.partner(state.opener) == Some(state.position);
         if at_closer || matches!(state.peek(0), Token::End | Token::CloseBrace) || stop(state) {
-            return state.hush();
+            return state.suppress_echoes();
         }
         skip_tree(input);
     }
@@ -69,6 +69,11 @@ pub(super) fn skip_statement<'s>() -> impl Rule<'s, ()> {
         }
         Ok(())
     })
+}
+
+/// Stands in for the `{ … }` of an item, as if there were nothing in it.
+pub(super) fn missing_braces<'s, T>() -> impl Rule<'s, Vec<T>> {
+    combinators::expected("`{`").then(skip_statement()).map(|_| Vec::new())
 }
 
 /// The `;` that ends a statement or an item.

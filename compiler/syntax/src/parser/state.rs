@@ -76,7 +76,7 @@ impl<'s> State<'s> {
     }
 
     pub(super) fn token(&self, index: usize) -> Token {
-        self.lexed.tokens.get(index).copied().unwrap_or(Token::End)
+        self.lexed.token(index)
     }
 
     /// The token that is `ahead` places past the next one.
@@ -132,9 +132,13 @@ impl<'s> State<'s> {
         if start < self.position { self.lexed.spans[start].to(self.here()) } else { self.here() }
     }
 
-    /// The index of the bracket that closes the token at `index`.
     pub(super) fn partner(&self, index: usize) -> Option<usize> {
-        Some((*self.lexed.partners.get(index)?)? as usize)
+        self.lexed.partner(index)
+    }
+
+    /// The token after the bracket that closes the one at `index`.
+    pub(super) fn after_partner(&self, index: usize) -> Option<Token> {
+        self.partner(index).map(|close| self.token(close + 1))
     }
 
     pub(super) fn name(&self, span: Span) -> Name {
@@ -148,11 +152,15 @@ impl<'s> State<'s> {
         if self.position >= self.quiet_until && !is_swallowed {
             self.diagnostics.push(error);
         }
-        self.hush();
+        self.suppress_echoes();
+    }
+
+    pub(super) fn report_unexpected(&mut self, span: Span, message: &str) {
+        self.report(Diagnostic::error(codes::UNEXPECTED_TOKEN, span, message));
     }
 
     /// Marks the next token as part of a mistake that has been reported.
-    pub(super) fn hush(&mut self) {
+    pub(super) fn suppress_echoes(&mut self) {
         self.quiet_until = self.quiet_until.max(self.position + 1);
     }
 

@@ -167,7 +167,7 @@ pub(super) fn angle_args<'s>() -> impl Rule<'s, GenericArgs> {
                 GenericArg::Dropped => {}
             }
         }
-        GenericArgs { types, bindings, parenthesized: false, span }
+        GenericArgs { types, bindings, span }
     })
 }
 
@@ -179,7 +179,7 @@ fn function_args<'s>() -> impl Rule<'s, GenericArgs> {
         |(params, result), span, _| {
             let name = Name { text: "Output".into(), span };
             let bindings = vec![AssocBinding { name, kind: AssocBindingKind::Equals(result) }];
-            GenericArgs { types: vec![params], bindings, parenthesized: true, span }
+            GenericArgs { types: vec![params], bindings, span }
         },
     )
 }
