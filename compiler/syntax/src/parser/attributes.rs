@@ -6,9 +6,9 @@ use super::combinators::{Rule, act, as_name, enclosed, list, name, nested, token
 use super::literal::signed_literal;
 use super::state::State;
 use super::types::angle_args;
-use crate::SmolStr;
 use crate::ast::{Attrs, Meta, MetaArg, MetaKind, MetaValue};
 use crate::lexer::Token;
+use crate::{SmolStr, codes};
 
 /// `#[…]` and `///`, in any number.
 pub(super) fn outer_attrs<'s>() -> impl Rule<'s, Attrs> {
@@ -18,6 +18,21 @@ pub(super) fn outer_attrs<'s>() -> impl Rule<'s, Attrs> {
 /// `#![…]` and `//!`, in any number.
 pub(super) fn inner_attrs<'s>() -> impl Rule<'s, Attrs> {
     attrs(&[Token::Hash, Token::Bang], ["//!", "/*!"])
+}
+
+/// Takes any `cfg` out of the attributes of code, and reports it. Nothing is ever left out of a
+/// program, so the code would run where Rust's does not.
+pub(super) fn refuse_cfg(mut attrs: Attrs, state: &mut State<'_>) -> Attrs {
+    for cfg in attrs.list.extract_if(.., |meta| meta.name.text == "cfg") {
+        let instead = "test a `const` with `if`; only what is used is built";
+        state.report(codes::left_out(cfg.span, "conditional compilation", instead));
+    }
+    attrs
+}
+
+/// Attributes for which the tree has no place, such as an arm's.
+pub(super) fn dropped<'s>(attrs: impl Rule<'s, Attrs>) -> impl Rule<'s, ()> {
+    attrs.build(|attrs, _, state| drop(refuse_cfg(attrs, state)))
 }
 
 fn attrs<'s>(start: &'static [Token], markers: [&'static str; 2]) -> impl Rule<'s, Attrs> {

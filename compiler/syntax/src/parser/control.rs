@@ -2,7 +2,7 @@
 
 use chumsky::prelude::{IterParser, Parser, choice, group};
 
-use super::attributes::{inner_attrs, outer_attrs};
+use super::attributes::{dropped, inner_attrs, outer_attrs, refuse_cfg};
 use super::combinators::{
     Rule, act, any_token, as_name, enclosed, expect, expected, nested, rule, sequence, token, when,
 };
@@ -34,7 +34,8 @@ pub(super) fn block<'s>() -> impl Rule<'s, ExprId> {
 
 fn block_kind<'s>() -> impl Rule<'s, ExprKind> {
     nested(|input| {
-        let stmts = enclosed(Token::OpenBrace, inner_attrs().ignore_then(sequence(statement())));
+        let stmts =
+            enclosed(Token::OpenBrace, dropped(inner_attrs()).ignore_then(sequence(statement())));
         input.parse(stmts.map(|mut stmts| {
             let tail = match stmts.last().map(|stmt| &stmt.kind) {
                 Some(&StmtKind::Expr { expr, semicolon: false }) => stmts.pop().map(|_| expr),
@@ -53,6 +54,7 @@ fn statement<'s>() -> impl Rule<'s, Stmt> {
             let span = input.state().nodes.items[item.index].span;
             return Ok(Stmt { attrs: Attrs::default(), kind: StmtKind::Item(item), span });
         }
+        let attrs = refuse_cfg(attrs, input.state());
         let kind = choice((let_statement(), csharp::statement(), expr_statement()));
         let (kind, span) = input.parse(kind.with_span())?;
         Ok(Stmt { attrs, kind, span })
@@ -213,5 +215,5 @@ fn arm<'s>() -> impl Rule<'s, Arm> {
         expr_node(expected("`=>`").ignore_then(skip_arm)),
     ));
     let arm = group((pattern(), guard(), body)).map(|(pat, guard, body)| Arm { pat, guard, body });
-    outer_attrs().ignore_then(arm)
+    dropped(outer_attrs()).ignore_then(arm)
 }

@@ -2,7 +2,7 @@
 
 use chumsky::prelude::{Parser, choice, group};
 
-use super::attributes::outer_attrs;
+use super::attributes::{dropped, outer_attrs};
 use super::combinators::{
     Rule, as_name, enclosed, expected, is_parenthesized, list, member_name, missing_name, name,
     nested, rule, token, when,
@@ -232,7 +232,7 @@ fn path_or_struct<'s>(context: Context) -> impl Rule<'s, ExprKind> {
             StructPart::Field(FieldInit { name, value })
         });
     let fields = when(move |state| context.allows_braces() || is_misplaced_struct(state))
-        .ignore_then(list(Token::OpenBrace, outer_attrs().ignore_then(rest.or(field))));
+        .ignore_then(list(Token::OpenBrace, dropped(outer_attrs()).ignore_then(rest.or(field))));
     value_path().then(fields.or_not()).build(move |(path, parts), span, state| {
         let Some(parts) = parts else { return ExprKind::Path(path) };
         if !context.allows_braces() {
