@@ -1,5 +1,7 @@
 //! The values of literals.
 
+use std::ops::RangeInclusive;
+
 use super::Token;
 use crate::ast::{FloatSuffix, IntSuffix, Literal};
 use crate::{Diagnostic, Span, codes};
@@ -153,9 +155,10 @@ fn take_char(rest: &mut &str) -> Option<char> {
 
 /// Reads what follows a backslash. The error is a hint.
 fn escape(rest: &mut &str, is_bytes: bool) -> std::result::Result<char, &'static str> {
-    let hex = |digits: &str| {
-        let value = u32::from_str_radix(&digits.replace('_', ""), 16).ok();
-        value.filter(|_| !digits.starts_with(['+', '_'])).and_then(char::from_u32)
+    let hex = |digits: &str, lengths: RangeInclusive<usize>| {
+        let plain = digits.replace('_', "");
+        let is_well_formed = lengths.contains(&plain.len()) && !digits.starts_with(['+', '_']);
+        char::from_u32(u32::from_str_radix(&plain, 16).ok().filter(|_| is_well_formed)?)
     };
     match take_char(rest) {
         Some('n') => Ok('\n'),
@@ -167,14 +170,14 @@ fn escape(rest: &mut &str, is_bytes: bool) -> std::result::Result<char, &'static
             let hint = "`\\x` takes two hexadecimal digits, in text up to `\\x7F`";
             let (digits, after) = rest.split_at_checked(2).ok_or(hint)?;
             *rest = after;
-            hex(digits).filter(|c| is_bytes || c.is_ascii()).ok_or(hint)
+            hex(digits, 2..=2).filter(|c| is_bytes || c.is_ascii()).ok_or(hint)
         }
         Some('u') if !is_bytes => {
             let hint = "write a Unicode character as `\\u{3042}`";
             let braced = rest.strip_prefix('{').and_then(|rest| rest.split_once('}'));
             let (digits, after) = braced.ok_or(hint)?;
             *rest = after;
-            hex(digits).ok_or(hint)
+            hex(digits, 1..=6).ok_or(hint)
         }
         _ => Err("write a backslash as `\\\\`, or use a raw string: `r\"…\"`"),
     }

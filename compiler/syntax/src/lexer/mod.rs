@@ -193,7 +193,7 @@ impl<'s> Scanner<'s> {
 
     fn char_or_lifetime(&mut self) -> Token {
         let rest = self.lexer.remainder();
-        let word = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
+        let word = rest.find(|c| !continues_name(c)).unwrap_or(rest.len());
         if word > 0 && !rest[word..].starts_with('\'') && self.lexer.slice() == "'" {
             self.lexer.bump(word);
             return Token::Lifetime;
@@ -206,6 +206,15 @@ impl<'s> Scanner<'s> {
         self.lexer.bump(length);
         Token::Char
     }
+}
+
+/// Whether a name may go on with this character, which may be a combining mark.
+pub(crate) fn continues_name(c: char) -> bool {
+    if c.is_ascii() {
+        return c.is_ascii_alphanumeric() || c == '_';
+    }
+    let name = format!("a{c}");
+    Token::lexer(&name).spanned().next() == Some((Ok(Token::Ident), 0..name.len()))
 }
 
 /// The length of `text` up to and including the first `quote` that is not escaped.

@@ -12,7 +12,7 @@ use super::csharp;
 use super::literal::{is_literal, literal};
 use super::macros::macro_call;
 use super::operators::{operations, unfinished};
-use super::pattern::single_pattern;
+use super::pattern::{REST_COMES_LAST, single_pattern};
 use super::state::State;
 use super::types::{annotation, starts_path, ty, value_args, value_path};
 use crate::ast::{
@@ -261,10 +261,7 @@ fn split_struct_parts(
         match part {
             StructPart::Field(field) => fields.push(field),
             StructPart::Rest(last, _) if index + 1 == count => rest = last,
-            StructPart::Rest(_, span) => {
-                let message = "`..` comes after all the fields";
-                state.report_unexpected(span, message);
-            }
+            StructPart::Rest(_, span) => state.report_unexpected(span, REST_COMES_LAST),
         }
     }
     (fields, rest)

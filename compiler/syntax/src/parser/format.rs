@@ -5,6 +5,7 @@ use crate::ast::{
     Align, Count, Expr, ExprId, ExprKind, FormatArgs, FormatPiece, FormatSpec, FormatStyle,
     Literal, Name,
 };
+use crate::lexer::continues_name;
 use crate::lexer::literal::unescape;
 use crate::{Diagnostic, Span, codes};
 
@@ -114,6 +115,7 @@ impl Reader<'_, '_> {
     fn placeholder(&mut self) -> Result<FormatPiece> {
         let open = self.taken;
         let explicit = self.word(self.word_length());
+        while self.eat(' ') {}
         let spec = if self.eat(':') { self.spec(open)? } else { FormatSpec::default() };
         while self.eat(' ') {}
         if !self.eat('}') {
@@ -199,8 +201,7 @@ impl Reader<'_, '_> {
     /// The length of the number or the name at the cursor.
     fn word_length(&self) -> usize {
         let is_number = self.peek(0).is_some_and(|c| c.is_ascii_digit());
-        let continues =
-            |c: char| if is_number { c.is_ascii_digit() } else { c.is_alphanumeric() || c == '_' };
+        let continues = |c: char| if is_number { c.is_ascii_digit() } else { continues_name(c) };
         self.rest.iter().take_while(|&&(c, _)| continues(c)).count()
     }
 

@@ -12,6 +12,8 @@ use super::types::{starts_path, value_path};
 use crate::ast::{FieldPat, Pat, PatId, PatKind};
 use crate::lexer::Token;
 
+pub(super) const REST_COMES_LAST: &str = "`..` comes after all the fields";
+
 /// A pattern with alternatives.
 pub(super) fn pattern<'s>() -> impl Rule<'s, PatId> {
     let alternatives = single_pattern().separated_by(token(Token::Pipe)).collect::<Vec<_>>();
@@ -122,7 +124,13 @@ fn field<'s>() -> impl Rule<'s, Option<FieldPat>> {
         let PatKind::Binding { name, .. } = &state.nodes.pats[pat.index].kind else { return None };
         Some(FieldPat { name: name.clone(), pat })
     });
-    choice((token(Token::DotDot).map(|_| None), named, shorthand))
+    let rest = token(Token::DotDot).build(|_, span, state| {
+        if state.peek(0) == Token::Comma && state.peek(1) != Token::CloseBrace {
+            state.report_unexpected(span, REST_COMES_LAST);
+        }
+        None
+    });
+    choice((rest, named, shorthand))
 }
 
 fn other_kind<'s>() -> impl Rule<'s, PatKind> {
