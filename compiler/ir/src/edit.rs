@@ -172,7 +172,8 @@ impl Inst {
 }
 
 impl Module {
-    /// Lends a function out beside the rest of the module, where only its signature stays meanwhile.
+    /// Lends a function out beside the rest of the module, where only its signature stays
+    /// meanwhile.
     pub fn edit<T>(&mut self, id: FuncId, edit: impl FnOnce(&mut Function, &mut Module) -> T) -> T {
         let lent = &self.functions[id];
         let mut stand_in =

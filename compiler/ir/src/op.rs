@@ -135,7 +135,8 @@ pub enum Bounds {
 pub enum Ownership {
     /// `(array)`: an equal array that nothing else can see. It may be removed if unused.
     Own,
-    /// `(array)`: the same array, which has been moved out of its place. It may be removed if unused.
+    /// `(array)`: the same array, which has been moved out of its place. It may be removed if
+    /// unused.
     Claim,
     /// The array in this global is about to change. It may not be removed.
     Touch(GlobalId),

@@ -1,4 +1,5 @@
-//! Restores SSA form after a variable has been given several definitions, as when blocks are copied.
+//! Restores SSA form after a variable has been given several definitions, as when blocks are
+//! copied.
 //!
 //! It follows Braun et al., "Simple and Efficient Construction of Static Single Assignment Form",
 //! without recursion, and leaves the parameters that turn out trivial to [`crate::tidy`].

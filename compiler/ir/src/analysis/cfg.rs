@@ -68,7 +68,8 @@ impl Cfg {
         predecessors.next().filter(|_| predecessors.next().is_none())
     }
 
-    /// Whether an edge comes to `block` from no earlier in reverse postorder, as to a loop's header.
+    /// Whether an edge comes to `block` from no earlier in reverse postorder, as to a loop's
+    /// header.
     pub(crate) fn closes_cycle(&self, block: BlockId) -> bool {
         self.predecessors(block)
             .next()

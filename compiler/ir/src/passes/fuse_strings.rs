@@ -8,8 +8,8 @@ use crate::{Cfg, Function, Loops, Op, Values};
 /// Keeps a long run of appends linear.
 const MAX_PARTS: usize = 64;
 
-/// A `Concat` whose only use is another's operand gives that one its own operands, unless that would
-/// move its work into a loop.
+/// A `Concat` whose only use is another's operand gives that one its own operands, unless that
+/// would move its work into a loop.
 pub(super) fn run(function: &mut Function) -> bool {
     if function.insts().filter(|inst| inst.op == Op::Concat).nth(1).is_none() {
         return false;

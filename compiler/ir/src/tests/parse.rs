@@ -214,7 +214,8 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// The operation that starts `tokens`, and its operands. An `extern` is pure, and a `reenter` is not.
+/// The operation that starts `tokens`, and its operands. An `extern` is pure, and a `reenter` is
+/// not.
 fn op<'t, 'a>(module: &mut Module, tokens: &'t [&'a str]) -> (Op, &'t [&'a str]) {
     let named = |name: String| name.to_lowercase() == tokens[0];
     let binary = [Add, Sub, Mul, Div, Rem, And, Or, Xor, Shl, Shr]

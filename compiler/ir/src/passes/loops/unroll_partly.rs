@@ -122,9 +122,9 @@ fn unroll(function: &mut Function, copier: &mut Copier, shape: &Shape, plan: &Pl
     far_from(function, latch, &back, mark, Target::to(last_test));
 }
 
-/// Computes the mark: while the counter is short of it, every test of a long round would pass but the
-/// last. That one passes too, or else tests the very value that is then compared with the mark, so
-/// a counter that wraps past the bound cannot start another long round.
+/// Computes the mark: while the counter is short of it, every test of a long round would pass but
+/// the last. That one passes too, or else tests the very value that is then compared with the mark,
+/// so a counter that wraps past the bound cannot start another long round.
 ///
 /// Goes to `fallback` where that arithmetic would wrap, and else to the block given.
 fn place_mark(

@@ -2,7 +2,8 @@
 //! few calls, each of which doubles what has been filled.
 //!
 //! The call is made only if all its indexes are in range. Otherwise the loop runs as written, and
-//! halts where it would have. After the call, a copy of the loop takes just the step that leaves it.
+//! halts where it would have. After the call, a copy of the loop takes just the step that leaves
+//! it.
 
 mod rewrite;
 
