@@ -188,7 +188,7 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn tag(&mut self, contents: &[Cell]) -> Flow<ValueId> {
-        let cells = if contents[0] == Cell::Validity { 2 } else { 1 };
+        let cells = if contents[0].is_derived() { 2 } else { 1 };
         Ok(self.read(&contents[..cells])?[0].value())
     }
 
