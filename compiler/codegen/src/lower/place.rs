@@ -70,7 +70,12 @@ impl Lowerer<'_, '_> {
             }
             ExprKind::Member { base, index } => {
                 let place = self.place(base, access)?;
-                self.member(&place, &self.ty(base), index)
+                let member = self.member(&place, &self.ty(base), index)?;
+                // No access to a member that has no leaves would check the indexes on the way to it.
+                if member.is_empty() {
+                    self.settle(place)?;
+                }
+                Ok(member)
             }
             ExprKind::Element { base, index } => {
                 let (place, index) = self.base_then(base, index, access)?;
