@@ -9,7 +9,7 @@ use udonc_ir::{
     BinaryOp, Block, BlockId, Bounds, Comparison, Extern, Function, GlobalId, Inst, LocationId,
     Module, Op, Ownership, Pass, Target, Terminator, ValueId, ValueKind, Values,
 };
-use udonc_program::{Array, Effects, Type, TypeKind, Value};
+use udonc_program::{Effects, Type, TypeKind, Value};
 use udonc_syntax::SmolStr;
 
 use crate::rep::Rep;
@@ -87,16 +87,10 @@ impl Builder {
     /// may, so only a value type's is arbitrary.
     pub(crate) fn placeholder(&mut self, rep: &Rep) -> ValueId {
         match rep {
-            Rep::Plain { ty: Type::String, .. } => self.literal(Value::string("")),
-            Rep::Plain { ty, .. } if *ty == Type::vrc_url() => self.literal(Value::Url("".into())),
-            Rep::Plain { ty, .. } if ty.kind() == TypeKind::Reference => {
-                self.constant(rep, Value::Null)
+            Rep::Plain { ty, .. } if ty.kind() != TypeKind::Reference => {
+                self.function.new_undefined(ty.clone())
             }
-            Rep::Plain { ty, .. } => self.function.new_undefined(ty.clone()),
-            Rep::Array(element) => {
-                self.constant(rep, Value::Array(Array::new(&element.stored_as(), 0)))
-            }
-            Rep::Record(_) => self.constant(rep, Value::Null),
+            _ => self.constant(rep, rep.empty()),
         }
     }
 
@@ -349,6 +343,24 @@ impl Builder {
         }
         self.close_loop(header);
         self.current = exit;
+    }
+
+    /// Builds `for index in 0..count { body }`, where the body does not diverge.
+    pub(crate) fn for_each_index(&mut self, count: ValueId, body: impl FnOnce(&mut Self, ValueId)) {
+        let (zero, one) = (self.literal(0), self.literal(1));
+        let next = self.variable_with(zero);
+        self.repeat_while(
+            |ir| {
+                let index = ir.read(next);
+                ir.compare(Comparison::Lt, index, count)
+            },
+            |ir| {
+                let index = ir.read(next);
+                body(ir, index);
+                let index = ir.binary(BinaryOp::Add, index, one);
+                ir.write(next, index);
+            },
+        );
     }
 
     /// Builds `if condition { body }`, where the body does not diverge.

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use udonc_program::Type;
+use udonc_program::{Array, Type, Value};
 use udonc_sema::Ty;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -41,6 +41,17 @@ impl Rep {
 
     pub(crate) fn array_of(&self) -> Rep {
         Rep::Array(Rc::new(self.clone()))
+    }
+
+    /// Zero, an empty string, address or array, or else null.
+    pub(crate) fn empty(&self) -> Value {
+        match self {
+            Rep::Plain { ty: Type::String, .. } => Value::string(""),
+            Rep::Plain { ty, .. } if *ty == Type::vrc_url() => Value::Url("".into()),
+            Rep::Plain { ty, .. } => Value::default_of(ty),
+            Rep::Array(element) => Value::Array(Array::new(&element.stored_as(), 0)),
+            Rep::Record(_) => Value::Null,
+        }
     }
 
     pub(crate) fn ty(&self) -> Type {

@@ -31,7 +31,7 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn write_without_notice(&mut self, place: &[Cell], parts: Parts) -> Flow {
         debug_assert_eq!(place.len(), parts.len(), "the value has the place's layout");
-        // The payload of `None` is null, so a derived tag needs no writing.
+        let parts = self.as_held_in(place, parts)?;
         checking_once(place).zip(parts).try_for_each(|(cell, part)| self.write_cell(&cell, part))
     }
 

@@ -3,28 +3,18 @@
 
 use udonc_ir::{FuncId, Function, Op, Visibility};
 use udonc_program::{SyncMetadata, SyncProperty, Type, Value};
-use udonc_sema::{FieldId, HostKind, Ty, TyKind};
+use udonc_sema::{FieldId, Ty, TyKind};
 
 use super::behaviour::BUILD_SYMBOL;
-use super::globals::{SEPARATOR, empty};
-use super::inspector::is_required;
+use super::globals::SEPARATOR;
 use super::instance::Callable;
 use super::sequence::element_ty;
+use super::storage::Stored;
 use super::value::{Cell, Part, Parts, Place, single};
 use super::{Lowerer, Program};
 use crate::builder::Flow;
 use crate::evaluate::Initialiser;
 use crate::rep::Rep;
-
-/// How one leaf of a field is kept.
-pub(super) enum Stored {
-    Symbol {
-        name: String,
-        is_reference: bool,
-    },
-    /// Not at all: it says whether the next leaf holds a valid reference.
-    Tag(Cell),
-}
 
 impl Program<'_> {
     /// Public names are taken first, since others can give way. Before them all comes the build's
@@ -49,9 +39,7 @@ impl Program<'_> {
             _ => Visibility::Private,
         };
         let mut place = Place::new();
-        for (stored, rep) in
-            self.storage(&field.name, &field.ty)?.into_iter().zip(self.reps(&field.ty)?)
-        {
+        for (stored, rep) in self.storage(id)?.into_iter().zip(self.reps(&field.ty)?) {
             let name = match stored {
                 Stored::Symbol { name, .. } => name,
                 Stored::Tag(cell) => {
@@ -61,6 +49,9 @@ impl Program<'_> {
             };
             let global = self.global(&name, &rep, visibility);
             let declared = &mut self.module.globals[global];
+            if place.last().is_some_and(|tag| *tag == Cell::Validity) {
+                declared.initial = Value::Null;
+            }
             if visibility == Visibility::Exported {
                 declared.ty = never_this(rep.ty());
             }
@@ -73,62 +64,6 @@ impl Program<'_> {
         }
         self.fields.insert(id, place);
         Ok(())
-    }
-
-    /// A struct's leaves are named after its members, so that the inspector keeps their values when
-    /// others are added.
-    pub(super) fn storage(&mut self, name: &str, ty: &Ty) -> Flow<Vec<Stored>> {
-        let (checked, leaves) = (self.checked, self.layout(ty)?.leaves.len());
-        let is_class = |ty: &Ty| matches!(ty.kind(), TyKind::Host(id) if checked.host_type(*id).kind == HostKind::Class);
-        let symbol = |name: String, is_reference| Stored::Symbol { name, is_reference };
-        Ok(match ty.kind() {
-            TyKind::Adt(id, generics)
-                if *id == checked.lang_adt("Option") && is_class(&generics[0]) =>
-            {
-                vec![Stored::Tag(Cell::Validity), symbol(name.to_owned(), false)]
-            }
-            TyKind::Adt(id, generics)
-                if !checked.adt(*id).is_enum && !self.layouts.is_record(ty) =>
-            {
-                let is_vec = *id == checked.lang_adt("Vec");
-                let mut stored = Vec::new();
-                for member in &checked.adt(*id).variants[0].members {
-                    let ty = checked.instantiate(&member.ty, generics);
-                    let name = format!("{name}{SEPARATOR}{}", member.name);
-                    stored.extend(if is_vec {
-                        self.numbered(&name, &ty)?
-                    } else {
-                        self.storage(&name, &ty)?
-                    });
-                }
-                stored
-            }
-            TyKind::Array(element, _) if !self.layout(element)?.leaves.is_empty() => {
-                let mut stored = self.storage(name, element)?;
-                let is_nested = matches!(element.kind(), TyKind::Array(..));
-                if is_nested || stored.iter().any(|it| matches!(it, Stored::Tag(Cell::Validities)))
-                {
-                    return self.numbered(name, ty);
-                }
-                let tags = stored.iter_mut().filter(|it| matches!(it, Stored::Tag(_)));
-                tags.for_each(|tag| *tag = Stored::Tag(Cell::Validities));
-                stored
-            }
-            TyKind::Host(_) if leaves == 1 && is_class(ty) => {
-                let udon = self.reps(ty)?[0].ty();
-                vec![symbol(name.to_owned(), is_required(&udon))]
-            }
-            _ => self.numbered(name, ty)?,
-        })
-    }
-
-    fn numbered(&mut self, name: &str, ty: &Ty) -> Flow<Vec<Stored>> {
-        let leaves = self.layout(ty)?.leaves.len();
-        let name =
-            |leaf| if leaves == 1 { name.to_owned() } else { format!("{name}{SEPARATOR}{leaf}") };
-        Ok((0..leaves)
-            .map(|leaf| Stored::Symbol { name: name(leaf), is_reference: false })
-            .collect())
     }
 
     pub(super) fn field_initialiser(&mut self, id: FieldId) -> Flow<Option<Initialiser>> {
@@ -202,9 +137,9 @@ impl Program<'_> {
         let mut required = Vec::new();
         for &id in &self.checked.behaviour().fields {
             let field = self.checked.field(id);
-            let leaves = self.storage(&field.name, &field.ty)?.into_iter().zip(&self.fields[&id]);
+            let leaves = self.storage(id)?.into_iter().zip(&self.fields[&id]);
             for (stored, cell) in leaves.filter(|_| field.is_public && !field.is_hidden) {
-                if let Stored::Symbol { name, is_reference: true } = stored {
+                if let Stored::Symbol { name, is_required: true } = stored {
                     required.push((name.replace(SEPARATOR, "."), cell.clone(), field.span));
                 }
             }
@@ -227,7 +162,7 @@ impl Lowerer<'_, '_> {
             let reps = self.reps(ty)?;
             return Ok(reps
                 .iter()
-                .map(|rep| Part::Value(self.ir.constant(rep, empty(rep))))
+                .map(|rep| Part::Value(self.ir.constant(rep, rep.empty())))
                 .collect());
         }
         if let Some(length) = fixed_length(ty) {

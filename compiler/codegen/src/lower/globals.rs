@@ -1,7 +1,7 @@
 //! Names and first values for heap slots that outlive an event.
 
 use udonc_ir::{Global, GlobalId, Visibility};
-use udonc_program::{Array, Type, Value};
+use udonc_program::{Type, Value};
 use udonc_sema::Ty;
 use udonc_syntax::SmolStr;
 
@@ -18,7 +18,7 @@ impl Program<'_> {
     /// A new global, named `name` or as near as is free.
     pub(super) fn global(&mut self, name: &str, rep: &Rep, visibility: Visibility) -> GlobalId {
         let name = self.unused_name(name);
-        let global = Global { name: name.clone(), ty: rep.ty(), initial: empty(rep), visibility };
+        let global = Global { name: name.clone(), ty: rep.ty(), initial: rep.empty(), visibility };
         let global = self.module.globals.alloc(global);
         self.globals.insert(name, global);
         self.global_reps.insert(global, rep.clone());
@@ -106,15 +106,4 @@ impl Lowerer<'_, '_> {
 /// The field that a global is a leaf of.
 pub(super) fn field_of_symbol(symbol: &str) -> &str {
     symbol.split(SEPARATOR).find(|part| !part.is_empty()).unwrap_or(symbol)
-}
-
-/// What a global holds until it is given a value.
-pub(super) fn empty(rep: &Rep) -> Value {
-    match rep {
-        Rep::Plain { ty: Type::String, .. } => Value::string(""),
-        Rep::Plain { ty, .. } if *ty == Type::vrc_url() => Value::Url("".into()),
-        Rep::Plain { ty, .. } => Value::default_of(ty),
-        Rep::Array(element) => Value::Array(Array::new(&element.stored_as(), 0)),
-        Rep::Record(_) => Value::Null,
-    }
 }

@@ -1,7 +1,7 @@
 //! Calls to the host, and the shapes that values take on the way there and back.
 
 use udonc_ir::{Extern, Op, Pass, ValueId, Values};
-use udonc_program::{Effects, Failure, Reach, Type, Value};
+use udonc_program::{Effects, Reach, Type, Value};
 use udonc_sema::typed::{ExprId, ExprKind};
 use udonc_sema::{FnId, FnKind, Function, HostFunction, HostKind, Ty, TyKind};
 
@@ -10,8 +10,6 @@ use super::value::{Part, Parts, fixed, single};
 use crate::builder::Flow;
 use crate::layout::Leaf;
 use crate::rep::Rep;
-
-const IS_VALID: &str = "VRCSDKBaseUtilities.__IsValid__SystemObject__SystemBoolean";
 
 impl Lowerer<'_, '_> {
     /// An argument with its own type, so that the host is handed an array itself and not a copy.
@@ -114,15 +112,10 @@ impl Lowerer<'_, '_> {
     ) -> Flow<Option<ValueId>> {
         let function = self.program.checked.function(setter);
         let is_struct = matches!(function.params[0].ty.kind(), TyKind::Mut(_))
-            || self.host_kind(&function.params[0].ty) == Some(HostKind::Struct);
+            || self.program.host_kind(&function.params[0].ty) == Some(HostKind::Struct);
         let args = [(if is_struct { Pass::InOut } else { Pass::In }, instance), (Pass::In, value)];
         let host = host_of(&function);
         Ok(self.call_extern(&host.signature, &args, host.effects, None).first().copied())
-    }
-
-    pub(super) fn host_kind(&self, ty: &Ty) -> Option<HostKind> {
-        let TyKind::Host(id) = ty.kind() else { return None };
-        Some(self.program.checked.host_type(*id).kind)
     }
 
     pub(super) fn call_extern(
@@ -187,7 +180,10 @@ impl Lowerer<'_, '_> {
             }
             _ => value,
         };
-        Ok(value[usize::from(self.has_tag(ty))].value())
+        Ok(match self.has_tag(ty) {
+            true => self.nullables(value[0].value(), value[1].value()),
+            false => value[0].value(),
+        })
     }
 
     pub(super) fn take_from_host(&mut self, value: ValueId, ty: &Ty) -> Flow<Parts> {
@@ -199,34 +195,6 @@ impl Lowerer<'_, '_> {
             TyKind::Slice(_) => self.whole(fixed(parts)).and_then(|slice| self.read(&slice)),
             _ => Ok(parts),
         }
-    }
-
-    /// The payload of an `Option`, or null.
-    fn nullable(&mut self, is_some: ValueId, payload: ValueId) -> Flow<ValueId> {
-        let rep = self.ir.rep(payload);
-        self.either_value(is_some, |this, is_some| {
-            Ok(if is_some { payload } else { this.ir.constant(&rep, Value::Null) })
-        })
-    }
-
-    /// An array of `Option`s, from one of nullable references.
-    pub(super) fn options_of(&mut self, nullables: ValueId) -> Flow<Parts> {
-        let references = single(self.ir.retype(nullables, &Rep::ANY.array_of()));
-        Ok([self.call_lang("validities", &[], vec![references])?, single(nullables)].concat())
-    }
-
-    /// `None` for null, for an object that has been destroyed, and for a player who has left.
-    pub(super) fn option_of(&mut self, mut nullable: ValueId) -> Flow<Parts> {
-        let effects = Effects { reach: Reach::Reads, failure: Failure::Never };
-        let is_some =
-            self.call_extern(IS_VALID, &[(Pass::In, nullable)], effects, Some(&Rep::BOOL))[0];
-        if self.ir.is_managed(nullable) {
-            let rep = self.ir.rep(nullable);
-            nullable = self.either_value(is_some, |this, it| {
-                Ok(if it { nullable } else { this.ir.placeholder(&rep) })
-            })?;
-        }
-        Ok(vec![Part::Value(is_some), Part::Value(nullable)])
     }
 }
 

@@ -11,6 +11,7 @@ use udonc_syntax::{SmolStr, SourceMap};
 use super::Program;
 use super::fields::fixed_length;
 use super::globals::SEPARATOR;
+use super::storage::is_required;
 use super::value::Cell;
 use crate::builder::Flow;
 use crate::rep::Rep;
@@ -211,9 +212,4 @@ impl Walk<'_, '_> {
         }
         names.into_iter().skip(1).map(|start| start + rest).collect()
     }
-}
-
-/// Whether a reference of this class must be filled in. A `Url` starts as an empty address.
-pub(super) fn is_required(class: &Type) -> bool {
-    *class != Type::vrc_url() && *class != Type::Object
 }

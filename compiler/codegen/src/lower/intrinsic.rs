@@ -317,8 +317,9 @@ impl Lowerer<'_, '_> {
 
     fn copy_elements(&mut self, from: &Slice, to: &Slice, at: ValueId) -> Flow {
         let at = self.ir.binary(BinaryOp::Add, to.start, at);
-        for (source, target) in from.arrays.iter().zip(&to.arrays) {
-            let mut source = self.read_value(source)?;
+        let sources = self.read(&from.arrays)?;
+        for (source, target) in self.as_held_in(&to.arrays, sources)?.iter().zip(&to.arrays) {
+            let mut source = source.value();
             if self.ir.rep(source).element().is_managed() {
                 source = self.ir.own(source);
             }

@@ -21,11 +21,13 @@ mod instance;
 mod intrinsic;
 mod matching;
 mod notice;
+mod nullable;
 mod pattern;
 mod place;
 mod remote;
 mod sameness;
 mod sequence;
+mod storage;
 mod value;
 mod variable;
 mod watch;
@@ -37,7 +39,7 @@ use la_arena::ArenaMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use udonc_ir::{CallGraph, FuncId, GlobalId, Location, LocationId, Module, Terminator, ValueId};
 use udonc_sema::typed::{Body, ExprId, ExprKind, LocalId};
-use udonc_sema::{Checked, Entry, FieldId, FnId, Generics, Ty, TyKind};
+use udonc_sema::{Checked, Entry, FieldId, FnId, Generics, HostKind, Ty, TyKind};
 use udonc_syntax::{Diagnostic, SmolStr, SourceMap, Span};
 
 pub use self::behaviour::BUILD_SYMBOL;
@@ -210,6 +212,16 @@ impl<'a> Program<'a> {
             self.changed.insert(rep.clone());
             rep = element;
         }
+    }
+
+    /// Whether `ty` is the library's struct or enum of that name.
+    fn is_lang(&self, ty: &Ty, name: &str) -> bool {
+        matches!(ty.kind(), TyKind::Adt(id, _) if *id == self.checked.lang_adt(name))
+    }
+
+    fn host_kind(&self, ty: &Ty) -> Option<HostKind> {
+        let TyKind::Host(id) = ty.kind() else { return None };
+        Some(self.checked.host_type(*id).kind)
     }
 
     fn layout(&mut self, ty: &Ty) -> Flow<Rc<Layout>> {

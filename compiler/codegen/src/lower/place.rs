@@ -164,7 +164,7 @@ impl Lowerer<'_, '_> {
 
     /// The value that a property belongs to. Only a struct's is changed with it.
     fn instance(&mut self, base: ExprId, access: Access) -> Flow<Cell> {
-        let is_struct = self.host_kind(&self.ty(base)) == Some(HostKind::Struct);
+        let is_struct = self.program.host_kind(&self.ty(base)) == Some(HostKind::Struct);
         if is_struct && access == Access::Write {
             return Ok(self.place(base, access)?.remove(0));
         }

@@ -5,8 +5,8 @@ use udonc_program::{Effects, Failure, Reach, Value};
 use udonc_sema::{FieldId, Function, Remote};
 
 use super::Lowerer;
-use super::fields::Stored;
 use super::place::Access;
+use super::storage::Stored;
 use super::value::{Cell, Part, Parts, Place, RemoteCell, single};
 use super::watch::written_export;
 use crate::builder::Flow;
@@ -32,7 +32,7 @@ impl Lowerer<'_, '_> {
             let (name, is_public) = (field.name.clone(), field.is_public);
             return Err(self.fail(Problem::RemoteField { name, is_public }));
         }
-        let storage = self.program.storage(&field.name, &field.ty)?;
+        let storage = self.program.storage(id)?;
         let symbols = storage.iter().filter(|it| matches!(it, Stored::Symbol { .. })).count();
         let is_told = field.sync.is_some() || (field.has_change_handler && symbols > 1);
         let cell = |(stored, rep)| match stored {

@@ -213,20 +213,10 @@ impl Lowerer<'_, '_> {
     }
 
     fn fill_each(&mut self, array: ValueId, item: ValueId, count: ValueId) {
-        let (zero, one) = (self.ir.literal(0), self.ir.literal(1));
-        let next = self.ir.variable_with(zero);
-        self.ir.repeat_while(
-            |ir| {
-                let index = ir.read(next);
-                ir.compare(Comparison::Lt, index, count)
-            },
-            |ir| {
-                let (index, item) = (ir.read(next), ir.own(item));
-                ir.set(array, index, item, Bounds::Known);
-                let index = ir.binary(BinaryOp::Add, index, one);
-                ir.write(next, index);
-            },
-        );
+        self.ir.for_each_index(count, |ir, index| {
+            let item = ir.own(item);
+            ir.set(array, index, item, Bounds::Known);
+        });
     }
 
     fn fill_by_doubling(&mut self, array: ValueId, item: ValueId, count: ValueId) {

@@ -1,10 +1,7 @@
 //! Turns the decisions into instructions, and writes the functions that copy nested arrays.
 
 use rustc_hash::FxHashMap;
-use udonc_ir::{
-    BinaryOp, Bounds, Comparison, FuncId, Function, LocationId, Module, Op, Ownership, ValueId,
-    tidy,
-};
+use udonc_ir::{Bounds, FuncId, Function, LocationId, Module, Op, Ownership, ValueId, tidy};
 
 use super::Kinds;
 use super::resolve::Resolved;
@@ -61,7 +58,12 @@ impl<'a> Copier<'a> {
         ir.when(is_present, |ir| {
             let copy = ir.unary(Op::ArrayClone, original);
             match rep {
-                Rep::Array(element) => self.copy_elements(ir, module, copy, element),
+                Rep::Array(element) => {
+                    let len = ir.length(copy);
+                    ir.for_each_index(len, |ir, index| {
+                        self.copy_element(ir, module, copy, index, element)
+                    });
+                }
                 _ => {
                     for (field, position) in contents.iter().zip(0..) {
                         let position = ir.literal(position);
@@ -74,29 +76,6 @@ impl<'a> Copier<'a> {
         let result = ir.read(result);
         module.functions[id] = ir.finish(&[result]);
         Op::Call(id)
-    }
-
-    fn copy_elements(
-        &mut self,
-        ir: &mut Builder,
-        module: &mut Module,
-        array: ValueId,
-        element: &Rep,
-    ) {
-        let (zero, one, len) = (ir.literal(0), ir.literal(1), ir.length(array));
-        let next = ir.variable_with(zero);
-        ir.repeat_while(
-            |ir| {
-                let index = ir.read(next);
-                ir.compare(Comparison::Lt, index, len)
-            },
-            |ir| {
-                let index = ir.read(next);
-                self.copy_element(ir, module, array, index, element);
-                let index = ir.binary(BinaryOp::Add, index, one);
-                ir.write(next, index);
-            },
-        );
     }
 
     /// Spare capacity, and the fields of other variants, are null.
