@@ -157,9 +157,13 @@ impl Program<'_> {
             if field.sync.is_some() && is_handler {
                 exports.push(DESERIALIZATION.to_owned());
             }
-            match self.fields[&watch.field].iter().filter_map(Cell::global).count() {
+            let globals: Vec<_> =
+                self.fields[&watch.field].iter().filter_map(Cell::global).collect();
+            match globals[..] {
                 _ if !(field.is_public && field.is_mutable) => {}
-                1 if field.sync.is_none() => exports.push(format!("_onVarChange_{}", field.name)),
+                [only] if field.sync.is_none() => {
+                    exports.push(format!("_onVarChange_{}", self.module.globals[only].name));
+                }
                 _ => exports.push(written_export(&field.name)),
             }
             for export in exports {
