@@ -12,7 +12,7 @@ use udonc_syntax::SmolStr;
 
 use crate::builder::Builder;
 use crate::rep::Rep;
-use crate::usage::{Usage, Usages};
+use crate::usage::{Usage, Usages, is_synced};
 
 /// A function that takes and gives host values, with the symbols that the host uses for them.
 pub(crate) struct Handler {
@@ -88,8 +88,7 @@ pub(crate) fn add_entries(
 }
 
 fn writes_synced(module: &Module, usage: &Usage) -> bool {
-    let is_synced = |global: &Global| module.sync.iter().any(|it| global.name == it.name);
-    module.globals.iter().any(|(id, global)| usage.writes(id) && is_synced(global))
+    module.globals.iter().any(|(global, _)| usage.writes(global) && is_synced(module, global))
 }
 
 impl Composer<'_> {

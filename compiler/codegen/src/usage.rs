@@ -5,6 +5,8 @@ use la_arena::ArenaMap;
 use udonc_ir::{CallGraph, FuncId, GlobalId, Module, Op, Ownership};
 use udonc_program::Reach;
 
+use crate::coroutine;
+
 #[derive(Clone, Default)]
 pub(crate) struct Usage {
     used: FixedBitSet,
@@ -12,6 +14,7 @@ pub(crate) struct Usage {
     /// Those whose arrays it changes in place.
     touched: FixedBitSet,
     pub(crate) reenters: bool,
+    pub(crate) waits: bool,
 }
 
 pub(crate) type Usages = ArenaMap<FuncId, Usage>;
@@ -21,13 +24,16 @@ pub(crate) fn usages(module: &Module, calls: &CallGraph) -> Usages {
     for component in calls.components() {
         let mut usage = Usage::default();
         for &function in component {
-            let blocks = module.functions[function].blocks.values();
-            blocks.flat_map(|block| &block.insts).for_each(|inst| usage.note(inst.op, module));
+            module.functions[function].insts().for_each(|inst| usage.note(inst.op, module));
             calls.callees(function).filter_map(|it| usages.get(it)).for_each(|it| usage.add(it));
         }
-        component.iter().for_each(|&function| drop(usages.insert(function, usage.clone())));
+        usages.extend(component.iter().map(|&function| (function, usage.clone())));
     }
     usages
+}
+
+pub(crate) fn is_synced(module: &Module, global: GlobalId) -> bool {
+    module.sync.iter().any(|synced| module.globals[global].name == synced.name)
 }
 
 impl Usage {
@@ -56,18 +62,26 @@ impl Usage {
         self.written.union_with(&other.written);
         self.touched.union_with(&other.touched);
         self.reenters |= other.reenters;
+        self.waits |= other.waits;
     }
 
+    /// Takes in one instruction, without what it calls.
     fn note(&mut self, op: Op, module: &Module) {
-        let (global, sets) = match op {
-            Op::Load(global) => (global, 1),
-            Op::Store(global) => (global, 2),
-            Op::Ownership(Ownership::Touch(global)) => (global, 3),
-            Op::Extern(id) => return self.reenters |= module[id].effects.reach == Reach::Reenters,
-            _ => return,
-        };
-        for set in [&mut self.used, &mut self.written, &mut self.touched].into_iter().take(sets) {
-            set.grow_and_insert(bit(global));
+        match op {
+            Op::Load(global) => self.used.grow_and_insert(bit(global)),
+            Op::Store(global) => {
+                self.note(Op::Load(global), module);
+                self.written.grow_and_insert(bit(global));
+            }
+            Op::Ownership(Ownership::Touch(global)) => {
+                self.note(Op::Store(global), module);
+                self.touched.grow_and_insert(bit(global));
+            }
+            Op::Extern(id) => {
+                self.reenters |= module[id].effects.reach == Reach::Reenters;
+                self.waits |= module[id].signature == coroutine::SUSPEND;
+            }
+            _ => {}
         }
     }
 }

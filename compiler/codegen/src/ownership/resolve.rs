@@ -18,7 +18,7 @@ use super::origins::{Analysis, Origin, Root, Summary};
 use super::{Notes, Summaries};
 use crate::builder::ManagedValues;
 use crate::liveness::{self, Live};
-use crate::usage::{Usage, Usages};
+use crate::usage::{Usage, Usages, is_synced};
 
 const OWN: Op = Op::Ownership(Ownership::Own);
 
@@ -203,6 +203,12 @@ impl Resolver<'_> {
             (Op::Call(callee), Root::Foreign) => reenters || self.usages[callee].touches_any(),
             (Op::Ownership(Ownership::Touch(_)), Root::Foreign) => true,
             (_, Root::Foreign) => reenters,
+            // An update that arrives during a wait may be written into the array that is there.
+            (Op::Call(callee), Root::Global(global))
+                if self.usages[callee].waits && is_synced(self.module, global) =>
+            {
+                true
+            }
             (_, Root::Global(global)) if reenters => self.anywhere.touches(global),
             (Op::Call(callee), Root::Global(global)) => self.usages[callee].touches(global),
             (Op::Ownership(Ownership::Touch(touched)), Root::Global(global)) => touched == global,
