@@ -10,11 +10,14 @@ use udonc_ir::{
 };
 use udonc_syntax::Span;
 
+use crate::usage::usages;
+
 /// Gives the location of the instructions that it adds, which stands for no place in the source.
 pub(super) fn adapt(module: &mut Module) -> LocationId {
     let span = Span::default();
     let nowhere = module.intern_location(Location { span, function: "".into(), inlined_at: None });
     let calls = CallGraph::new(module);
+    let usages = usages(module, &calls);
     let mut is_called = ArenaMap::new();
     is_called.extend(calls.bottom_up().flat_map(|id| calls.callees(id)).map(|id| (id, ())));
     let mut entry_count = ArenaMap::<FuncId, usize>::new();
@@ -25,13 +28,18 @@ pub(super) fn adapt(module: &mut Module) -> LocationId {
     let mut mailed_results = ArenaMap::new();
     for index in 0..module.entries.len() {
         let entry = module.entries[index].clone();
-        let is_shared = entry_count[entry.function] > 1;
-        if !is_shared {
+        // A caller takes a result in the mailbox to mean that its own call did not halt, so a
+        // call from inside that one must not put one there.
+        let may_nest = is_called.contains_idx(entry.function)
+            && (calls.is_recursive(entry.function) || usages[entry.function].reenters);
+        let keeps_results =
+            entry_count[entry.function] > 1 || (may_nest && !entry.results.is_empty());
+        if !keeps_results {
             store_results(&mut module.functions[entry.function], &entry, nowhere);
             mailed_results.insert(entry.function, entry.results.clone());
         }
         let mut id = entry.function;
-        if is_shared || is_called.contains_idx(id) {
+        if keeps_results || is_called.contains_idx(id) {
             id = module.functions.alloc(wrapper(&module.functions[id], &entry, nowhere));
             store_results(&mut module.functions[id], &entry, nowhere);
         }
