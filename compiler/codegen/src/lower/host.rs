@@ -98,9 +98,18 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn get_property(&mut self, getter: FnId, instance: ValueId) -> Flow<ValueId> {
         let function = self.program.checked.function(getter);
-        let (host, rep) = (host_of(&function), self.host_rep(&function.result)?);
+        let host = host_of(&function);
+        let rep = self.host_rep(&function.result)?.expect("a property has a value");
         let pass = if host.writes_instance { Pass::Restored } else { Pass::In };
-        Ok(self.call_extern(&host.signature, &[(pass, instance)], host.effects, rep.as_ref())[0])
+        let mut get = |rep: &Rep| {
+            self.call_extern(&host.signature, &[(pass, instance)], host.effects, Some(rep))[0]
+        };
+        if !(rep.is_managed() && shares_arrays(host)) {
+            return Ok(get(&rep));
+        }
+        // An array that gets its type from a `Retype` is taken to be someone else's.
+        let array = get(&Rep::plain(rep.ty()));
+        Ok(self.ir.retype(array, &rep))
     }
 
     /// Gives the changed instance, if it is a struct.
@@ -113,8 +122,9 @@ impl Lowerer<'_, '_> {
         let function = self.program.checked.function(setter);
         let is_struct = matches!(function.params[0].ty.kind(), TyKind::Mut(_))
             || self.program.host_kind(&function.params[0].ty) == Some(HostKind::Struct);
-        let args = [(if is_struct { Pass::InOut } else { Pass::In }, instance), (Pass::In, value)];
         let host = host_of(&function);
+        let value = if shares_arrays(host) { self.ir.own(value) } else { value };
+        let args = [(if is_struct { Pass::InOut } else { Pass::In }, instance), (Pass::In, value)];
         Ok(self.call_extern(&host.signature, &args, host.effects, None).first().copied())
     }
 
@@ -203,4 +213,9 @@ fn host_of(function: &Function) -> &HostFunction {
         FnKind::Host(host) => host,
         _ => unreachable!("the function is the host's"),
     }
+}
+
+/// Unity's properties copy an array on its way in or out. VRChat's are mostly plain fields.
+fn shares_arrays(accessor: &HostFunction) -> bool {
+    accessor.signature.starts_with("VRC")
 }
