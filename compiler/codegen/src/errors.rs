@@ -1,6 +1,7 @@
 //! Mistakes that show only once generic code has its types.
 
-use udonc_syntax::{Diagnostic, SmolStr, Span};
+use udonc_ir::{LocationId, Module};
+use udonc_syntax::{Diagnostic, SmolStr, SourceMap, Span};
 
 use crate::layout::LayoutError;
 use crate::limits;
@@ -24,6 +25,7 @@ pub(crate) enum Problem {
     GenericDepth(SmolStr),
     VariableUrl,
     ProgramTooLarge,
+    TooManyHeld,
     TooManyAlternatives,
     LetGuardWithAlternatives,
     NoImpl {
@@ -102,6 +104,9 @@ impl Problem {
                 .with_hint("VRChat lets no program make one: take it from the inspector, or from a `VRCUrlInputField`"),
             Problem::ProgramTooLarge => error("E0508", "the program is too large")
                 .with_label(format!("it passed {} operations here", limits::PROGRAM_SIZE)),
+            Problem::TooManyHeld => error("E0508", "the program holds too many values across its waits")
+                .with_label(format!("they pass {} in this function, counting each once for every wait", limits::HELD_VALUES))
+                .with_hint("keep them in fields or in an array, or wait in a loop"),
             Problem::TooManyAlternatives => {
                 error("E0509", "an arm with a guard has too many combinations of `|`")
                     .with_hint("move some of the tests into the guard")
@@ -152,4 +157,14 @@ impl Problem {
             }
         }
     }
+}
+
+/// The innermost of the user's code that `location` is in.
+pub(crate) fn users_span(
+    module: &Module,
+    sources: &SourceMap,
+    location: LocationId,
+) -> Option<Span> {
+    let chain = std::iter::successors(Some(location), |&it| module[it].inlined_at);
+    chain.map(|it| module[it].span).find(|span| !sources[span.file].is_library)
 }

@@ -2,13 +2,11 @@
 
 use la_arena::ArenaMap;
 use rustc_hash::FxHashSet;
-use udonc_ir::{
-    FuncId, Function, GlobalId, Inline, Interpreter, LocationId, Module, Stop, Terminator,
-};
+use udonc_ir::{FuncId, Function, GlobalId, Inline, Interpreter, Module, Stop, Terminator};
 use udonc_program::{Array, Type, Value, live_bytes};
 use udonc_syntax::{Diagnostic, SmolStr, SourceMap, Span};
 
-use crate::errors::Problem;
+use crate::errors::{Problem, users_span};
 use crate::limits;
 use crate::usage::Usages;
 
@@ -166,10 +164,7 @@ fn problem(
     module: &Module,
     sources: &SourceMap,
 ) -> Problem {
-    let users_span = |location: LocationId| {
-        let chain = std::iter::successors(Some(location), |&it| module[it].inlined_at);
-        chain.map(|it| module[it].span).find(|span| !sources[span.file].is_library).unwrap_or(item)
-    };
+    let users_span = |location| users_span(module, sources, location).unwrap_or(item);
     let name = name.clone();
     match stop {
         Stop::NeedsWorld(location) => Problem::NeedsWorld { name, at: users_span(location) },

@@ -19,6 +19,8 @@ use udonc_ir::Module;
 use udonc_sema::{Checked, FnId};
 use udonc_syntax::{Diagnostic, SourceMap};
 
+use self::errors::{Problem, users_span};
+
 pub use emit::{DebugInfo, EmitError, Emitted, Options, SourceFrame, Target, emit};
 pub use lower::BUILD_SYMBOL;
 pub use lower::inspector::{InspectorField, InspectorValue, Shape, Variable, inspector_fields};
@@ -47,7 +49,10 @@ pub fn lower(
         .map_err(|error| vec![*error])?;
     let first: Vec<_> = start.reference_check.into_iter().chain(deferred).collect();
     exports::add_entries(&mut module, exports, &first, &usages, location);
-    coroutine::split(&mut module, &tasks, location);
+    coroutine::split(&mut module, tasks, location).map_err(|coroutine::TooManyHeld(wait)| {
+        let span = users_span(&module, sources, wait).unwrap_or(module[location].span);
+        vec![Problem::TooManyHeld.at(span)]
+    })?;
     Ok(module)
 }
 

@@ -15,6 +15,9 @@ pub(crate) const PROGRAM_SIZE: usize = 2_000_000;
 /// What a function adds to that besides its body, in proportion to the memory that it takes.
 pub(crate) const FUNCTION_SIZE: usize = 30;
 
+/// Values that are kept across waits, each counted once for every wait that it outlasts.
+pub(crate) const HELD_VALUES: usize = 100_000;
+
 /// Instructions run for all constants together, and again for all field initialisers.
 pub(crate) const EVALUATION_STEPS: u64 = 25_000_000;
 

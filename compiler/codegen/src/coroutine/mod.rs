@@ -10,6 +10,7 @@
 
 mod segments;
 
+use indexmap::IndexSet;
 use la_arena::ArenaMap;
 use udonc_ir::{
     Bounds, CallGraph, Extern, ExternId, FuncId, Function, Inline, LocationId, Module, Op, Pass,
@@ -32,48 +33,72 @@ const FIRST_VALUE: i32 = 2;
 
 struct Coroutines {
     suspend: ExternId,
-    /// The first segment of each function that waits.
+    tasks: Vec<FuncId>,
+    /// The first segment of each function that makes its caller wait.
     starts: ArenaMap<FuncId, FuncId>,
     /// By number, the functions that unpack a frame and go on.
     resumptions: Vec<FuncId>,
+    /// What counts towards [`crate::limits::HELD_VALUES`].
+    held: usize,
+    location: LocationId,
 }
 
+/// The program holds too many values across its waits, of which this is one.
+pub(crate) struct TooManyHeld(pub(crate) LocationId);
+
 /// A call to one of `tasks` does not wait: it gives the frame that is left waiting, or null.
-pub(crate) fn split(module: &mut Module, tasks: &[FuncId], location: LocationId) {
+pub(crate) fn split(
+    module: &mut Module,
+    tasks: Vec<FuncId>,
+    location: LocationId,
+) -> Result<(), TooManyHeld> {
     if tasks.is_empty() {
-        return;
+        return Ok(());
     }
     let mut marker = |name: &str, params| {
         module.intern_extern(Extern { signature: name.into(), params, effects: Effects::UNKNOWN })
     };
     let (suspend, resume) = (marker(SUSPEND, Vec::new()), marker(RESUME, vec![Pass::In]));
-    let driver = module.functions.alloc(Function::new("resume".into()));
+    let driver = reserve(module);
     let carry_on = module.functions.alloc(carry_on(driver, location));
     let blocks = module.functions.values_mut().flat_map(|function| function.blocks.values_mut());
-    for inst in
-        blocks.flat_map(|block| &mut block.insts).filter(|inst| inst.op == Op::Extern(resume))
-    {
+    let insts = blocks.flat_map(|block| &mut block.insts);
+    for inst in insts.filter(|inst| inst.op == Op::Extern(resume)) {
         inst.op = Op::Call(carry_on);
     }
 
-    let mut coroutines = Coroutines { suspend, starts: ArenaMap::new(), resumptions: Vec::new() };
-    let waiting = waiting_functions(module, suspend, tasks);
-    let starts: Vec<_> =
-        waiting.iter().map(|&id| (id, module.functions.alloc(Function::new("".into())))).collect();
-    coroutines.starts.extend(starts.iter().copied().filter(|(id, _)| !tasks.contains(id)));
-    for (id, start) in starts {
-        let (function, is_task) = (module.functions[id].clone(), tasks.contains(&id));
-        segments::cut(module, &mut coroutines, &function, start, is_task, location);
-        if is_task {
-            module.functions[id] = task(&function, start, driver, location);
+    let waiting = waiting_functions(module, suspend, &tasks);
+    let waiting: Vec<_> = waiting.into_iter().map(|id| (id, reserve(module))).collect();
+    let starts = waiting.iter().copied().filter(|(id, _)| !tasks.contains(id)).collect();
+    let mut coroutines =
+        Coroutines { suspend, tasks, starts, resumptions: Vec::new(), held: 0, location };
+    for (id, start) in waiting {
+        segments::cut(module, &mut coroutines, id, start)?;
+        if coroutines.tasks.contains(&id) {
+            module.functions[id] = task(&module.functions[id], start, driver, location);
         }
     }
     module.functions[driver] = drive(module, &coroutines.resumptions, location);
+    Ok(())
 }
 
-fn waiting_functions(module: &Module, suspend: ExternId, tasks: &[FuncId]) -> Vec<FuncId> {
+impl Coroutines {
+    fn is_wait(&self, op: Op) -> bool {
+        match op {
+            Op::Call(callee) => self.starts.contains_idx(callee),
+            _ => op == Op::Extern(self.suspend),
+        }
+    }
+}
+
+/// The id of a function that is yet to be built.
+fn reserve(module: &mut Module) -> FuncId {
+    module.functions.alloc(Function::new("".into()))
+}
+
+fn waiting_functions(module: &Module, suspend: ExternId, tasks: &[FuncId]) -> IndexSet<FuncId> {
     let calls = CallGraph::from_roots(module, tasks.iter().copied());
-    let mut waiting: Vec<FuncId> = Vec::new();
+    let mut waiting = IndexSet::<FuncId>::new();
     loop {
         let waits = |id: &FuncId| {
             module.functions[*id].insts().any(|inst| match inst.op {
