@@ -115,6 +115,22 @@ fn a_halt_leads_back_to_its_reason_and_callers() {
 }
 
 #[test]
+fn a_call_that_halts_leaves_no_result_of_an_inner_call() {
+    let module = one_entry(|pen, n| {
+        let seven = pen.constant(7);
+        pen.end_if_below(n, 1, returning(seven));
+        let less = pen.arithmetic(BinaryOp::Sub, n, 1);
+        let inner = pen.value(Op::Call(pen.id), &[less], Type::Int32);
+        pen.value(Op::Binary(BinaryOp::Div), &[inner, less], Type::Int32)
+    });
+    for options in every_configuration() {
+        let mut machine = Machine::of(&module, options);
+        machine.call(0, 1).unwrap_err();
+        assert_eq!(machine.get("r0"), Value::Int32(0));
+    }
+}
+
+#[test]
 fn a_switch_finds_its_case_at_the_ends_of_the_range() {
     let dense = |first: i32| (0..12).map(|it| first + it).collect::<Vec<_>>();
     for cases in [
