@@ -138,10 +138,11 @@ impl Composer<'_> {
         let rep = |&global: &GlobalId| Rep::plain(self.module.globals[global].ty.clone());
         let values: Vec<ValueId> = params.iter().map(|param| ir.param(&rep(param))).collect();
         let in_event = self.in_event.filter(|_| settle.is_some());
-        let is_nested = in_event.map(|flag| ir.flag(flag)).unwrap_or_else(|| ir.literal(false));
+        let is_nested =
+            in_event.map(|flag| ir.load_flag(flag)).unwrap_or_else(|| ir.literal(false));
         in_event.into_iter().for_each(|flag| ir.set_flag(flag, true));
         if let Some((is_pending, initialise)) = self.initialise {
-            let is_pending = ir.flag(is_pending);
+            let is_pending = ir.load_flag(is_pending);
             ir.when(is_pending, |ir| ir.effect(Op::Call(initialise), &[]));
         }
         let mut results = Vec::new();

@@ -157,9 +157,9 @@ fn drive(module: &mut Module, resumptions: &[FuncId], location: LocationId) -> F
     let state = outcome_reps().map(|rep| ir.param(&rep)).map(|param| ir.variable_with(param));
     let (header, done) = (ir.open_loop(ir.current()), ir.block());
     let [frame, is_ready] = state.map(|variable| ir.read(variable));
-    let is_runnable = ir.expect(is_ready, true, done).and_then(|()| {
+    let is_runnable = ir.go_on_if(is_ready, true, done).and_then(|()| {
         let is_present = ir.is_present(module, frame);
-        ir.expect(is_present, true, done)
+        ir.go_on_if(is_present, true, done)
     });
     is_runnable.expect("neither condition is a constant");
     let value = load(&mut ir, frame, SEGMENT, &Rep::INT);

@@ -172,7 +172,7 @@ impl Cutter<'_> {
                 let results = if self.is_task { Vec::new() } else { self.values(draft, &results) };
                 store(&mut draft.ir, draft.caller, FIRST_VALUE, &results);
                 let outcome = [draft.caller, draft.ir.literal(true)];
-                draft.ir.terminate(Terminator::Return(outcome.into_iter().collect()));
+                draft.ir.return_values(&outcome);
             }
             (_, terminator) => self.branch(draft, terminator),
         }
@@ -217,7 +217,7 @@ impl Cutter<'_> {
             tail_call(&mut draft.ir, self.coroutines.starts[callee], &args);
         } else {
             let outcome = [frame, draft.ir.literal(false)];
-            draft.ir.terminate(Terminator::Return(outcome.into_iter().collect()));
+            draft.ir.return_values(&outcome);
         }
     }
 
@@ -251,5 +251,5 @@ fn store(ir: &mut Builder, frame: ValueId, first: i32, values: &[ValueId]) {
 
 fn tail_call(ir: &mut Builder, segment: FuncId, args: &[ValueId]) {
     let outcome = ir.inst(Op::Call(segment), args, &outcome_reps());
-    ir.terminate(Terminator::Return(outcome));
+    ir.return_values(&outcome);
 }

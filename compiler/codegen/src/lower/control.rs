@@ -70,7 +70,7 @@ impl Lowerer<'_, '_> {
             }
             _ => {
                 let value = this.scalar(condition)?;
-                this.ir.expect(value, expected, otherwise)
+                this.ir.go_on_if(value, expected, otherwise)
             }
         })
     }

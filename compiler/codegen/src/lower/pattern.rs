@@ -170,7 +170,7 @@ impl Lowerer<'_, '_> {
         let ty = self.instantiate(ty);
         let literal = self.literal(literal, &ty);
         let holds = self.binary(op, value, literal, &ty)?;
-        self.ir.expect(holds, true, failed)
+        self.ir.go_on_if(holds, true, failed)
     }
 
     fn test_tag(&mut self, contents: &[Cell], tag: &Value, test: Test) -> Flow {
@@ -180,11 +180,11 @@ impl Lowerer<'_, '_> {
         }
         let found = self.tag(contents)?;
         if let Value::Boolean(expected) = *tag {
-            return self.ir.expect(found, expected, failed);
+            return self.ir.go_on_if(found, expected, failed);
         }
         let tag = self.ir.literal(tag.clone());
         let holds = self.ir.compare(Comparison::Eq, found, tag);
-        self.ir.expect(holds, true, failed)
+        self.ir.go_on_if(holds, true, failed)
     }
 
     pub(super) fn tag(&mut self, contents: &[Cell]) -> Flow<ValueId> {
@@ -214,7 +214,7 @@ impl Lowerer<'_, '_> {
         if let Some(failed) = test.failed {
             let comparison = if rest.is_some() { Comparison::Ge } else { Comparison::Eq };
             let fits = self.ir.compare(comparison, len, needed);
-            self.ir.expect(fits, true, failed)?;
+            self.ir.go_on_if(fits, true, failed)?;
         }
         let front = prefix.iter().zip(0..);
         let back = suffix.iter().zip(-(suffix.len() as i32)..);

@@ -87,7 +87,7 @@ impl Lowerer<'_, '_> {
         if !layout.tags.is_empty() {
             let (a, b) = (self.tag(&a)?, self.tag(&b)?);
             let is_same = self.ir.compare(Comparison::Eq, a, b);
-            self.ir.expect(is_same, true, differs)?;
+            self.ir.go_on_if(is_same, true, differs)?;
         }
         for (variant, members) in
             self.program.member_types(ty).iter().enumerate().filter(|(_, it)| !it.is_empty())
@@ -99,7 +99,7 @@ impl Lowerer<'_, '_> {
                         vec![this.read(&select(&a, leaves))?, this.read(&select(&b, leaves))?];
                     let is_same =
                         this.call_lang("is_unchanged", std::slice::from_ref(member), values)?;
-                    this.ir.expect(is_same[0].value(), true, differs)
+                    this.ir.go_on_if(is_same[0].value(), true, differs)
                 })
             })?;
         }

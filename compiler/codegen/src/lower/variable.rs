@@ -149,7 +149,7 @@ impl Lowerer<'_, '_> {
         body: impl FnOnce(&mut Self) -> Flow,
     ) -> Flow {
         let end = self.ir.block();
-        if self.ir.expect(condition, true, end).and_then(|()| body(self)).is_ok() {
+        if self.ir.go_on_if(condition, true, end).and_then(|()| body(self)).is_ok() {
             self.ir.jump(end);
         }
         self.ir.enter(end)

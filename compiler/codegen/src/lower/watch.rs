@@ -109,7 +109,7 @@ impl Program<'_> {
             self.track_catching_up()?;
         }
         let function = self.procedure("on change", |lowerer| {
-            let has_started = lowerer.ir.flag(has_started);
+            let has_started = lowerer.ir.load_flag(has_started);
             lowerer.only_if(has_started, |lowerer| lowerer.run_handlers(&handlers))?;
             if is_asked {
                 lowerer.call_lang("caught_up", &[], Vec::new())?;
@@ -233,7 +233,7 @@ impl Lowerer<'_, '_> {
             match watch.reaction {
                 Reaction::Handler(_) => self.ir.set_flag(watch.is_written, true),
                 Reaction::Serialize { remember } => {
-                    let is_written = self.ir.flag(watch.is_written);
+                    let is_written = self.ir.load_flag(watch.is_written);
                     let is_first = self.ir.unary(Op::Not, is_written);
                     self.ir.when(is_first, |ir| ir.effect(Op::Call(remember), &[]));
                 }
@@ -248,7 +248,7 @@ impl Lowerer<'_, '_> {
 
     /// Lowers the flag, and runs `react` if it was raised and the field differs from its shadow.
     fn if_changed(&mut self, watch: &Watch, react: impl FnOnce(&mut Self) -> Flow) -> Flow {
-        let is_written = self.ir.flag(watch.is_written);
+        let is_written = self.ir.load_flag(watch.is_written);
         self.only_if(is_written, |this| {
             this.ir.set_flag(watch.is_written, false);
             let values = vec![
@@ -284,8 +284,8 @@ impl Lowerer<'_, '_> {
             .try_for_each(|watch| self.if_changed(watch, |this| this.run_handler(watch)));
         for watch in watches {
             outcome = outcome.and_then(|()| {
-                let is_written = self.ir.flag(watch.is_written);
-                self.ir.expect(is_written, false, header)
+                let is_written = self.ir.load_flag(watch.is_written);
+                self.ir.go_on_if(is_written, false, header)
             });
         }
         if outcome.is_ok() {
@@ -296,7 +296,7 @@ impl Lowerer<'_, '_> {
     }
 
     fn request_if_changed(&mut self, watches: &[&Watch], is_unsent: GlobalId) -> Flow {
-        let (was_unsent, yes) = (self.ir.flag(is_unsent), self.ir.literal(true));
+        let (was_unsent, yes) = (self.ir.load_flag(is_unsent), self.ir.literal(true));
         let is_changed = self.ir.variable_with(was_unsent);
         for watch in watches {
             self.if_changed(watch, |this| {
