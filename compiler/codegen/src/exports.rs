@@ -11,6 +11,7 @@ use udonc_program::Value;
 use udonc_syntax::SmolStr;
 
 use crate::builder::Builder;
+use crate::host_names::START;
 use crate::rep::Rep;
 use crate::usage::{Usage, Usages, is_synced};
 
@@ -66,7 +67,7 @@ pub(crate) fn add_entries(
     if !first.is_empty() {
         composer.initialise = Some(composer.initialiser(first, is_unsent));
         // Left for a later event, they would undo what the network had sent meanwhile.
-        exports.handlers.entry("_start".into()).or_default();
+        exports.handlers.entry(START.into()).or_default();
     }
     let reenters = usages.values().any(|usage| usage.reenters);
     if exports.settle.is_some() && reenters {
@@ -78,7 +79,7 @@ pub(crate) fn add_entries(
         };
         let is_needed = |settle: &&Settle| {
             let raises_flag = |usage: &Usage| settle.flags.iter().any(|&flag| usage.writes(flag));
-            (export == "_start" && is_unsent.is_some())
+            (export == START && is_unsent.is_some())
                 || usages().any(|usage| usage.reenters || raises_flag(usage))
         };
         let settle = exports.settle.as_ref().filter(is_needed).map(|settle| settle.function);

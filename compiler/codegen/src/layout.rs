@@ -12,7 +12,7 @@ use udonc_sema::{Adt, Checked, Ty, TyKind};
 
 use crate::captures::{Capture, captures};
 use crate::limits;
-use crate::rep::{Rep, Storage};
+use crate::rep::{Rep, Storage, udon_behaviour};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Leaf {
@@ -122,7 +122,7 @@ impl<'a> Layouts<'a> {
             TyKind::Host(id) => {
                 let host = self.checked.host_type(*id);
                 let storage = match host.has_array {
-                    _ if host.udon.full_name() == "VRC.Udon.UdonBehaviour" => Storage::Component,
+                    _ if host.udon == udon_behaviour() => Storage::Component,
                     true => Storage::Own,
                     false => Storage::Object,
                 };

@@ -7,6 +7,7 @@ mod emit;
 mod errors;
 mod evaluate;
 mod exports;
+mod host_names;
 mod layout;
 mod limits;
 mod liveness;

@@ -29,6 +29,10 @@ pub(crate) fn component() -> Type {
     Type::named("UnityEngine.Component", "UnityEngine.CoreModule")
 }
 
+pub(crate) fn udon_behaviour() -> Type {
+    Type::named("VRC.Udon.UdonBehaviour", "VRC.Udon")
+}
+
 impl Rep {
     pub(crate) const ANY: Rep = Rep::plain(Type::Object);
     pub(crate) const BOOL: Rep = Rep::plain(Type::Boolean);

@@ -15,12 +15,11 @@ use udonc_syntax::SmolStr;
 
 use super::builder::{Builder, signature};
 use super::{EmitError, Target};
+use crate::host_names::{EQUALS, START, synced};
 
 /// A synced number that is zero until this client, or the one that sent its values, has its defaults.
 const HAS_DEFAULTS: &str = "__udonc_has_defaults";
-const START: &str = "_start";
 
-const EQUALS: &str = "SystemObject.__Equals__SystemObject_SystemObject__SystemBoolean";
 const REPLACE: &str = "SystemString.__Replace__SystemChar_SystemChar__SystemString";
 const FIND_TYPE: &str = "SystemType.__GetType__SystemString__SystemType";
 const TYPE_OF: &str = "SystemObject.__GetType__SystemType";
@@ -171,9 +170,7 @@ impl Setup<'_> {
         let name = Name::Symbol(HAS_DEFAULTS.to_owned());
         let mark = self.builder.declare(name, Type::Int32.into(), Init::Value(Value::Int32(0)));
         self.builder.share(mark);
-        let whole = SyncProperty { name: "this".to_owned(), interpolation: Interpolation::None };
-        let metadata = SyncMetadata { name: HAS_DEFAULTS.to_owned(), properties: vec![whole] };
-        self.builder.assembly.sync.push(metadata);
+        self.builder.assembly.sync.push(synced(HAS_DEFAULTS, Interpolation::None));
         self.if_blank(mark, Value::Int32(0), |setup| {
             slots.iter().try_for_each(|&slot| setup.initialise(slot))?;
             setup.build(&Value::Int32(1), mark)

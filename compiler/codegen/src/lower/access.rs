@@ -36,7 +36,7 @@ impl Lowerer<'_, '_> {
     }
 
     /// Checks the place's indexes now rather than when it is used.
-    pub(super) fn settle(&mut self, place: Place) -> Flow<Place> {
+    pub(super) fn check_indexes(&mut self, place: Place) -> Flow<Place> {
         let Some(cell) = place.iter().find(|cell| cell.is_unchecked()) else { return Ok(place) };
         self.read_cell(cell)?;
         Ok(place.iter().map(Cell::checked).collect())

@@ -1,15 +1,18 @@
 //! What VRChat sees of a file, from which everything else is reached.
 
-use udonc_ir::{FuncId, Function, ValueId, Values};
+use udonc_ir::{FuncId, Values};
 use udonc_program::{NetworkEvent, NetworkParameter};
 use udonc_sema::{Entry, FnId, SyncMode};
 use udonc_syntax::SmolStr;
 
+use super::globals::field_of_symbol;
 use super::instance::{Callable, Extent};
 use super::{Lowerer, Program};
 use crate::builder::Flow;
 use crate::evaluate::Initialiser;
 use crate::exports::Handler;
+use crate::host_names::START;
+use crate::rep::Rep;
 
 /// The names of the behaviour's type and traits, each between bars, for `get_component`.
 const TYPES_SYMBOL: &str = "__udonc_types";
@@ -34,13 +37,11 @@ impl Program<'_> {
         let behaviour = checked.behaviour();
         self.module.update_order = behaviour.update_order;
         self.declare_fields(is_exposed)?;
-        let order = |name: &str| {
-            behaviour
-                .fields
-                .iter()
-                .position(|&id| checked.field(id).name == super::globals::field_of_symbol(name))
-        };
-        self.module.sync.sort_by_key(|synced| order(&synced.name));
+        // The public fields have been declared first, but the network goes by the source's order.
+        self.module.sync.sort_by_key(|synced| {
+            let name = field_of_symbol(&synced.name);
+            behaviour.fields.iter().position(|&id| checked.field(id).name == name)
+        });
         self.describe_behaviour();
 
         let watches = self.declare_watches()?;
@@ -63,26 +64,9 @@ impl Program<'_> {
     pub(super) fn test(&mut self, function: FnId) -> Flow<Start> {
         self.is_test = true;
         self.module.keeps_callers = true;
-        self.entry(&Entry::plain("_start".into(), function))?;
+        self.entry(&Entry::plain(START.into(), function))?;
         self.library_entries()?;
         Ok(Start::default())
-    }
-
-    /// A function with no parameters and no result.
-    pub(super) fn procedure(
-        &mut self,
-        name: &str,
-        body: impl FnOnce(&mut Lowerer) -> Flow,
-    ) -> FuncId {
-        let id = self.module.functions.alloc(Function::new(name.into()));
-        self.define_procedure(id, body);
-        id
-    }
-
-    pub(super) fn define_procedure(&mut self, id: FuncId, body: impl FnOnce(&mut Lowerer) -> Flow) {
-        let mut lowerer = Lowerer::new(self, self.module.functions[id].name.clone(), self.blame);
-        let outcome = body(&mut lowerer);
-        lowerer.finish(id, outcome.map(|()| Values::new()), &[], Vec::new());
     }
 
     /// What runs behind an exported name, in order.
@@ -90,47 +74,45 @@ impl Program<'_> {
         self.exports.handlers.entry(export.into()).or_default()
     }
 
+    /// The entry's function, behind one that converts its arguments and result if they need it.
     pub(super) fn handler(&mut self, entry: &Entry) -> Flow<Handler> {
         let callable = Callable::plain(entry.function);
         let signature = self.signature(&callable)?;
         if !signature.in_library {
             self.blame = self.checked.function(entry.function).span;
         }
-        let mut function = self.module.functions.alloc(Function::new(signature.name.clone()));
+        let adapter = self.reserve(&signature.name);
         let mut lowerer = Lowerer::new(self, signature.name.clone(), self.blame);
         let (mut params, mut args) = (Vec::new(), Vec::new());
         for (param, symbol) in signature.params.iter().zip(&entry.param_symbols) {
-            let rep =
-                lowerer.host_rep(&param.ty)?.expect("a parameter is something that the host holds");
+            let rep = lowerer.host_rep(&param.ty)?.expect("the host holds each parameter");
             params.push(lowerer.program.symbol(symbol, &rep));
-            let value: ValueId = lowerer.ir.param(&rep);
+            let value = lowerer.ir.param(&rep);
             args.push(lowerer.take_from_host(value, &param.ty)?);
         }
-        let result = lowerer.host_rep(&signature.result)?.zip(entry.result_symbol.as_ref());
-        let results =
-            result.iter().map(|(rep, symbol)| lowerer.program.symbol(symbol, rep)).collect();
-        let is_direct = !signature.in_library
-            && args.iter().all(|arg| arg.len() == 1 && !lowerer.ir.is_managed(arg[0].value()))
-            && !result.as_ref().is_some_and(|(rep, _)| rep.is_managed())
-            && lowerer.layout(&signature.result)?.leaves.len() == result.iter().len();
-        let value = lowerer.call_body(callable.clone(), args).and_then(|value| match result {
-            Some(_) => {
-                let value = lowerer.give_to_host(value, &signature.result)?;
-                Ok([lowerer.sent(value)].into_iter().collect())
-            }
-            None => Ok(Values::new()),
-        });
-        lowerer.finish(
-            function,
-            value,
-            &Vec::from_iter(result.map(|(rep, _)| rep)),
-            vec![true; params.len()],
-        );
-        // Where nothing needs converting, the function itself will do.
-        if is_direct {
-            function =
-                self.instance((callable, vec![Extent::Unknown; params.len()]), &signature)?.id;
+        let (mut results, mut reps) = (Vec::new(), Vec::new());
+        if let Some((rep, symbol)) =
+            lowerer.host_rep(&signature.result)?.zip(entry.result_symbol.as_ref())
+        {
+            results.push(lowerer.program.symbol(symbol, &rep));
+            reps.push(rep);
         }
+        let needs_no_adapter = !signature.in_library
+            && args.iter().all(|arg| arg.len() == 1 && !lowerer.ir.is_managed(arg[0].value()))
+            && !reps.iter().any(Rep::is_managed)
+            && lowerer.layout(&signature.result)?.leaves.len() == reps.len();
+        let value = lowerer.call_body(callable.clone(), args).and_then(|value| {
+            if reps.is_empty() {
+                return Ok(Values::new());
+            }
+            let value = lowerer.give_to_host(value, &signature.result)?;
+            Ok(Values::from_slice(&[lowerer.sent(value)]))
+        });
+        lowerer.finish(adapter, value, &reps, vec![true; params.len()]);
+        let function = match needs_no_adapter {
+            true => self.instance((callable, vec![Extent::Unknown; params.len()]), &signature)?.id,
+            false => adapter,
+        };
         Ok(Handler { function, params, results })
     }
 
@@ -164,11 +146,8 @@ impl Program<'_> {
     fn describe_behaviour(&mut self) {
         let behaviour = self.checked.behaviour();
         if behaviour.is_behaviour {
-            let names: Vec<&str> = [&behaviour.name]
-                .into_iter()
-                .chain(&behaviour.traits)
-                .map(SmolStr::as_str)
-                .collect();
+            let names = std::iter::once(&behaviour.name).chain(&behaviour.traits);
+            let names: Vec<&str> = names.map(SmolStr::as_str).collect();
             self.describe(TYPES_SYMBOL, &format!("|{}|", names.join("|")));
         }
         if !self.module.sync.is_empty() {

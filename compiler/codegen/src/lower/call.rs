@@ -240,8 +240,7 @@ impl Lowerer<'_, '_> {
             match leaf {
                 Leaf::Reference(pointee) => {
                     arguments.may_share = true;
-                    let reference = self.read(&[cell])?;
-                    let place = self.deref(&reference)?;
+                    let place = self.follow(&[cell])?;
                     self.flatten(place, pointee, true, arguments)?;
                 }
                 Leaf::Slot(_) if is_borrowed => {

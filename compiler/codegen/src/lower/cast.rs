@@ -193,7 +193,7 @@ impl Lowerer<'_, '_> {
             table[rank as usize] = Some(self.int(variant.discriminant, &Type::Int64));
         }
         let number = Rep::plain(Type::Int64);
-        let table = self.column(&number.array_of(), &table);
+        let table = self.new_array(&number.array_of(), &table);
         Ok(self.ir.get(table, tag, udonc_ir::Bounds::Known, &number))
     }
 }

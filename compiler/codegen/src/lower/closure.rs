@@ -16,9 +16,7 @@ impl Lowerer<'_, '_> {
             for (step, ty) in &capture.path {
                 place = match step {
                     Step::Member(index) => self.member(&place, ty, *index)?,
-                    Step::Deref => {
-                        self.read(&place).and_then(|reference| self.deref(&reference))?
-                    }
+                    Step::Deref => self.follow(&place)?,
                 };
             }
             match capture.by_reference {
@@ -38,8 +36,7 @@ impl Lowerer<'_, '_> {
     ) -> Flow<Parts> {
         match ty.kind() {
             TyKind::Mut(pointee) => {
-                let reference = self.read(&place)?;
-                let place = self.deref(&reference)?;
+                let place = self.follow(&place)?;
                 self.call_value(place, pointee, args)
             }
             TyKind::Fn(function, generics) => self.call(*function, generics.clone(), args),
@@ -50,11 +47,12 @@ impl Lowerer<'_, '_> {
                     cell => cell,
                 };
                 args.insert(0, vec![Part::reference(place.into_iter().map(own).collect())]);
-                let generics = generics.clone();
-                self.call_body(
-                    Callable { function: *function, closure: Some(*expr), generics },
-                    args,
-                )
+                let callable = Callable {
+                    function: *function,
+                    closure: Some(*expr),
+                    generics: generics.clone(),
+                };
+                self.call_body(callable, args)
             }
             _ => unreachable!("the checker allows no other callee"),
         }
@@ -70,7 +68,7 @@ impl Lowerer<'_, '_> {
         for (capture, leaves) in self.program.layouts.captures(ty).iter().zip(&layout.variants[0]) {
             let mut captured = select(&closure, leaves);
             if capture.by_reference {
-                captured = self.read(&captured).and_then(|reference| self.deref(&reference))?;
+                captured = self.follow(&captured)?;
             }
             let local = self.frame_mut().locals.remove(&capture.local);
             let local = self.graft(local, &capture.path, captured)?;

@@ -43,9 +43,13 @@ impl Lowerer<'_, '_> {
         self.resume(join)
     }
 
-    pub(super) fn condition_value(&mut self, condition: ExprId) -> Flow<Parts> {
+    /// A `bool`: whether `test` goes on, rather than to the block that it is given.
+    pub(super) fn outcome_of(
+        &mut self,
+        test: impl FnOnce(&mut Self, BlockId) -> Flow,
+    ) -> Flow<Parts> {
         let (join, failed) = (self.join(), self.ir.block());
-        let value = self.assume(condition, true, failed).map(|()| single(self.ir.literal(true)));
+        let value = test(self, failed).map(|()| single(self.ir.literal(true)));
         self.arrive(join, value);
         let value = self.ir.enter(failed).map(|()| single(self.ir.literal(false)));
         self.arrive(join, value);
@@ -76,7 +80,7 @@ impl Lowerer<'_, '_> {
     }
 
     /// Lowers the body again if it read a `&mut` before learning all that it can name.
-    pub(super) fn repeat_forever(&mut self, label: Label, body: ExprId) -> Flow<Parts> {
+    pub(super) fn lower_loop(&mut self, label: Label, body: ExprId) -> Flow<Parts> {
         let before = self.ir.current();
         let exit = self.join();
         for _ in 0..LOOP_ATTEMPTS {

@@ -57,7 +57,7 @@ impl Lowerer<'_, '_> {
             return Ok(parts);
         }
         let fields = parts.iter().zip(is_used).map(|(part, is_used)| is_used.then(|| part.value()));
-        Ok(single(self.column(&Rep::Record(ty.clone()), &fields.collect::<Vec<_>>())))
+        Ok(single(self.new_array(&Rep::Record(ty.clone()), &fields.collect::<Vec<_>>())))
     }
 
     fn expr_of_kind(&mut self, id: ExprId, kind: &ExprKind) -> Flow<Parts> {
@@ -118,7 +118,9 @@ impl Lowerer<'_, '_> {
                 let (ty, left, right) = (self.ty(*left), self.scalar(*left)?, self.scalar(*right)?);
                 self.binary(*op, left, right, &ty).map(single)
             }
-            And(..) | Or(..) | Let { .. } => self.condition_value(id),
+            And(..) | Or(..) | Let { .. } => {
+                self.outcome_of(|this, failed| this.assume(id, true, failed))
+            }
             Cast(operand) => {
                 let value = self.expr(*operand)?;
                 self.cast(value, &self.ty(*operand), &self.ty(id)).map(single)
@@ -158,7 +160,7 @@ impl Lowerer<'_, '_> {
             Block(block) => self.block(block),
             If { condition, then, otherwise } => self.if_else(*condition, *then, *otherwise),
             Match { subject, arms, .. } => self.match_arms(*subject, arms),
-            Loop { label, body } => self.repeat_forever(*label, *body),
+            Loop { label, body } => self.lower_loop(*label, *body),
             Break { label, value } => Err(self.leave(self.scope(*label).exit, *value)),
             Continue { label } => {
                 Err(self.ir.jump(self.scope(*label).header.expect("only a loop is continued")))

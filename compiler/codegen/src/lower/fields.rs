@@ -1,8 +1,8 @@
 //! A behaviour's fields as globals: their symbols, their first values, and the references among
 //! them that must not be empty.
 
-use udonc_ir::{FuncId, Function, Op, Visibility};
-use udonc_program::{SyncMetadata, SyncProperty, Type, Value};
+use udonc_ir::{FuncId, Op, Visibility};
+use udonc_program::{Type, Value};
 use udonc_sema::{FieldId, Ty, TyKind};
 
 use super::behaviour::BUILD_SYMBOL;
@@ -14,7 +14,9 @@ use super::value::{Cell, Part, Parts, Place, single};
 use super::{Lowerer, Program};
 use crate::builder::Flow;
 use crate::evaluate::Initialiser;
-use crate::rep::Rep;
+use crate::host_names::synced;
+use crate::layout::member_types;
+use crate::rep::{Rep, component};
 
 impl Program<'_> {
     /// Public names are taken first, since others can give way. Before them all comes the build's
@@ -49,15 +51,14 @@ impl Program<'_> {
             };
             let global = self.global(&name, &rep, visibility);
             let declared = &mut self.module.globals[global];
-            if place.last().is_some_and(|tag| *tag == Cell::Validity) {
+            if place.last() == Some(&Cell::Validity) {
                 declared.initial = Value::Null;
             }
             if visibility == Visibility::Exported {
                 declared.ty = never_this(rep.ty());
             }
             if let Some(interpolation) = field.sync {
-                let properties = vec![SyncProperty { name: "this".to_owned(), interpolation }];
-                self.module.sync.push(SyncMetadata { name: declared.name.to_string(), properties });
+                self.module.sync.push(synced(&declared.name, interpolation));
             }
             self.module.assignable.extend((field.is_public && field.is_mutable).then_some(global));
             place.push(Cell::Global(global));
@@ -75,19 +76,7 @@ impl Program<'_> {
                 self.instance((callable, Vec::new()), &signature)?.id
             }
             None if self.starts_blank(&field.ty) => return Ok(None),
-            None => {
-                let value = self.module.functions.alloc(Function::new(field.name.clone()));
-                let reps = self.reps(&field.ty)?;
-                let mut lowerer = Lowerer::new(self, field.name.clone(), field.span);
-                let parts = lowerer.first_value(&field.ty);
-                lowerer.finish(
-                    value,
-                    parts.map(|it| it.iter().map(Part::value).collect()),
-                    &reps,
-                    Vec::new(),
-                );
-                value
-            }
+            None => self.field_value(id, |lowerer| lowerer.first_value(&field.ty))?,
         };
         let initialiser = self.initialiser(id, value, self.fields[&id].clone())?;
         Ok(Some(Initialiser { is_public: field.is_public, ..initialiser }))
@@ -97,13 +86,12 @@ impl Program<'_> {
     fn starts_blank(&self, ty: &Ty) -> bool {
         match ty.kind() {
             TyKind::Array(..) => fixed_length(ty).is_none(),
-            TyKind::Adt(id, _)
-                if *id == self.checked.lang_adt("Option") || self.layouts.is_record(ty) =>
-            {
-                true
-            }
+            _ if self.is_lang(ty, "Option") || self.layouts.is_record(ty) => true,
             TyKind::Adt(id, _) if self.checked.adt(*id).is_enum => false,
-            _ => self.member_types(ty).iter().flatten().all(|member| self.starts_blank(member)),
+            _ => member_types(self.checked, ty)
+                .iter()
+                .flatten()
+                .all(|member| self.starts_blank(member)),
         }
     }
 
@@ -137,8 +125,10 @@ impl Program<'_> {
         let mut required = Vec::new();
         for &id in &self.checked.behaviour().fields {
             let field = self.checked.field(id);
-            let leaves = self.storage(id)?.into_iter().zip(&self.fields[&id]);
-            for (stored, cell) in leaves.filter(|_| field.is_public && !field.is_hidden) {
+            if !field.is_public || field.is_hidden {
+                continue;
+            }
+            for (stored, cell) in self.storage(id)?.into_iter().zip(&self.fields[&id]) {
                 if let Stored::Symbol { name, is_required: true } = stored {
                     required.push((name.replace(SEPARATOR, "."), cell.clone(), field.span));
                 }
@@ -160,16 +150,14 @@ impl Lowerer<'_, '_> {
     fn first_value(&mut self, ty: &Ty) -> Flow<Parts> {
         if self.program.starts_blank(ty) {
             let reps = self.reps(ty)?;
-            return Ok(reps
-                .iter()
-                .map(|rep| Part::Value(self.ir.constant(rep, rep.empty())))
-                .collect());
+            let empty = |rep: &Rep| Part::Value(self.ir.constant(rep, rep.empty()));
+            return Ok(reps.iter().map(empty).collect());
         }
         if let Some(length) = fixed_length(ty) {
             let (item, count) = (self.first_value(&element_ty(ty))?, self.ir.literal(length));
             return self.repeat(ty, &item, count);
         }
-        let members = self.program.member_types(ty).into_iter().next().unwrap_or_default();
+        let members = member_types(self.program.checked, ty).into_iter().next().unwrap_or_default();
         let members = members.iter().map(|member| self.first_value(member)).collect::<Flow<_>>()?;
         self.construct(ty, 0, members)
     }
@@ -196,7 +184,7 @@ pub(super) fn fixed_length(ty: &Ty) -> Option<i32> {
 fn never_this(ty: Type) -> Type {
     match ty.full_name().as_str() {
         "UnityEngine.GameObject" => Type::unity_object(),
-        "UnityEngine.Transform" | "VRC.Udon.UdonBehaviour" => crate::rep::component(),
+        "UnityEngine.Transform" | "VRC.Udon.UdonBehaviour" => component(),
         _ => ty,
     }
 }

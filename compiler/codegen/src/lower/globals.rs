@@ -1,7 +1,7 @@
 //! Names and first values for heap slots that outlive an event.
 
 use udonc_ir::{Global, GlobalId, Visibility};
-use udonc_program::{Type, Value};
+use udonc_program::Value;
 use udonc_sema::Ty;
 use udonc_syntax::SmolStr;
 
@@ -9,7 +9,7 @@ use super::value::{Cell, Place};
 use super::{Lowerer, Program};
 use crate::builder::{Diverged, Flow};
 use crate::errors::Problem;
-use crate::rep::Rep;
+use crate::rep::{Rep, udon_behaviour};
 
 /// Comes between a field's name and the path to one of its leaves, in that leaf's symbol.
 pub(super) const SEPARATOR: &str = "__";
@@ -58,10 +58,13 @@ impl Program<'_> {
     /// Private globals for a value of the type, which starts as zeros and empty arrays.
     pub(super) fn hidden(&mut self, name: &str, ty: &Ty) -> Flow<Place> {
         let reps = self.reps(ty)?;
-        Ok(reps
-            .iter()
-            .map(|rep| Cell::Global(self.global(name, rep, Visibility::Private)))
-            .collect())
+        let cell = |rep| Cell::Global(self.global(name, rep, Visibility::Private));
+        Ok(reps.iter().map(cell).collect())
+    }
+
+    /// A private `bool` that starts as false.
+    pub(super) fn flag(&mut self, name: &str) -> GlobalId {
+        self.global(name, &Rep::BOOL, Visibility::Private)
     }
 
     fn unused_name(&self, name: &str) -> SmolStr {
@@ -78,7 +81,7 @@ impl Lowerer<'_, '_> {
         if self.program.is_test {
             return Err(self.outside_behaviour());
         }
-        let behaviour = Type::named("VRC.Udon.UdonBehaviour", "VRC.Udon");
+        let behaviour = udon_behaviour();
         let global = self.program.symbol("__this", &Rep::plain(behaviour.clone()));
         self.program.module.globals[global].initial = Value::This(behaviour);
         Ok(Cell::Global(global))
@@ -86,11 +89,8 @@ impl Lowerer<'_, '_> {
 
     /// Reports a use of a behaviour that is not the one being compiled.
     pub(super) fn outside_behaviour(&mut self) -> Diverged {
-        self.fail(if self.program.is_test {
-            Problem::BehaviourInTest
-        } else {
-            Problem::OtherBehaviour
-        })
+        let is_test = self.program.is_test;
+        self.fail(if is_test { Problem::BehaviourInTest } else { Problem::OtherBehaviour })
     }
 
     /// The one value of this type that the library keeps for each behaviour.

@@ -36,7 +36,7 @@ impl Lowerer<'_, '_> {
         let numbers: Vec<_> =
             host.values.iter().map(|&number| Some(self.ir.literal(number))).collect();
         let args =
-            [self.column(&Rep::INT.array_of(), &numbers), number].map(|value| (Pass::In, value));
+            [self.new_array(&Rep::INT.array_of(), &numbers), number].map(|value| (Pass::In, value));
         let (index, zero) = (
             self.call_extern(INDEX_OF, &args, Effects::PURE, Some(&Rep::INT))[0],
             self.ir.literal(0),
@@ -92,7 +92,7 @@ impl Lowerer<'_, '_> {
         let rep = Rep::Plain { ty: ty.clone(), storage: Storage::Object };
         let values: Vec<_> =
             numbers.map(|number| Some(self.ir.literal(enumeration(ty, number)))).collect();
-        let table = self.column(&rep.array_of(), &values);
+        let table = self.new_array(&rep.array_of(), &values);
         self.ir.get(table, index, Bounds::Known, &rep)
     }
 

@@ -120,7 +120,7 @@ impl Walk<'_, '_> {
                     shape,
                 })))
             }
-            TyKind::Adt(id, generics) if *id == checked.lang_adt("Option") => {
+            TyKind::Adt(_, generics) if self.program.is_lang(ty, "Option") => {
                 let presence = self.next();
                 let value =
                     InspectorValue { presence, is_required: false, ..self.value(&generics[0])? };

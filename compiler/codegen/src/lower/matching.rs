@@ -170,8 +170,7 @@ impl Lowerer<'_, '_> {
     fn key_of(&mut self, place: &[Cell], ty: &Ty) -> Flow<ValueId> {
         match ty.kind() {
             TyKind::Mut(pointee) => {
-                let reference = self.read(place)?;
-                let place = self.deref(&reference)?;
+                let place = self.follow(place)?;
                 self.key_of(&place, pointee)
             }
             _ => {

@@ -92,8 +92,7 @@ impl Lowerer<'_, '_> {
                 self.test_sequence(place, &ty, [prefix, suffix], *rest, inner)
             }
             PatKind::Deref(pointee) => {
-                let reference = self.read(place)?;
-                let place = self.deref(&reference)?;
+                let place = self.follow(place)?;
                 self.test(*pointee, &place, test)
             }
             PatKind::Or(alternatives) => match test.chosen.iter().find(|(or, _)| *or == id) {

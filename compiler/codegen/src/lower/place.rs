@@ -25,7 +25,7 @@ impl Lowerer<'_, '_> {
     /// The place of a `&mut`, whose indexes are checked as it is named.
     pub(super) fn borrow(&mut self, id: ExprId) -> Flow<Place> {
         let place = self.place(id, Access::Write)?;
-        self.settle(place)
+        self.check_indexes(place)
     }
 
     /// The place that a `&mut` names.
@@ -34,6 +34,12 @@ impl Lowerer<'_, '_> {
             [Part::Reference(Some(place))] => Ok(place.to_vec()),
             _ => Err(self.ir.terminate(Terminator::Unreachable)),
         }
+    }
+
+    /// The place that is named by the `&mut` in `holder`.
+    pub(super) fn follow(&mut self, holder: &[Cell]) -> Flow<Place> {
+        let reference = self.read(holder)?;
+        self.deref(&reference)
     }
 
     /// The leaves of a struct, tuple or enum, which for a recursive type are inside its record.
@@ -73,7 +79,7 @@ impl Lowerer<'_, '_> {
                 let member = self.member(&place, &self.ty(base), index)?;
                 // No access to a member that has no leaves would check the indexes on the way to it.
                 if member.is_empty() {
-                    self.settle(place)?;
+                    self.check_indexes(place)?;
                 }
                 Ok(member)
             }
@@ -124,7 +130,7 @@ impl Lowerer<'_, '_> {
     ) -> Flow<(Place, Vec<Part>)> {
         let mut place = self.place(base, access)?;
         if !self.is_quiet(operand) {
-            place = self.settle(place)?;
+            place = self.check_indexes(place)?;
         }
         Ok((place, self.expr(operand)?))
     }

@@ -117,7 +117,7 @@ impl Lowerer<'_, '_> {
     pub(super) fn subslice(&mut self, place: Place, range: Parts, range_ty: &Ty) -> Flow<Place> {
         let TyKind::Adt(_, generics) = range_ty.kind() else { unreachable!("a range is a struct") };
         let Some(index_ty) = generics.first() else { return Ok(place) };
-        let place = self.settle(place)?;
+        let place = self.check_indexes(place)?;
         let slice = self.slice(&place)?;
         let args = vec![range, single(self.len_of(&slice))];
         let bounds = self.call_lang("slice_bounds", &[index_ty.clone(), range_ty.clone()], args)?;
@@ -129,16 +129,16 @@ impl Lowerer<'_, '_> {
         let reps = self.reps(ty)?;
         let column = |(leaf, rep): (usize, &Rep)| {
             let column: Vec<_> = items.iter().map(|item| item.get(leaf).map(Part::value)).collect();
-            Part::Value(self.column(rep, &column))
+            Part::Value(self.new_array(rep, &column))
         };
         Ok(reps.iter().enumerate().map(column).collect())
     }
 
     /// A new array or record with these contents.
-    pub(super) fn column(&mut self, rep: &Rep, items: &[Option<ValueId>]) -> ValueId {
+    pub(super) fn new_array(&mut self, rep: &Rep, items: &[Option<ValueId>]) -> ValueId {
         let items: Vec<_> =
             items.iter().map(|item| item.filter(|&it| !self.is_blank(rep, it))).collect();
-        if let Some(constant) = self.constant_column(rep, &items) {
+        if let Some(constant) = self.constant_array(rep, &items) {
             return constant;
         }
         let items: Vec<_> = items.iter().map(|item| item.map(|it| self.ir.own(it))).collect();
@@ -182,7 +182,7 @@ impl Lowerer<'_, '_> {
     ) -> Flow<Place> {
         let place = arrays.iter().map(|array| array.element(index, bounds)).collect();
         if self.layout(ty)?.leaves.is_empty() {
-            return self.settle(place).map(|_| Vec::new());
+            return self.check_indexes(place).map(|_| Vec::new());
         }
         Ok(place)
     }
@@ -201,7 +201,7 @@ impl Lowerer<'_, '_> {
     }
 
     /// A table in the heap, if every item is a constant.
-    fn constant_column(&mut self, rep: &Rep, items: &[Option<ValueId>]) -> Option<ValueId> {
+    fn constant_array(&mut self, rep: &Rep, items: &[Option<ValueId>]) -> Option<ValueId> {
         let Rep::Array(element) = rep else { return None };
         let array = Array::new(&element.stored_as(), items.len());
         for (index, item) in items.iter().enumerate() {
