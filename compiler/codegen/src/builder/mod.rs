@@ -158,6 +158,11 @@ impl Builder {
         if self.rep(value) == *rep { value } else { self.value(Op::Retype, &[value], rep) }
     }
 
+    /// The same, but only where the .NET types differ.
+    pub(crate) fn with_type_of(&mut self, value: ValueId, rep: &Rep) -> ValueId {
+        if self.ty(value) == rep.ty() { value } else { self.retype(value, rep) }
+    }
+
     pub(crate) fn length(&mut self, array: ValueId) -> ValueId {
         self.value(Op::ArrayLength, &[array], &Rep::INT)
     }

@@ -4,7 +4,7 @@
 //! [`crate::ownership`] later decides which of those need one. Whatever is stored in an array or a
 //! global is stored nowhere else, so owning an array owns everything inside it.
 
-use udonc_ir::{Bounds, Op, Ownership, ValueId};
+use udonc_ir::{Bounds, GlobalId, Op, Ownership, ValueId};
 
 use super::Lowerer;
 use super::value::{Cell, Part, Parts, Place};
@@ -13,6 +13,9 @@ use crate::rep::Rep;
 
 /// What to do with an array that may be changed in place.
 type Change<'c, L> = &'c mut dyn FnMut(&mut L, ValueId) -> Flow<Parts>;
+
+/// One of the two ways to get at a cell: reading it, and moving out of it.
+type Read<L> = fn(&mut L, &Cell) -> Flow<Part>;
 
 impl Lowerer<'_, '_> {
     pub(super) fn read(&mut self, place: &[Cell]) -> Flow<Parts> {
@@ -75,11 +78,7 @@ impl Lowerer<'_, '_> {
         change(self, array)
     }
 
-    fn read_with(
-        &mut self,
-        place: &[Cell],
-        read: fn(&mut Self, &Cell) -> Flow<Part>,
-    ) -> Flow<Parts> {
+    fn read_with(&mut self, place: &[Cell], read: Read<Self>) -> Flow<Parts> {
         let mut parts = Vec::with_capacity(place.len());
         let mut cells = checking_once(place);
         while let Some(cell) = cells.next() {
@@ -106,16 +105,7 @@ impl Lowerer<'_, '_> {
         Ok(match cell {
             Cell::Local(local) => self.read_local(*local),
             Cell::Fixed(part) => part.clone(),
-            Cell::Global(global) => {
-                let (rep, declared) =
-                    (&self.program.global_reps[*global], &self.program.module.globals[*global].ty);
-                let value = self.ir.value(
-                    Op::Load(*global),
-                    &[],
-                    &if rep.is_managed() { rep.clone() } else { Rep::plain(declared.clone()) },
-                );
-                Part::Value(if *declared == rep.ty() { value } else { self.ir.retype(value, rep) })
-            }
+            Cell::Global(global) => Part::Value(self.load(*global)),
             Cell::Remote { behaviour, cell } => Part::Value(self.read_remote(*behaviour, cell)),
             Cell::Element { array: parent, .. } | Cell::Boxed { record: parent, .. } => {
                 let parent = self.read_value(parent)?;
@@ -125,21 +115,16 @@ impl Lowerer<'_, '_> {
                 let base = self.read_value(base)?;
                 Part::Value(self.get_property(*getter, base)?)
             }
-            Cell::Choice { condition, then, otherwise } => self
-                .either(*condition, |this, holds| {
-                    Ok(vec![this.read_cell(if holds { then } else { otherwise })?])
-                })?
-                .remove(0),
+            Cell::Choice { condition, then, otherwise } => {
+                self.read_chosen(*condition, [then, otherwise], Self::read_cell)?
+            }
             Cell::Validity | Cell::Validities => unreachable!("a tag is read with its payload"),
         })
     }
 
     fn take_cell(&mut self, cell: &Cell) -> Flow<Part> {
         if let Cell::Choice { condition, then, otherwise } = cell {
-            let mut taken = self.either(*condition, |this, holds| {
-                Ok(vec![this.take_cell(if holds { then } else { otherwise })?])
-            })?;
-            return Ok(taken.remove(0));
+            return self.read_chosen(*condition, [then, otherwise], Self::take_cell);
         }
         let part = self.read_cell(cell)?;
         let is_stored = matches!(cell, Cell::Global(_) | Cell::Element { .. } | Cell::Boxed { .. });
@@ -180,15 +165,7 @@ impl Lowerer<'_, '_> {
                 })?;
             }
             _ if self.ir.is_undefined(part.value()) && !cell.is_unchecked() => {}
-            Cell::Global(global) => {
-                self.note_write(*global);
-                let (mut value, declared) =
-                    (self.ir.own(part.value()), &self.program.module.globals[*global].ty);
-                if self.ir.ty(value) != *declared {
-                    value = self.ir.retype(value, &Rep::plain(declared.clone()));
-                }
-                self.ir.effect(Op::Store(*global), &[value]);
-            }
+            Cell::Global(global) => self.store(*global, part.value()),
             Cell::Remote { behaviour, cell } => {
                 self.set_variable(*behaviour, &cell.symbol, part.value())
             }
@@ -209,6 +186,37 @@ impl Lowerer<'_, '_> {
             }
         }
         Ok(())
+    }
+
+    /// A global may be declared as a base of the type that it holds.
+    fn load(&mut self, global: GlobalId) -> ValueId {
+        let rep = &self.program.global_reps[global];
+        let declared = &self.program.module.globals[global].ty;
+        if *declared == rep.ty() {
+            return self.ir.value(Op::Load(global), &[], rep);
+        }
+        let value = self.ir.value(Op::Load(global), &[], &Rep::plain(declared.clone()));
+        self.ir.retype(value, rep)
+    }
+
+    fn store(&mut self, global: GlobalId, value: ValueId) {
+        self.note_write(global);
+        let value = self.ir.own(value);
+        let declared = Rep::plain(self.program.module.globals[global].ty.clone());
+        let value = self.ir.with_type_of(value, &declared);
+        self.ir.effect(Op::Store(global), &[value]);
+    }
+
+    /// What `read` gives for whichever side of a [`Cell::Choice`] is meant.
+    fn read_chosen(
+        &mut self,
+        condition: ValueId,
+        [then, otherwise]: [&Cell; 2],
+        read: Read<Self>,
+    ) -> Flow<Part> {
+        let side =
+            |this: &mut Self, holds| Ok(vec![read(this, if holds { then } else { otherwise })?]);
+        Ok(self.either(condition, side)?.remove(0))
     }
 
     fn get_from(&mut self, parent: ValueId, cell: &Cell) -> ValueId {
@@ -233,7 +241,7 @@ impl Lowerer<'_, '_> {
 fn checking_once(place: &[Cell]) -> impl Iterator<Item = Cell> {
     let mut is_checked = false;
     place.iter().map(move |cell| {
-        let is_first = cell.is_unchecked() && !std::mem::replace(&mut is_checked, true);
-        if is_first || !cell.is_unchecked() { cell.clone() } else { cell.checked() }
+        let is_repeated = cell.is_unchecked() && std::mem::replace(&mut is_checked, true);
+        if is_repeated { cell.checked() } else { cell.clone() }
     })
 }

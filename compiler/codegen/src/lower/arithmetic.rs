@@ -64,9 +64,11 @@ impl Lowerer<'_, '_> {
             return self.host_enum_binary(op, left, right, ty);
         }
         Ok(match (operation(op), Integer::of(&self.ir.ty(left))) {
-            (Err(comparison), _) => self.comparison(comparison, left, right),
-            (Ok(op), Some(integer)) => return self.integer_binary(op, integer, left, right),
-            (Ok(op), None) => self.ir.binary(op, left, right),
+            (Operation::Compare(comparison), _) => self.comparison(comparison, left, right),
+            (Operation::Binary(op), Some(integer)) => {
+                return self.integer_binary(op, integer, left, right);
+            }
+            (Operation::Binary(op), None) => self.ir.binary(op, left, right),
         })
     }
 
@@ -122,24 +124,28 @@ impl Lowerer<'_, '_> {
     }
 }
 
-/// The IR's operation, or else its comparison.
-pub(super) fn operation(op: BinaryOp) -> Result<ir::BinaryOp, Comparison> {
+pub(super) enum Operation {
+    Binary(ir::BinaryOp),
+    Compare(Comparison),
+}
+
+pub(super) fn operation(op: BinaryOp) -> Operation {
     match op {
-        BinaryOp::Add => Ok(ir::BinaryOp::Add),
-        BinaryOp::Sub => Ok(ir::BinaryOp::Sub),
-        BinaryOp::Mul => Ok(ir::BinaryOp::Mul),
-        BinaryOp::Div => Ok(ir::BinaryOp::Div),
-        BinaryOp::Rem => Ok(ir::BinaryOp::Rem),
-        BinaryOp::BitAnd => Ok(ir::BinaryOp::And),
-        BinaryOp::BitOr => Ok(ir::BinaryOp::Or),
-        BinaryOp::BitXor => Ok(ir::BinaryOp::Xor),
-        BinaryOp::Shl => Ok(ir::BinaryOp::Shl),
-        BinaryOp::Shr => Ok(ir::BinaryOp::Shr),
-        BinaryOp::Eq => Err(Comparison::Eq),
-        BinaryOp::Ne => Err(Comparison::Ne),
-        BinaryOp::Lt => Err(Comparison::Lt),
-        BinaryOp::Le => Err(Comparison::Le),
-        BinaryOp::Gt => Err(Comparison::Gt),
-        BinaryOp::Ge => Err(Comparison::Ge),
+        BinaryOp::Add => Operation::Binary(ir::BinaryOp::Add),
+        BinaryOp::Sub => Operation::Binary(ir::BinaryOp::Sub),
+        BinaryOp::Mul => Operation::Binary(ir::BinaryOp::Mul),
+        BinaryOp::Div => Operation::Binary(ir::BinaryOp::Div),
+        BinaryOp::Rem => Operation::Binary(ir::BinaryOp::Rem),
+        BinaryOp::BitAnd => Operation::Binary(ir::BinaryOp::And),
+        BinaryOp::BitOr => Operation::Binary(ir::BinaryOp::Or),
+        BinaryOp::BitXor => Operation::Binary(ir::BinaryOp::Xor),
+        BinaryOp::Shl => Operation::Binary(ir::BinaryOp::Shl),
+        BinaryOp::Shr => Operation::Binary(ir::BinaryOp::Shr),
+        BinaryOp::Eq => Operation::Compare(Comparison::Eq),
+        BinaryOp::Ne => Operation::Compare(Comparison::Ne),
+        BinaryOp::Lt => Operation::Compare(Comparison::Lt),
+        BinaryOp::Le => Operation::Compare(Comparison::Le),
+        BinaryOp::Gt => Operation::Compare(Comparison::Gt),
+        BinaryOp::Ge => Operation::Compare(Comparison::Ge),
     }
 }

@@ -6,7 +6,8 @@ use udonc_sema::{Entry, FnId, SyncMode};
 use udonc_syntax::SmolStr;
 
 use super::globals::field_of_symbol;
-use super::instance::{Callable, Extent};
+use super::instance::Extent;
+use super::signature::Callable;
 use super::{Lowerer, Program};
 use crate::builder::Flow;
 use crate::evaluate::Initialiser;

@@ -1,7 +1,7 @@
 //! `as`. Udon's only cast is `Convert`, which rounds, and throws when the value does not fit, so a
 //! value is brought into range first.
 
-use udonc_ir::{BinaryOp, Comparison, Op, ValueId};
+use udonc_ir::{BinaryOp, Bounds, Comparison, Op, ValueId};
 use udonc_program::{Type, Value};
 use udonc_sema::{AdtId, IntTy, Ty, TyKind};
 
@@ -194,6 +194,6 @@ impl Lowerer<'_, '_> {
         }
         let number = Rep::plain(Type::Int64);
         let table = self.new_array(&number.array_of(), &table);
-        Ok(self.ir.get(table, tag, udonc_ir::Bounds::Known, &number))
+        Ok(self.ir.get(table, tag, Bounds::Known, &number))
     }
 }

@@ -3,7 +3,7 @@
 use udonc_sema::{Ty, TyKind};
 
 use super::Lowerer;
-use super::instance::Callable;
+use super::signature::Callable;
 use super::value::{Cell, Part, Parts, Place, fixed, scatter, select};
 use crate::builder::Flow;
 use crate::captures::Step;

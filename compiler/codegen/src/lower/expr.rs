@@ -67,22 +67,7 @@ impl Lowerer<'_, '_> {
             Literal(literal) => Ok(single(self.literal(literal, &self.ty(id)))),
             Function => Ok(Vec::new()),
             Closure(_) => self.closure(&self.ty(id)),
-            This => {
-                if let TyKind::Host(host) = self.ty(id).kind()
-                    && let host = self.program.checked.host_type(*host)
-                    && host.behaviour.is_some()
-                    && host.name != self.program.checked.behaviour().name
-                {
-                    return Err(self.outside_behaviour());
-                }
-                let (this, rep) = (self.this()?, self.reps(&self.ty(id))?.remove(0));
-                let this = self.read_value(&this)?;
-                Ok(single(if self.ir.ty(this) == rep.ty() {
-                    this
-                } else {
-                    self.ir.retype(this, &rep)
-                }))
-            }
+            This => self.this_as(&self.ty(id)).map(single),
             Local(_)
             | Field(_)
             | RemoteField { .. }
@@ -167,6 +152,21 @@ impl Lowerer<'_, '_> {
             }
             Return(value) => Err(self.leave(self.frame().exit, *value)),
         }
+    }
+
+    /// `this`, which has the type of the behaviour in whose file it is written.
+    fn this_as(&mut self, ty: &Ty) -> Flow<ValueId> {
+        let checked = self.program.checked;
+        if let TyKind::Host(id) = ty.kind()
+            && let host = checked.host_type(*id)
+            && host.behaviour.is_some()
+            && host.name != checked.behaviour().name
+        {
+            return Err(self.outside_behaviour());
+        }
+        let (this, rep) = (self.this()?, self.reps(ty)?.remove(0));
+        let this = self.read_value(&this)?;
+        Ok(self.ir.with_type_of(this, &rep))
     }
 
     fn struct_literal(

@@ -7,8 +7,8 @@ use udonc_sema::{FieldId, Ty, TyKind};
 
 use super::behaviour::BUILD_SYMBOL;
 use super::globals::SEPARATOR;
-use super::instance::Callable;
 use super::sequence::element_ty;
+use super::signature::Callable;
 use super::storage::Stored;
 use super::value::{Cell, Part, Parts, Place, single};
 use super::{Lowerer, Program};

@@ -1,4 +1,4 @@
-//! Calls to the host, and the shapes that values take on the way there and back.
+//! Calls to the host, which holds every value in one slot, and the way of values there and back.
 
 use udonc_ir::{Extern, Op, Pass, ValueId, Values};
 use udonc_program::{Effects, Reach, Type, Value};
@@ -6,10 +6,18 @@ use udonc_sema::typed::{ExprId, ExprKind};
 use udonc_sema::{FnId, FnKind, Function, HostFunction, HostKind, Ty, TyKind};
 
 use super::Lowerer;
-use super::value::{Part, Parts, fixed, single};
+use super::value::{Part, Parts, Place, fixed, single};
 use crate::builder::Flow;
 use crate::layout::Leaf;
 use crate::rep::Rep;
+
+/// A `&mut` argument, with the slot's value that stands for it during the call.
+struct Borrowed {
+    place: Place,
+    ty: Ty,
+    pass: Pass,
+    value: ValueId,
+}
 
 impl Lowerer<'_, '_> {
     /// An argument with its own type, so that the host is handed an array itself and not a copy.
@@ -49,51 +57,60 @@ impl Lowerer<'_, '_> {
         let host = host_of(function);
         let (mut passed, mut borrowed) = (Vec::new(), Vec::new());
         for (arg, ty) in args {
-            let TyKind::Mut(pointee) = ty.kind() else {
+            if let TyKind::Mut(pointee) = ty.kind() {
+                let lent = self.lend_to_host(&arg, pointee)?;
+                passed.push((lent.pass, lent.value));
+                borrowed.push(lent);
+            } else {
                 let is_restored = host.writes_instance && passed.is_empty();
-                passed.push((
-                    if is_restored { Pass::Restored } else { Pass::In },
-                    self.give_to_host(arg, &ty)?,
-                ));
-                continue;
-            };
-            let place = self.deref(&arg)?;
-            let is_slice = matches!(pointee.kind(), TyKind::Slice(_));
-            let is_filled = is_slice || matches!(pointee.kind(), TyKind::Array(..));
-            let value = if is_slice { self.read(&place)? } else { self.take(&place)? };
-            let value = self.give_to_host(value, pointee)?;
-            let value = self.ir.own(value);
-            if is_filled {
-                self.program.note_changed(&self.ir.rep(value));
+                let pass = if is_restored { Pass::Restored } else { Pass::In };
+                passed.push((pass, self.give_to_host(arg, &ty)?));
             }
-            passed.push((if is_filled { Pass::Filled } else { Pass::InOut }, value));
-            borrowed.push((place, pointee.clone(), is_filled.then_some(value)));
         }
         if host.takes_type {
-            let ty = self.host_rep(generics.last().expect("the function is generic"))?;
-            passed.push((
-                Pass::In,
-                self.ir.literal(Value::Type(ty.map_or(Type::Object, |it| it.ty()))),
-            ));
+            let ty = generics.last().expect("the function is generic");
+            passed.push((Pass::In, self.system_type(ty)?));
         }
         let result = self.program.checked.instantiate(&function.result, generics);
         let rep = self.host_rep(&result)?;
         let mut results =
             self.call_extern(&host.signature, &passed, host.effects, rep.as_ref()).into_iter();
-        for (place, ty, filled) in borrowed {
-            let value = filled.or_else(|| results.next()).expect("each `&mut` has a result");
-            let value = self.take_from_host(value, &ty)?;
-            match ty.kind() {
-                // The host has filled a copy, as it takes whole arrays alone.
-                TyKind::Slice(element) => {
-                    let args =
-                        vec![value, vec![Part::reference(place)], single(self.ir.literal(0))];
-                    self.intrinsic("slice_copy", std::slice::from_ref(element), args)?;
-                }
-                _ => self.write(&place, value)?,
+        for mut lent in borrowed {
+            if lent.pass == Pass::InOut {
+                lent.value = results.next().expect("each `InOut` has a result");
             }
+            self.write_back(lent)?;
         }
         results.next().map_or(Ok(Vec::new()), |value| self.take_from_host(value, &result))
+    }
+
+    fn lend_to_host(&mut self, reference: &[Part], ty: &Ty) -> Flow<Borrowed> {
+        let place = self.deref(reference)?;
+        let (value, pass) = match ty.kind() {
+            TyKind::Slice(_) => (self.read(&place)?, Pass::Filled),
+            TyKind::Array(..) => (self.take(&place)?, Pass::Filled),
+            _ => (self.take(&place)?, Pass::InOut),
+        };
+        let value = self.give_to_host(value, ty)?;
+        let value = self.ir.own(value);
+        if pass == Pass::Filled {
+            self.program.note_changed(&self.ir.rep(value));
+        }
+        Ok(Borrowed { place, ty: ty.clone(), pass, value })
+    }
+
+    fn write_back(&mut self, Borrowed { place, ty, value, .. }: Borrowed) -> Flow {
+        let value = self.take_from_host(value, &ty)?;
+        let TyKind::Slice(element) = ty.kind() else { return self.write(&place, value) };
+        // The host has filled a copy, as it takes whole arrays alone.
+        let args = [value, vec![Part::reference(place)], single(self.ir.literal(0))];
+        self.slice_intrinsic("copy", element, &args).map(drop)
+    }
+
+    /// The `System.Type` that the host holds a `ty` as.
+    pub(super) fn system_type(&mut self, ty: &Ty) -> Flow<ValueId> {
+        let ty = self.host_rep(ty)?.map_or(Type::Object, |rep| rep.ty());
+        Ok(self.ir.literal(Value::Type(ty)))
     }
 
     pub(super) fn get_property(&mut self, getter: FnId, instance: ValueId) -> Flow<ValueId> {
@@ -136,11 +153,8 @@ impl Lowerer<'_, '_> {
         result: Option<&Rep>,
     ) -> Values {
         let (params, values): (Vec<_>, Vec<_>) = args.iter().copied().unzip();
-        let id = self.program.module.intern_extern(Extern {
-            signature: signature.into(),
-            params,
-            effects,
-        });
+        let declaration = Extern { signature: signature.into(), params, effects };
+        let id = self.program.module.intern_extern(declaration);
         self.reenters |= effects.reach == Reach::Reenters;
         let replaced = args.iter().filter(|(pass, _)| *pass == Pass::InOut);
         let reps: Vec<_> =
@@ -158,14 +172,6 @@ impl Lowerer<'_, '_> {
         self.call_extern(signature, &args, Effects::PURE, Some(result))[0]
     }
 
-    // The host holds every value in one slot.
-
-    /// The payload's type, if this is an `Option`, which the host holds as a value or null.
-    pub(super) fn nullable_payload(&self, ty: &Ty) -> Option<Ty> {
-        let TyKind::Adt(id, generics) = ty.kind() else { return None };
-        (*id == self.program.checked.lang_adt("Option")).then(|| generics[0].clone())
-    }
-
     /// The slot in which the host holds this type, unless it is `()`.
     pub(super) fn host_rep(&mut self, ty: &Ty) -> Flow<Option<Rep>> {
         Ok(self.reps(ty)?.into_iter().nth(usize::from(self.has_tag(ty))))
@@ -175,11 +181,11 @@ impl Lowerer<'_, '_> {
     pub(super) fn has_tag(&self, ty: &Ty) -> bool {
         let item =
             if let TyKind::Array(item, _) | TyKind::Slice(item) = ty.kind() { item } else { ty };
-        self.nullable_payload(item).is_some()
+        self.program.is_lang(item, "Option")
     }
 
     pub(super) fn give_to_host(&mut self, value: Parts, ty: &Ty) -> Flow<ValueId> {
-        if self.nullable_payload(ty).is_some() {
+        if self.program.is_lang(ty, "Option") {
             return self.nullable(value[0].value(), value[1].value());
         }
         let value = match ty.kind() {
@@ -197,7 +203,7 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn take_from_host(&mut self, value: ValueId, ty: &Ty) -> Flow<Parts> {
-        if self.nullable_payload(ty).is_some() {
+        if self.program.is_lang(ty, "Option") {
             return self.option_of(value);
         }
         let parts = if self.has_tag(ty) { self.options_of(value)? } else { single(value) };

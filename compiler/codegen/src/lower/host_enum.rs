@@ -1,13 +1,13 @@
 //! The host's enums. Udon has no operators on them, and no way to make one from a number, so that
 //! takes a table.
 
-use udonc_ir::{self as ir, Bounds, Comparison, Pass, ValueId};
-use udonc_program::{Effects, Type, Value};
+use udonc_ir::{self as ir, Bounds, Comparison, ValueId};
+use udonc_program::{Type, Value};
 use udonc_sema::typed::BinaryOp;
 use udonc_sema::{HostType, Ty, TyKind};
 
 use super::Lowerer;
-use super::arithmetic::operation;
+use super::arithmetic::{Operation, operation};
 use super::value::{Part, Parts};
 use crate::builder::Flow;
 use crate::errors::Problem;
@@ -35,12 +35,9 @@ impl Lowerer<'_, '_> {
         let host = self.host_type(ty);
         let numbers: Vec<_> =
             host.values.iter().map(|&number| Some(self.ir.literal(number))).collect();
-        let args =
-            [self.new_array(&Rep::INT.array_of(), &numbers), number].map(|value| (Pass::In, value));
-        let (index, zero) = (
-            self.call_extern(INDEX_OF, &args, Effects::PURE, Some(&Rep::INT))[0],
-            self.ir.literal(0),
-        );
+        let numbers = self.new_array(&Rep::INT.array_of(), &numbers);
+        let index = self.pure_extern(INDEX_OF, &[numbers, number], &Rep::INT);
+        let zero = self.ir.literal(0);
         let is_some = self.ir.compare(Comparison::Ge, index, zero);
         let value = self.either_value(is_some, |this, is_some| {
             Ok(match is_some {
@@ -61,8 +58,8 @@ impl Lowerer<'_, '_> {
         let host = self.host_type(ty);
         let (left, right) = (self.host_enum_number(left), self.host_enum_number(right));
         let op = match operation(op) {
-            Ok(op) => op,
-            Err(comparison) => return Ok(self.ir.compare(comparison, left, right)),
+            Operation::Binary(op) => op,
+            Operation::Compare(comparison) => return Ok(self.ir.compare(comparison, left, right)),
         };
         if let (Some(&Value::Int32(left)), Some(&Value::Int32(right))) =
             (self.ir.known(left), self.ir.known(right))

@@ -5,31 +5,23 @@
 
 use std::rc::Rc;
 
-use udonc_ir::{FuncId, Function, Inline, Terminator, Values, tidy};
-use udonc_sema::typed::{Body, ExprId, ExprKind, PatId, PatKind};
-use udonc_sema::{FnId, FnKind, Generics, Ty, TyKind};
-use udonc_syntax::{SmolStr, Span};
+use udonc_ir::{FuncId, Terminator, Values, tidy};
+use udonc_sema::TyKind;
 
 use super::pattern::Test;
 use super::sequence::Slice;
+use super::signature::{Callable, Parameter, Signature};
 use super::value::{Cell, Part, Parts, Place, fixed};
 use super::variable::Local;
 use super::{Frame, Lowerer, Program};
-use crate::builder::{Diverged, Flow, Variable};
+use crate::builder::{Flow, Variable};
+use crate::captures::borrows_subject;
 use crate::errors::Problem;
 use crate::evaluate::Constant;
 use crate::layout::Leaf;
 use crate::limits;
 use crate::ownership::Notes;
 use crate::rep::Rep;
-
-/// A function's body, or that of a closure in it, with concrete types.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Callable {
-    pub(super) function: FnId,
-    pub(super) closure: Option<ExprId>,
-    pub(super) generics: Generics,
-}
 
 /// What is known of an argument that is a slice, or a `&mut` to one. That part is not passed.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -61,25 +53,6 @@ pub(super) struct Facts {
     pub(super) reenters: bool,
 }
 
-pub(super) struct Signature {
-    pub(super) name: SmolStr,
-    span: Span,
-    body: Rc<Body>,
-    value: ExprId,
-    /// A closure's first parameter, which has no pattern, is a `&mut` to itself.
-    pub(super) params: Vec<Parameter>,
-    pub(super) result: Ty,
-    pub(super) in_library: bool,
-    inline: Inline,
-    pub(super) is_constant: bool,
-}
-
-pub(super) struct Parameter {
-    pat: Option<PatId>,
-    pub(super) ty: Ty,
-    is_lent: bool,
-}
-
 /// The IR parameters that have been made so far.
 #[derive(Default)]
 struct Inputs {
@@ -88,11 +61,10 @@ struct Inputs {
     borrowed: Vec<(Variable, usize)>,
 }
 
-impl Callable {
-    /// A function that is not generic.
-    pub(super) fn plain(function: FnId) -> Callable {
-        Callable { function, closure: None, generics: [].into() }
-    }
+#[derive(Clone, Copy)]
+enum Passing {
+    ByValue { is_lent: bool },
+    Borrowed,
 }
 
 impl Extent {
@@ -112,40 +84,6 @@ impl Extent {
 }
 
 impl Program<'_> {
-    pub(super) fn signature(&mut self, callable: &Callable) -> Flow<Signature> {
-        let checked = self.checked;
-        let function = checked.function(callable.function);
-        let body = checked.body(callable.function).map_err(|errors| {
-            self.errors.extend(errors);
-            Diverged
-        })?;
-        let concrete = |ty: &Ty| checked.instantiate(ty, &callable.generics);
-        let param = |(param, &pat): (&udonc_sema::Param, _)| Parameter {
-            pat: Some(pat),
-            ty: concrete(&param.ty),
-            is_lent: param.is_lent,
-        };
-        let mut signature = Signature {
-            name: function.name.clone(),
-            span: function.span,
-            value: body.value,
-            params: function.params.iter().zip(&body.params).map(param).collect(),
-            result: concrete(&function.result),
-            in_library: function.in_library,
-            inline: match function.inline {
-                udonc_sema::Inline::Auto => Inline::Auto,
-                udonc_sema::Inline::Always => Inline::Always,
-                udonc_sema::Inline::Never => Inline::Never,
-            },
-            is_constant: matches!(function.kind, FnKind::Constant),
-            body,
-        };
-        if let Some(closure) = callable.closure {
-            signature.enter_closure(callable, closure, concrete);
-        }
-        Ok(signature)
-    }
-
     pub(super) fn instance(&mut self, key: InstanceKey, signature: &Signature) -> Flow<Instance> {
         if let Some(instance) = self.instances.get_mut(&key) {
             instance.is_recursive |= instance.facts.is_none();
@@ -161,7 +99,7 @@ impl Program<'_> {
         {
             return Err(self.fail(Problem::GenericDepth(signature.name.clone())));
         }
-        let id = self.module.functions.alloc(Function::new(signature.name.clone()));
+        let id = self.reserve(&signature.name);
         self.instances.insert(key.clone(), Instance { id, facts: None, is_recursive: false });
         if key.0.closure.is_none() && key.0.function == self.checked.lang_fn("until_first_wait") {
             self.tasks.push(id);
@@ -189,34 +127,6 @@ impl Program<'_> {
     }
 }
 
-impl Signature {
-    /// Whether it has the hidden last parameter that says where the user's call is.
-    pub(super) fn takes_caller(&self) -> bool {
-        self.in_library && !self.is_constant
-    }
-
-    fn enter_closure(&mut self, callable: &Callable, expr: ExprId, concrete: impl Fn(&Ty) -> Ty) {
-        let body = self.body.clone();
-        let ExprKind::Closure(closure) = &body.exprs[expr].kind else {
-            unreachable!("a closure's type names a closure expression")
-        };
-        let own_ty = Ty::new(TyKind::Closure(callable.function, expr, callable.generics.clone()));
-        let own = Parameter { pat: None, ty: Ty::new(TyKind::Mut(own_ty)), is_lent: true };
-        // A closure is mostly handed what its caller keeps, and its type does not say otherwise.
-        let param = |&pat: &PatId| Parameter {
-            pat: Some(pat),
-            ty: concrete(&body.pats[pat].ty),
-            is_lent: !matches!(body.pats[pat].kind,
-                PatKind::Bind { local, .. } if body.locals[local].is_mutable),
-        };
-        self.params = [own].into_iter().chain(closure.params.iter().map(param)).collect();
-        self.name = format!("{}::{{closure}}", self.name).into();
-        (self.span, self.value) = (body.exprs[expr].span, closure.body);
-        (self.result, self.inline, self.is_constant) =
-            (concrete(&closure.result), Inline::Auto, false);
-    }
-}
-
 impl Lowerer<'_, '_> {
     /// Lowers a body in place, with its parameters bound to `args`.
     pub(super) fn body(
@@ -236,16 +146,7 @@ impl Lowerer<'_, '_> {
             scopes: Vec::new(),
             exit,
         });
-        let bound =
-            signature.params.iter().zip(args).try_for_each(|(param, arg)| match param.pat {
-                Some(pat) => {
-                    let is_borrowed = crate::captures::borrows_subject(&signature.body, pat);
-                    let place = if is_borrowed { self.temporary(arg) } else { fixed(arg) };
-                    self.test(pat, &place, Test::default())
-                }
-                None => self.bind_captures(&arg, &param.ty),
-            });
-        let value = bound.and_then(|()| self.expr(signature.value));
+        let value = self.bind_parameters(signature, args).and_then(|()| self.expr(signature.value));
         self.arrive(exit, value);
         self.frames.pop();
         self.resume(exit)
@@ -269,9 +170,21 @@ impl Lowerer<'_, '_> {
             tidy(&mut function, &self.program.module);
         }
         self.program.module.functions[id] = function;
-        self.program
-            .notes
-            .insert(id, Notes { managed: self.ir.managed, is_lent, is_constant: false });
+        let notes = Notes { managed: self.ir.managed, is_lent, is_constant: false };
+        self.program.notes.insert(id, notes);
+    }
+
+    fn bind_parameters(&mut self, signature: &Signature, args: Vec<Parts>) -> Flow {
+        for (param, arg) in signature.params.iter().zip(args) {
+            let Some(pat) = param.pat else {
+                self.bind_captures(&arg, &param.ty)?;
+                continue;
+            };
+            let is_borrowed = borrows_subject(&signature.body, pat);
+            let place = if is_borrowed { self.temporary(arg) } else { fixed(arg) };
+            self.test(pat, &place, Test::default())?;
+        }
+        Ok(())
     }
 
     fn define(mut self, id: FuncId, key: &InstanceKey, signature: &Signature) -> Flow<Facts> {
@@ -297,7 +210,9 @@ impl Lowerer<'_, '_> {
             inputs.is_lent[param] = !is_changed;
             if is_changed {
                 reps.push(self.ir.rep(self.ir.function.params()[param]));
-                results.iter_mut().for_each(|results| results.push(self.ir.read(variable)));
+                if let Ok(results) = &mut results {
+                    results.push(self.ir.read(variable));
+                }
             }
         }
         let facts = Facts { changes, uses_caller: self.uses_caller, reenters: self.reenters };
@@ -317,7 +232,11 @@ impl Lowerer<'_, '_> {
         };
         let layout = self.layout(ty)?;
         let leaves = &layout.leaves[..layout.leaves.len() - extent.omitted()];
-        let mut place = self.receive(leaves, is_borrowed, param.is_lent, inputs)?;
+        let passing = match is_borrowed {
+            true => Passing::Borrowed,
+            false => Passing::ByValue { is_lent: param.is_lent },
+        };
+        let mut place = self.receive(leaves, passing, inputs)?;
         match extent {
             Extent::Unknown => {}
             Extent::Whole => place = self.whole(place)?,
@@ -334,35 +253,26 @@ impl Lowerer<'_, '_> {
         if is_borrowed { Ok(vec![Part::reference(place)]) } else { self.read(&place) }
     }
 
-    fn receive(
-        &mut self,
-        leaves: &[Leaf],
-        is_borrowed: bool,
-        is_lent: bool,
-        inputs: &mut Inputs,
-    ) -> Flow<Place> {
+    fn receive(&mut self, leaves: &[Leaf], passing: Passing, inputs: &mut Inputs) -> Flow<Place> {
         let mut place = Vec::new();
         for leaf in leaves {
-            place.push(match leaf {
-                Leaf::Reference(pointee) => {
+            place.push(match (leaf, passing) {
+                (Leaf::Reference(pointee), _) => {
                     let layout = self.layout(pointee)?;
-                    Cell::Fixed(Part::reference(self.receive(
-                        &layout.leaves,
-                        true,
-                        true,
-                        inputs,
-                    )?))
+                    let named = self.receive(&layout.leaves, Passing::Borrowed, inputs)?;
+                    Cell::Fixed(Part::reference(named))
                 }
-                Leaf::Slot(rep) => {
-                    let param = self.ir.param(rep);
+                (Leaf::Slot(rep), Passing::ByValue { is_lent }) => {
                     inputs.is_lent.push(is_lent);
-                    if is_borrowed {
-                        let variable = self.ir.variable_with(param);
-                        inputs.borrowed.push((variable, inputs.is_lent.len() - 1));
-                        Cell::Local(Local::Value(variable))
-                    } else {
-                        Cell::of(param)
-                    }
+                    Cell::of(self.ir.param(rep))
+                }
+                (Leaf::Slot(rep), Passing::Borrowed) => {
+                    let param = self.ir.param(rep);
+                    let variable = self.ir.variable_with(param);
+                    inputs.borrowed.push((variable, inputs.is_lent.len()));
+                    // Until the body turns out to change it.
+                    inputs.is_lent.push(true);
+                    Cell::Local(Local::Value(variable))
                 }
             });
         }

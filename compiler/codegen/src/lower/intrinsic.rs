@@ -1,21 +1,18 @@
 //! The functions of `std::intrinsics`, which says what each promises.
 
-use udonc_ir::{BinaryOp, Bounds, HaltReason, Op, Pass, Terminator, ValueId};
-use udonc_program::{Effects, Failure, Reach, Type, Value};
+use udonc_ir::{HaltReason, Op, Pass, Terminator, ValueId};
+use udonc_program::{Effects, Type, Value};
 use udonc_sema::{BehaviourKind, Entry, Ty, TyKind};
 use udonc_syntax::SmolStr;
 
 use super::Lowerer;
-use super::sequence::Slice;
-use super::value::{Cell, Part, Parts, fixed, single};
+
+use super::value::{Part, Parts, fixed, single};
 use crate::builder::Flow;
 use crate::coroutine;
 use crate::errors::Problem;
 use crate::layout::Leaf;
 use crate::rep::Rep;
-
-/// An array method that is given indexes in range.
-const IN_RANGE: Effects = Effects { reach: Reach::Pure, failure: Failure::Guarded };
 
 impl Lowerer<'_, '_> {
     pub(super) fn intrinsic(
@@ -53,10 +50,10 @@ impl Lowerer<'_, '_> {
                 let is_flat = !self.layout(&generics[0])?.leaves.iter().any(is_managed);
                 flag(self, is_flat)
             }
-            "is_integral" => flag(
-                self,
-                matches!(generics[0].kind(), TyKind::Int(_) | TyKind::Char | TyKind::Bool),
-            ),
+            "is_integral" => {
+                let kind = generics[0].kind();
+                flag(self, matches!(kind, TyKind::Int(_) | TyKind::Char | TyKind::Bool))
+            }
             "has_written_clone" => flag(self, self.written_clone(&generics[0]).is_some()),
             "clone_of" => match self.written_clone(&generics[0]) {
                 Some(clone) => self.call(clone, generics.into(), args)?,
@@ -110,26 +107,23 @@ impl Lowerer<'_, '_> {
             }
             "resume" => {
                 let frame = [(Pass::In, args[0][0].value())];
-                single(
-                    self.call_extern(coroutine::RESUME, &frame, Effects::UNKNOWN, Some(&Rep::ANY))
-                        [0],
-                )
+                let waiting =
+                    self.call_extern(coroutine::RESUME, &frame, Effects::UNKNOWN, Some(&Rep::ANY));
+                single(waiting[0])
             }
             "export" => {
                 let TyKind::Fn(function, _) = *generics[0].kind() else {
                     unreachable!("it takes a function")
                 };
                 let [export, param] = [1, 2].map(|index| self.known_text(args[index][0].value()));
-                let param_symbols = Vec::from_iter(Some(param).filter(|param| !param.is_empty()));
-                self.program
-                    .library_entries
-                    .insert(function, Entry { param_symbols, ..Entry::plain(export, function) });
+                let mut entry = Entry::plain(export, function);
+                if !param.is_empty() {
+                    entry.param_symbols.push(param);
+                }
+                self.program.library_entries.insert(function, entry);
                 Vec::new()
             }
-            "type_of" => {
-                let rep = self.host_rep(&generics[0])?;
-                single(self.ir.literal(Value::Type(rep.map_or(Type::Object, |rep| rep.ty()))))
-            }
+            "type_of" => single(self.system_type(&generics[0])?),
             "is_behaviour" | "is_foreign_behaviour" | "behaviour_name" | "behaviour_path" => {
                 single(self.ask_of_behaviour(name, &generics[0]))
             }
@@ -139,24 +133,19 @@ impl Lowerer<'_, '_> {
     }
 
     fn ask_of_behaviour(&mut self, question: &str, ty: &Ty) -> ValueId {
-        let host = if let TyKind::Host(id) = ty.kind() {
-            Some(self.program.checked.host_type(*id))
-        } else {
-            None
+        use BehaviourKind::{File, Foreign, Trait};
+        let host = match ty.kind() {
+            TyKind::Host(id) => Some(self.program.checked.host_type(*id)),
+            _ => None,
         };
-        let kind = host.as_ref().and_then(|host| Some((&host.name, host.behaviour.as_ref()?)));
-        self.ir.literal(match (question, kind) {
-            ("is_behaviour", _) => kind.is_some().into(),
-            ("is_foreign_behaviour", _) => {
-                matches!(kind, Some((_, BehaviourKind::Foreign(_)))).into()
+        let behaviour = host.as_ref().and_then(|host| Some((&host.name, host.behaviour.as_ref()?)));
+        self.ir.literal(match (question, behaviour) {
+            ("is_behaviour", _) => behaviour.is_some().into(),
+            ("is_foreign_behaviour", _) => matches!(behaviour, Some((_, Foreign(_)))).into(),
+            ("behaviour_path", Some((_, File { path }))) => Value::string(path.as_str()),
+            ("behaviour_name", Some((_, Trait(name) | Foreign(name)) | (name, _))) => {
+                Value::string(name.as_str())
             }
-            ("behaviour_path", Some((_, BehaviourKind::File { path }))) => {
-                Value::string(path.as_str())
-            }
-            (
-                "behaviour_name",
-                Some((_, BehaviourKind::Trait(name) | BehaviourKind::Foreign(name)) | (name, _)),
-            ) => Value::string(name.as_str()),
             _ => Value::string(""),
         })
     }
@@ -178,9 +167,7 @@ impl Lowerer<'_, '_> {
     /// Between host types, and out of `Any`, the slot's static type changes.
     fn transmute(&mut self, value: Parts, to: &Ty) -> Flow<Parts> {
         Ok(match (&value[..], &self.layout(to)?.leaves[..]) {
-            ([Part::Value(value)], [Leaf::Slot(rep)]) if self.ir.ty(*value) != rep.ty() => {
-                single(self.ir.retype(*value, rep))
-            }
+            ([Part::Value(value)], [Leaf::Slot(rep)]) => single(self.ir.with_type_of(*value, rep)),
             _ => value,
         })
     }
@@ -206,138 +193,6 @@ impl Lowerer<'_, '_> {
         }
         let tag = self.tag(&contents)?;
         Ok(self.convert(tag, &Type::Int32))
-    }
-
-    /// An argument that is a slice, or a `&mut` to one.
-    fn slice_argument(&mut self, arg: &[Part]) -> Flow<Slice> {
-        let place =
-            if let [Part::Reference(_)] = arg { self.deref(arg)? } else { fixed(arg.to_vec()) };
-        self.slice(&place)
-    }
-
-    fn slice_intrinsic(&mut self, name: &str, element: &Ty, args: &[Parts]) -> Flow<Parts> {
-        let slice = self.slice_argument(&args[0])?;
-        let number = |index: usize| args[index][0].value();
-        match name {
-            "len" => return Ok(single(self.len_of(&slice))),
-            "get" => {
-                return self
-                    .known_element(&slice, element, number(1))
-                    .and_then(|it| self.read(&it));
-            }
-            "get_mut" => {
-                return Ok(vec![Part::reference(self.known_element(
-                    &slice,
-                    element,
-                    number(1),
-                )?)]);
-            }
-            "window" => {
-                let window = self.window(slice, number(1), number(2));
-                return self.read(&window);
-            }
-            "window_mut" => {
-                return Ok(vec![Part::reference(self.window(slice, number(1), number(2)))]);
-            }
-            "take" => return self.take_element(&slice, element, number(1)),
-            "index_of" => return self.index_of(&slice, number(1)).map(single),
-            "swap" => self.swap_elements(&slice, [number(1), number(2)])?,
-            "copy" => {
-                let to = self.slice_argument(&args[1])?;
-                self.copy_elements(&slice, &to, number(2))?;
-            }
-            "shift" => {
-                let [from, to] =
-                    [1, 2].map(|index| self.ir.binary(BinaryOp::Add, slice.start, number(index)));
-                self.change_each(&slice.arrays, |this, array| {
-                    this.ir.effect(Op::ArrayCopy, &[array, from, array, to, number(3)]);
-                })?;
-            }
-            "forget" => {
-                let start = self.ir.binary(BinaryOp::Add, slice.start, number(1));
-                let nested = self.nested_arrays(&slice, element)?;
-                self.array_method("Clear", &nested, start, number(2))?;
-            }
-            "reverse" => self.array_method("Reverse", &slice.arrays, slice.start, slice.len)?,
-            "sort" => self.array_method("Sort", &slice.arrays, slice.start, slice.len)?,
-            _ => unreachable!("the library declares no intrinsic `slice_{name}`"),
-        }
-        Ok(Vec::new())
-    }
-
-    fn change_each(&mut self, arrays: &[Cell], mut change: impl FnMut(&mut Self, ValueId)) -> Flow {
-        for array in arrays {
-            self.change(array, &mut |this, array| {
-                change(this, array);
-                Ok(Vec::new())
-            })?;
-        }
-        self.give_notice(arrays)
-    }
-
-    fn array_method(
-        &mut self,
-        name: &str,
-        arrays: &[Cell],
-        start: ValueId,
-        count: ValueId,
-    ) -> Flow {
-        let signature =
-            format!("SystemArray.__{name}__SystemArray_SystemInt32_SystemInt32__SystemVoid");
-        self.change_each(arrays, |this, array| {
-            let args = [(Pass::Filled, array), (Pass::In, start), (Pass::In, count)];
-            this.call_extern(&signature, &args, IN_RANGE, None);
-        })
-    }
-
-    /// The slice's arrays that hold arrays or records.
-    fn nested_arrays(&mut self, slice: &Slice, element: &Ty) -> Flow<Vec<Cell>> {
-        let arrays = slice.arrays.iter().zip(self.reps(element)?);
-        Ok(arrays.filter(|(_, rep)| rep.is_managed()).map(|(array, _)| array.clone()).collect())
-    }
-
-    fn take_element(&mut self, slice: &Slice, element: &Ty, index: ValueId) -> Flow<Parts> {
-        let place = self.known_element(slice, element, index)?;
-        let value = self.take(&place)?;
-        let index = self.ir.binary(BinaryOp::Add, slice.start, index);
-        let null = self.ir.constant(&Rep::plain(Type::Object), Value::Null);
-        let nested = self.nested_arrays(slice, element)?;
-        self.change_each(&nested, |this, array| this.ir.set(array, index, null, Bounds::Known))?;
-        Ok(value)
-    }
-
-    fn swap_elements(&mut self, slice: &Slice, indexes: [ValueId; 2]) -> Flow {
-        let [a, b] = indexes.map(|index| self.ir.binary(BinaryOp::Add, slice.start, index));
-        self.change_each(&slice.arrays, |this, array| {
-            let [at_a, at_b] = [a, b].map(|index| this.ir.get_raw(array, index, Bounds::Checked));
-            this.ir.set(array, a, at_b, Bounds::Known);
-            this.ir.set(array, b, at_a, Bounds::Known);
-        })
-    }
-
-    fn copy_elements(&mut self, from: &Slice, to: &Slice, at: ValueId) -> Flow {
-        let at = self.ir.binary(BinaryOp::Add, to.start, at);
-        let sources = self.read(&from.arrays)?;
-        for (source, target) in self.as_held_in(&to.arrays, sources)?.iter().zip(&to.arrays) {
-            let mut source = source.value();
-            if self.ir.rep(source).element().is_managed() {
-                source = self.ir.own(source);
-            }
-            self.change_each(std::slice::from_ref(target), |this, target| {
-                this.ir.effect(Op::ArrayCopy, &[source, from.start, target, at, from.len]);
-            })?;
-        }
-        Ok(())
-    }
-
-    fn index_of(&mut self, slice: &Slice, item: ValueId) -> Flow<ValueId> {
-        let signature =
-            "SystemArray.__IndexOf__SystemArray_SystemObject_SystemInt32_SystemInt32__SystemInt32";
-        let array = self.read_value(&slice.arrays[0])?;
-        let args = [array, item, slice.start, slice.len].map(|value| (Pass::In, value));
-        let found = self.call_extern(signature, &args, IN_RANGE, Some(&Rep::INT))[0];
-        let is_offset = !self.ir.is_zero(slice.start);
-        Ok(if is_offset { self.ir.binary(BinaryOp::Sub, found, slice.start) } else { found })
     }
 }
 

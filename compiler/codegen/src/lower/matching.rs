@@ -6,7 +6,7 @@
 use indexmap::IndexMap;
 use udonc_ir::{BlockId, Target, Terminator, ValueId};
 use udonc_program::{Type, Value};
-use udonc_sema::typed::{Arm, Body, ExprId, Literal, PatId, PatKind};
+use udonc_sema::typed::{Arm, Body, ExprId, ExprKind, Literal, PatId, PatKind};
 use udonc_sema::{Ty, TyKind};
 
 use super::Lowerer;
@@ -60,22 +60,12 @@ impl Lowerer<'_, '_> {
         let is_declared = keys * choices.len() > 1;
         if is_declared {
             self.declare_bindings(arm.pat)?;
-            let body = self.frame().body.clone();
-            arm.guard.iter().try_for_each(|&guard| self.refuse_guard_bindings(&body, guard))?;
+            // A guard that is lowered more than once cannot hand its own bindings to the arm.
+            if arm.guard.is_some_and(|guard| has_bindings(&self.frame().body, guard)) {
+                return Err(self.fail(Problem::LetGuardWithAlternatives));
+            }
         }
         Ok(Candidate { arm, body: self.ir.block(), choices, is_declared })
-    }
-
-    /// A guard that is lowered more than once cannot hand its own bindings to the arm.
-    fn refuse_guard_bindings(&mut self, body: &Body, guard: ExprId) -> Flow {
-        use udonc_sema::typed::ExprKind;
-        match body.exprs[guard].kind {
-            ExprKind::Let { .. } => Err(self.fail(Problem::LetGuardWithAlternatives)),
-            ExprKind::And(left, right) => {
-                [left, right].into_iter().try_for_each(|it| self.refuse_guard_bindings(body, it))
-            }
-            _ => Ok(()),
-        }
     }
 
     /// Goes on where none of the keyed arms matched.
@@ -90,11 +80,8 @@ impl Lowerer<'_, '_> {
         let mut groups: IndexMap<i32, (BlockId, Vec<&Candidate>)> = IndexMap::new();
         for (candidate, keys) in keyed.iter().zip(keys) {
             for &key in keys {
-                groups
-                    .entry(key)
-                    .or_insert_with(|| (self.ir.block(), Vec::new()))
-                    .1
-                    .push(candidate);
+                let (_, group) = groups.entry(key).or_insert_with(|| (self.ir.block(), Vec::new()));
+                group.push(candidate);
             }
         }
         let (value, rest) = (self.key_of(place, ty)?, self.ir.block());
@@ -187,6 +174,14 @@ pub(super) fn literal_key(literal: &Literal) -> Option<i32> {
         Literal::Int(value) => value.try_into().ok(),
         Literal::Char(unit) => Some(unit.into()),
         _ => None,
+    }
+}
+
+fn has_bindings(body: &Body, guard: ExprId) -> bool {
+    match body.exprs[guard].kind {
+        ExprKind::Let { .. } => true,
+        ExprKind::And(left, right) => has_bindings(body, left) || has_bindings(body, right),
+        _ => false,
     }
 }
 

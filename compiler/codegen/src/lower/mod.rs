@@ -5,10 +5,12 @@
 //! recursion allows, since the call depends on what it changes ([`call`]).
 
 mod access;
+mod arguments;
 mod arithmetic;
 mod behaviour;
 mod call;
 mod cast;
+mod clone;
 mod closure;
 mod control;
 mod expr;
@@ -17,9 +19,10 @@ mod generated;
 mod globals;
 mod host;
 mod host_enum;
-pub(crate) mod inspector;
+mod inspector;
 mod instance;
 mod intrinsic;
+mod loan;
 mod matching;
 mod notice;
 mod nullable;
@@ -29,6 +32,8 @@ mod remote;
 mod sameness;
 mod sequence;
 mod serialization;
+mod signature;
+mod slice_intrinsic;
 mod storage;
 mod value;
 mod variable;
@@ -46,9 +51,11 @@ use udonc_syntax::{Diagnostic, SmolStr, SourceMap, Span};
 
 pub use self::behaviour::BUILD_SYMBOL;
 use self::behaviour::Start;
-use self::call::Loan;
 use self::control::Scope;
-use self::instance::{Callable, Instance, InstanceKey};
+pub use self::inspector::{InspectorField, InspectorValue, Shape, Variable, inspector_fields};
+use self::instance::{Instance, InstanceKey};
+use self::loan::Loan;
+use self::signature::Callable;
 use self::value::Place;
 use self::variable::{Join, JoinData, OpenLoop, ReferenceVariable};
 use self::watch::Watch;

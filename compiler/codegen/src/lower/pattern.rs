@@ -6,10 +6,14 @@ use udonc_sema::typed::{self, BindMode, Body, ExprId, Literal, LocalId, PatId, P
 use udonc_sema::{Ty, TyKind};
 
 use super::Lowerer;
+use super::matching::literal_key;
 use super::sequence::element_ty;
 use super::value::{Cell, Part, Parts, Place, fixed, select};
 use crate::builder::Flow;
 use crate::captures::borrows_subject;
+
+/// Passing over this many alternatives adds one to the program's size, which bounds that work too.
+const SKIPS_PER_OPERATION: usize = 64;
 
 /// How a pattern is to be tested.
 #[derive(Clone, Copy, Default)]
@@ -120,12 +124,12 @@ impl Lowerer<'_, '_> {
         if !test.is_declared {
             self.declare_bindings(id)?;
         }
-        self.grow(alternatives.len() / 64)?;
+        self.grow(alternatives.len() / SKIPS_PER_OPERATION)?;
         // A switch comes here once for each of its keys, so the other keys get no block.
         let body = self.frame().body.clone();
         let is_other_key = |&it: &PatId| match (&body.pats[it].kind, test.key) {
             (PatKind::Literal(literal), Some(key)) => {
-                super::matching::literal_key(literal).is_some_and(|own| own != key)
+                literal_key(literal).is_some_and(|own| own != key)
             }
             _ => false,
         };
@@ -149,9 +153,7 @@ impl Lowerer<'_, '_> {
     fn test_literal(&mut self, literal: &Literal, place: &[Cell], ty: &Ty, test: Test) -> Flow {
         match (literal, test.key) {
             (Literal::Bool(value), _) => self.test_tag(place, &Value::Boolean(*value), test),
-            (_, Some(key)) => {
-                self.decided(super::matching::literal_key(literal) == Some(key), test)
-            }
+            (_, Some(key)) => self.decided(literal_key(literal) == Some(key), test),
             _ => self.test_against(typed::BinaryOp::Eq, literal, place, ty, test),
         }
     }

@@ -105,12 +105,11 @@ impl Lowerer<'_, '_> {
                 let base = self.instance(base, access)?.into();
                 let cell = Cell::Property { base, getter, setter };
                 let ty = self.ty(id);
-                let tag = if self.nullable_payload(&ty).is_some() {
-                    Cell::Validity
-                } else {
-                    Cell::Validities
-                };
-                Ok(if self.has_tag(&ty) { vec![tag, cell] } else { vec![cell] })
+                Ok(match self.has_tag(&ty) {
+                    true if self.program.is_lang(&ty, "Option") => vec![Cell::Validity, cell],
+                    true => vec![Cell::Validities, cell],
+                    false => vec![cell],
+                })
             }
             // An array keeps its place under another length, or when the host is to fill it.
             ExprKind::Upcast(array) if access == Access::Write => self.place(array, access),

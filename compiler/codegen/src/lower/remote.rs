@@ -15,7 +15,7 @@ use crate::rep::Rep;
 
 const RECEIVER: &str = "VRCUdonCommonInterfacesIUdonEventReceiver";
 
-/// A behaviour that the code holds is there, so reading one of its variables cannot fail.
+/// Reading a variable of a behaviour that is not the running one.
 const READS: Effects = Effects { reach: Reach::Reads, failure: Failure::Possible };
 
 impl Lowerer<'_, '_> {
@@ -32,31 +32,26 @@ impl Lowerer<'_, '_> {
             let (name, is_public) = (field.name.clone(), field.is_public);
             return Err(self.fail(Problem::RemoteField { name, is_public }));
         }
-        let storage = self.program.storage(id)?;
+        let (storage, reps) = (self.program.storage(id)?, self.reps(&field.ty)?);
         let symbols = storage.iter().filter(|it| matches!(it, Stored::Symbol { .. })).count();
         let is_told = field.sync.is_some() || (field.has_change_handler && symbols > 1);
+        let notice = is_told.then(|| written_export(&field.name).into());
+        let may_be_own = self.program.fields.contains_key(&id);
         let cell = |(stored, rep)| match stored {
             Stored::Tag(cell) => cell,
             Stored::Symbol { name, .. } => {
-                let notice = is_told.then(|| written_export(&field.name).into());
-                let may_be_own = self.program.fields.contains_key(&id);
-                Cell::Remote {
-                    behaviour,
-                    cell: RemoteCell { symbol: name.into(), rep, notice, may_be_own }.into(),
-                }
+                let cell =
+                    RemoteCell { symbol: name.into(), rep, notice: notice.clone(), may_be_own };
+                Cell::Remote { behaviour, cell: cell.into() }
             }
         };
-        let reps =
-            self.program.layouts.of(&field.ty).and_then(|it| it.reps()).expect("it has storage");
+
         Ok(storage.into_iter().zip(reps).map(cell).collect())
     }
 
     pub(super) fn read_remote(&mut self, behaviour: ValueId, cell: &RemoteCell) -> ValueId {
-        let value = self.get_variable(
-            behaviour,
-            &cell.symbol,
-            if cell.may_be_own { Effects::UNKNOWN } else { READS },
-        );
+        let effects = if cell.may_be_own { Effects::UNKNOWN } else { READS };
+        let value = self.get_variable(behaviour, &cell.symbol, effects);
         self.received(value, &cell.rep)
     }
 
@@ -81,16 +76,16 @@ impl Lowerer<'_, '_> {
         }
         let values = self.host_values(function, args)?;
         let behaviour = values[0];
-        remote
-            .param_symbols
-            .iter()
-            .zip(&values[1..])
-            .for_each(|(symbol, &it)| self.set_variable(behaviour, symbol, it));
+        for (symbol, &value) in remote.param_symbols.iter().zip(&values[1..]) {
+            self.set_variable(behaviour, symbol, value);
+        }
         let result = remote.result_symbol.as_ref().zip(self.host_rep(&function.result)?);
         // A behaviour that halts leaves its caller running. This stays in its result if it does.
         let unanswered =
             self.ir.literal(Value::string(format!("no result from `{}`", function.name)));
-        result.iter().for_each(|(symbol, _)| self.set_variable(behaviour, symbol, unanswered));
+        if let Some((symbol, _)) = result {
+            self.set_variable(behaviour, symbol, unanswered);
+        }
         if remote.is_event {
             let args = [behaviour, self.ir.literal(Value::string(remote.export.as_str()))];
             self.call_lang("raise_event", &[], args.map(single).into())?;

@@ -158,8 +158,10 @@ impl Lowerer<'_, '_> {
         let arrays: Vec<_> =
             reps.iter().map(|it| self.ir.value(Op::ArrayNew, &[count], it)).collect();
         for (&array, item) in arrays.iter().zip(item.iter().map(Part::value)) {
+            if self.is_blank(&self.ir.rep(array), item) {
+                continue;
+            }
             match self.ir.known(count) {
-                _ if self.is_blank(&self.ir.rep(array), item) => {}
                 Some(&Value::Int32(count @ ..=LONGEST_UNROLLED_FILL)) => {
                     for index in 0..count {
                         let (index, item) = (self.ir.literal(index), self.ir.own(item));

@@ -77,8 +77,23 @@ pub(super) enum Root {
     Global(GlobalId),
 }
 
-/// A root, then a record's position or (`None`) some element of an array at each step.
-pub(super) type Path = (Root, Vec<Option<u32>>);
+/// The way from a root to some storage.
+#[derive(Clone)]
+pub(super) struct Path {
+    pub(super) root: Root,
+    /// A record's position, or (`None`) some element of an array.
+    steps: Vec<Option<u32>>,
+}
+
+impl Path {
+    fn to(root: Root) -> Path {
+        Path { root, steps: Vec::new() }
+    }
+
+    pub(super) fn overlaps(&self, other: &Path) -> bool {
+        self.root == other.root && self.steps.iter().zip(&other.steps).all(|(a, b)| a == b)
+    }
+}
 
 impl Part {
     pub(super) fn reference(place: Place) -> Part {
@@ -210,12 +225,12 @@ impl Cell {
     pub(super) fn paths(&self) -> Vec<Path> {
         let below = |parent: &Cell, step| {
             let mut paths = parent.paths();
-            paths.iter_mut().for_each(|(_, steps)| steps.push(step));
+            paths.iter_mut().for_each(|path| path.steps.push(step));
             paths
         };
         match self {
-            Cell::Local(local) => vec![(Root::Local(*local), Vec::new())],
-            Cell::Global(global) => vec![(Root::Global(*global), Vec::new())],
+            Cell::Local(local) => vec![Path::to(Root::Local(*local))],
+            Cell::Global(global) => vec![Path::to(Root::Global(*global))],
             Cell::Fixed(_) | Cell::Validity | Cell::Validities | Cell::Remote { .. } => Vec::new(),
             Cell::Element { array, .. } => below(array, None),
             Cell::Boxed { record, position, .. } => below(record, Some(*position)),
@@ -252,8 +267,4 @@ impl Cell {
         }
         cell
     }
-}
-
-pub(super) fn overlap(a: &Path, b: &Path) -> bool {
-    a.0 == b.0 && a.1.iter().zip(&b.1).all(|(a, b)| a == b)
 }

@@ -36,9 +36,16 @@ pub(super) struct ReferenceVariable {
 
 #[derive(Clone)]
 struct Alternative {
-    /// The place with its values blanked, and their representations.
-    shape: (Place, Vec<Rep>),
+    shape: Shape,
+    /// One for each blank.
     values: Vec<Variable>,
+}
+
+/// A kind of place: one with its run-time values blanked.
+#[derive(Clone, PartialEq)]
+struct Shape {
+    place: Place,
+    blanks: Vec<Rep>,
 }
 
 /// A loop that is being lowered.
@@ -193,7 +200,7 @@ impl Lowerer<'_, '_> {
         let mut named: Option<Place> = None;
         for (number, alternative) in self.references[id].alternatives.clone().iter().enumerate() {
             let mut values = alternative.values.iter();
-            let place = map_values(&alternative.shape.0, &mut |_| {
+            let place = map_values(&alternative.shape.place, &mut |_| {
                 self.ir.read(*values.next().expect("each blank has a variable"))
             });
             named = Some(match named {
@@ -230,7 +237,8 @@ impl Lowerer<'_, '_> {
             values.push(value);
             ValueId::from_raw(RawIdx::from_u32(0))
         });
-        let shape = (blanked, values.iter().map(|&value| self.ir.rep(value)).collect());
+        let blanks = values.iter().map(|&value| self.ir.rep(value)).collect();
+        let shape = Shape { place: blanked, blanks };
         let known = self.references[id].alternatives.iter().position(|it| it.shape == shape);
         let number = known.unwrap_or_else(|| self.add_alternative(id, shape));
         for (&variable, value) in self.references[id].alternatives[number].values.iter().zip(values)
@@ -241,13 +249,14 @@ impl Lowerer<'_, '_> {
         self.ir.write(self.references[id].choice, number);
     }
 
-    fn add_alternative(&mut self, id: usize, shape: (Place, Vec<Rep>)) -> usize {
+    fn add_alternative(&mut self, id: usize, shape: Shape) -> usize {
         let ReferenceVariable { birth, last_read, .. } = self.references[id];
         let outlived = self.open_loops.iter_mut().find(|open| open.number > birth.loops);
         if let Some(open) = outlived.filter(|open| last_read >= Some(open.number)) {
             open.is_stale = true;
         }
-        let values = shape.1.iter().map(|rep| self.ir.variable(rep.clone(), birth.block)).collect();
+        let values =
+            shape.blanks.iter().map(|rep| self.ir.variable(rep.clone(), birth.block)).collect();
         let alternatives = &mut self.references[id].alternatives;
         alternatives.push(Alternative { shape, values });
         alternatives.len() - 1
