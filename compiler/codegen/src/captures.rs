@@ -200,8 +200,12 @@ impl<'a> Finder<'a> {
             Stmt::Expr(expr) => self.expr(expr, false),
             Stmt::Let { pat, value, otherwise } => {
                 let is_borrowed = self.matched([pat]);
-                value.into_iter().for_each(|value| self.expr(value, is_borrowed));
-                otherwise.into_iter().for_each(|otherwise| self.expr(otherwise, false));
+                if let Some(value) = value {
+                    self.expr(value, is_borrowed);
+                }
+                if let Some(otherwise) = otherwise {
+                    self.expr(otherwise, false);
+                }
             }
         }
     }
@@ -220,12 +224,8 @@ impl<'a> Finder<'a> {
     fn path(&self, id: ExprId) -> Option<Capture> {
         let (base, step) = match self.body.exprs[id].kind {
             ExprKind::Local(local) => {
-                return Some(Capture {
-                    local,
-                    path: Vec::new(),
-                    ty: self.ty(id),
-                    by_reference: false,
-                });
+                let ty = self.ty(id);
+                return Some(Capture { local, path: Vec::new(), ty, by_reference: false });
             }
             ExprKind::Member { base, index } => (base, Step::Member(index)),
             ExprKind::Deref(base) => (base, Step::Deref),

@@ -76,46 +76,85 @@ pub(crate) fn fields(
     usages: &Usages,
     sources: &SourceMap,
 ) -> Result<Vec<FuncId>, Box<Diagnostic>> {
-    let mut known: ArenaMap<GlobalId, Value> = ArenaMap::new();
-    let mut deferred: Vec<&Initialiser> = Vec::new();
-    let mut budget = Budget::new();
+    let (known, deferred, budget) = (ArenaMap::new(), Vec::new(), Budget::new());
+    let mut fields = Fields { module, usages, sources, known, deferred, budget };
     for initialiser in initialisers {
-        let Initialiser { field, span, is_public, globals, .. } = initialiser;
-        let usage = &usages[initialiser.value];
-        let is_user = |user: &&&Initialiser| globals.iter().any(|&it| usages[user.value].uses(it));
-        let outcome = match [initialiser].iter().find(is_user) {
-            Some(_) => return Err(Problem::ConstantCycle(field.clone()).at(*span).into()),
-            None => (!usage.writes_any()).then(|| run(module, initialiser, &known, &mut budget)),
-        };
-        match outcome {
-            Some(Ok(values)) if *is_public || is_storable(&values) => {
-                for (&global, value) in globals.iter().zip(values) {
-                    module.globals[global].initial = value.clone();
-                    if !is_public && !deferred.iter().any(|it| usages[it.value].writes(global)) {
-                        known.insert(global, value);
-                    }
-                }
-            }
-            None | Some(Ok(_) | Err(Stop::NeedsWorld(_))) if !is_public => {
-                if let Some(user) = deferred.iter().find(is_user) {
-                    return Err(Problem::UsedTooEarly { name: field.clone(), at: *span }
-                        .at(user.span)
-                        .into());
-                }
-                known = known.into_iter().filter(|(global, _)| !usage.writes(*global)).collect();
-                deferred.push(initialiser);
-            }
-            Some(Err(stop)) => {
-                return Err(problem(stop, field, *span, module, sources).at(*span).into());
-            }
-            _ => {
-                return Err(Problem::NeedsWorld { name: field.clone(), at: *span }
-                    .at(*span)
-                    .into());
+        match fields.compute(initialiser).map_err(|problem| problem.at(initialiser.span))? {
+            Some(values) => fields.store(initialiser, values),
+            None => fields.defer(initialiser)?,
+        }
+    }
+    Ok(fields.deferred.iter().map(|initialiser| initialiser.store).collect())
+}
+
+/// Goes through the initialisers in source order.
+struct Fields<'a> {
+    module: &'a mut Module,
+    usages: &'a Usages,
+    sources: &'a SourceMap,
+    /// What the next initialiser would be sure to find in each global, if it ran in the world.
+    known: ArenaMap<GlobalId, Value>,
+    deferred: Vec<&'a Initialiser>,
+    budget: Budget,
+}
+
+impl<'a> Fields<'a> {
+    /// The value of each global, unless that is left to run time.
+    fn compute(&mut self, initialiser: &Initialiser) -> Result<Option<Vec<Value>>, Problem> {
+        let &Initialiser { ref field, span, is_public, .. } = initialiser;
+        if self.uses(initialiser, initialiser) {
+            return Err(Problem::ConstantCycle(field.clone()));
+        }
+        if self.usages[initialiser.value].writes_any() {
+            return match is_public {
+                true => Err(Problem::NeedsWorld { name: field.clone(), at: span }),
+                false => Ok(None),
+            };
+        }
+        match self.run(initialiser) {
+            Ok(values) => Ok((is_public || is_storable(&values)).then_some(values)),
+            Err(Stop::NeedsWorld(_)) if !is_public => Ok(None),
+            Err(stop) => Err(problem(stop, field, span, self.module, self.sources)),
+        }
+    }
+
+    fn run(&mut self, initialiser: &Initialiser) -> Result<Vec<Value>, Stop> {
+        let mut interpreter = self.budget.interpreter(self.module);
+        let own = initialiser.globals.iter().map(|&it| (it, &self.module.globals[it].initial));
+        for (global, value) in self.known.iter().chain(own) {
+            interpreter.set_global(global, value.clone());
+        }
+        self.budget.call(&mut interpreter, initialiser.store)?;
+        let stored = |&global| interpreter.global(global).expect("it was set above").clone();
+        Ok(initialiser.globals.iter().map(stored).collect())
+    }
+
+    fn store(&mut self, initialiser: &Initialiser, values: Vec<Value>) {
+        for (&global, value) in initialiser.globals.iter().zip(values) {
+            self.module.globals[global].initial = value.clone();
+            let may_change = initialiser.is_public
+                || self.deferred.iter().any(|it| self.usages[it.value].writes(global));
+            if !may_change {
+                self.known.insert(global, value);
             }
         }
     }
-    Ok(deferred.iter().map(|initialiser| initialiser.store).collect())
+
+    fn defer(&mut self, initialiser: &'a Initialiser) -> Result<(), Box<Diagnostic>> {
+        if let Some(user) = self.deferred.iter().find(|user| self.uses(user, initialiser)) {
+            let name = initialiser.field.clone();
+            return Err(Problem::UsedTooEarly { name, at: initialiser.span }.at(user.span).into());
+        }
+        let usage = &self.usages[initialiser.value];
+        let known = std::mem::take(&mut self.known).into_iter();
+        self.known = known.filter(|(global, _)| !usage.writes(*global)).collect();
+        self.deferred.push(initialiser);
+        Ok(())
+    }
+
+    fn uses(&self, user: &Initialiser, used: &Initialiser) -> bool {
+        used.globals.iter().any(|&global| self.usages[user.value].uses(global))
+    }
 }
 
 /// Whether the arrays nest shallowly enough for the serializer. A long linked list does not.
@@ -130,23 +169,6 @@ fn is_storable(values: &[Value]) -> bool {
         level = nested.filter(|it| seen.insert(it.identity())).flat_map(Array::iter).collect();
     }
     level.is_empty()
-}
-
-fn run(
-    module: &Module,
-    initialiser: &Initialiser,
-    known: &ArenaMap<GlobalId, Value>,
-    budget: &mut Budget,
-) -> Result<Vec<Value>, Stop> {
-    let mut interpreter = budget.interpreter(module);
-    let own = initialiser.globals.iter().map(|&global| (global, &module.globals[global].initial));
-    known
-        .iter()
-        .chain(own)
-        .for_each(|(global, value)| interpreter.set_global(global, value.clone()));
-    budget.call(&mut interpreter, initialiser.store)?;
-    let stored = |&global| interpreter.global(global).expect("it was set above").clone();
-    Ok(initialiser.globals.iter().map(stored).collect())
 }
 
 fn returning(original: &Function, values: Vec<Value>) -> Function {

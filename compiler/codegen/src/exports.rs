@@ -26,22 +26,28 @@ pub(crate) struct Handler {
 pub(crate) struct Exports {
     /// In the order that they run.
     pub(crate) handlers: IndexMap<SmolStr, Vec<Handler>>,
-    pub(crate) settle: Option<Settle>,
+    pub(crate) epilogue: Option<Epilogue>,
 }
 
 /// The function that reacts to changed fields, and the flags that give it something to do.
-pub(crate) struct Settle {
+pub(crate) struct Epilogue {
     pub(crate) function: FuncId,
     pub(crate) flags: Vec<GlobalId>,
     /// The one that has the synced fields sent, changed or not.
     pub(crate) is_unsent: Option<GlobalId>,
 }
 
+/// The function that runs the deferred initialisers, and the flag that is set until it has.
+#[derive(Clone, Copy)]
+struct Prologue {
+    function: FuncId,
+    is_pending: GlobalId,
+}
+
 struct Composer<'a> {
     module: &'a mut Module,
     location: LocationId,
-    /// The flag that is set until the function has run.
-    initialise: Option<(GlobalId, FuncId)>,
+    prologue: Option<Prologue>,
     /// Set while an event is running. It is needed only if events can nest.
     in_event: Option<GlobalId>,
 }
@@ -62,28 +68,29 @@ pub(crate) fn add_entries(
 ) {
     // Each client computes its own first values, so the owner's must be sent.
     let starts_unsent = first.iter().any(|&function| writes_synced(module, &usages[function]));
-    let is_unsent = exports.settle.as_ref().and_then(|it| it.is_unsent).filter(|_| starts_unsent);
-    let mut composer = Composer { module, location, initialise: None, in_event: None };
+    let is_unsent = exports.epilogue.as_ref().and_then(|it| it.is_unsent).filter(|_| starts_unsent);
+    let mut composer = Composer { module, location, prologue: None, in_event: None };
     if !first.is_empty() {
-        composer.initialise = Some(composer.initialiser(first, is_unsent));
+        composer.prologue = Some(composer.prologue(first, is_unsent));
         // Left for a later event, they would undo what the network had sent meanwhile.
         exports.handlers.entry(START.into()).or_default();
     }
     let reenters = usages.values().any(|usage| usage.reenters);
-    if exports.settle.is_some() && reenters {
+    if exports.epilogue.is_some() && reenters {
         composer.in_event = Some(composer.flag("__in_event", false));
     }
     for (export, handlers) in exports.handlers {
         let usages = || {
             handlers.iter().map(|it| &it.function).chain(first).map(|&function| &usages[function])
         };
-        let is_needed = |settle: &&Settle| {
-            let raises_flag = |usage: &Usage| settle.flags.iter().any(|&flag| usage.writes(flag));
+        let is_needed = |epilogue: &&Epilogue| {
+            let raises_flag = |usage: &Usage| epilogue.flags.iter().any(|&flag| usage.writes(flag));
             (export == START && is_unsent.is_some())
                 || usages().any(|usage| usage.reenters || raises_flag(usage))
         };
-        let settle = exports.settle.as_ref().filter(is_needed).map(|settle| settle.function);
-        let entry = composer.entry(export, &handlers, settle);
+        let epilogue =
+            exports.epilogue.as_ref().filter(is_needed).map(|epilogue| epilogue.function);
+        let entry = composer.entry(export, &handlers, epilogue);
         composer.module.entries.push(entry);
     }
 }
@@ -99,31 +106,29 @@ impl Composer<'_> {
         while self.module.globals.values().any(|global| global.name == name) {
             name.push('_');
         }
-        self.module.globals.alloc(Global {
-            name: name.into(),
-            ty,
-            initial,
-            visibility: Visibility::Private,
-        })
+        let global = Global { name: name.into(), ty, initial, visibility: Visibility::Private };
+        self.module.globals.alloc(global)
     }
 
-    fn initialiser(&mut self, first: &[FuncId], raised: Option<GlobalId>) -> (GlobalId, FuncId) {
+    fn prologue(&mut self, first: &[FuncId], raised: Option<GlobalId>) -> Prologue {
         let is_pending = self.flag("__uninitialised", true);
         let mut ir = Builder::new("field initialisers".into(), self.location);
         ir.function.inline = Inline::Never;
         ir.set_flag(is_pending, false);
         first.iter().for_each(|&function| ir.effect(Op::Call(function), &[]));
-        raised.into_iter().for_each(|flag| ir.set_flag(flag, true));
-        (is_pending, self.module.functions.alloc(ir.finish(&[])))
+        if let Some(flag) = raised {
+            ir.set_flag(flag, true);
+        }
+        Prologue { function: self.module.functions.alloc(ir.finish(&[])), is_pending }
     }
 
-    fn entry(&mut self, export: SmolStr, handlers: &[Handler], settle: Option<FuncId>) -> Entry {
+    fn entry(&mut self, export: SmolStr, handlers: &[Handler], epilogue: Option<FuncId>) -> Entry {
         let params: IndexSet<_> =
             handlers.iter().flat_map(|it| it.params.iter().copied()).collect();
         let results = handlers.iter().flat_map(|it| it.results.iter().copied()).collect();
         let function = match handlers {
-            [only] if settle.is_none() && self.initialise.is_none() => only.function,
-            _ => self.wrapper(&export, handlers, &params, settle),
+            [only] if epilogue.is_none() && self.prologue.is_none() => only.function,
+            _ => self.wrapper(&export, handlers, &params, epilogue),
         };
         Entry { export, function, params: params.into_iter().collect(), results }
     }
@@ -133,18 +138,23 @@ impl Composer<'_> {
         name: &SmolStr,
         handlers: &[Handler],
         params: &IndexSet<GlobalId>,
-        settle: Option<FuncId>,
+        epilogue: Option<FuncId>,
     ) -> FuncId {
         let mut ir = Builder::new(name.clone(), self.location);
         let rep = |&global: &GlobalId| Rep::plain(self.module.globals[global].ty.clone());
         let values: Vec<ValueId> = params.iter().map(|param| ir.param(&rep(param))).collect();
-        let in_event = self.in_event.filter(|_| settle.is_some());
-        let is_nested =
-            in_event.map(|flag| ir.load_flag(flag)).unwrap_or_else(|| ir.literal(false));
-        in_event.into_iter().for_each(|flag| ir.set_flag(flag, true));
-        if let Some((is_pending, initialise)) = self.initialise {
+        let in_event = self.in_event.filter(|_| epilogue.is_some());
+        let is_nested = match in_event {
+            Some(flag) => {
+                let was_set = ir.load_flag(flag);
+                ir.set_flag(flag, true);
+                was_set
+            }
+            None => ir.literal(false),
+        };
+        if let Some(Prologue { function, is_pending }) = self.prologue {
             let is_pending = ir.load_flag(is_pending);
-            ir.when(is_pending, |ir| ir.effect(Op::Call(initialise), &[]));
+            ir.when(is_pending, |ir| ir.effect(Op::Call(function), &[]));
         }
         let mut results = Vec::new();
         for handler in handlers {
@@ -153,11 +163,13 @@ impl Composer<'_> {
             let reps: Vec<_> = handler.results.iter().map(rep).collect();
             results.extend(ir.inst(Op::Call(handler.function), &args, &reps));
         }
-        if let Some(settle) = settle {
+        if let Some(epilogue) = epilogue {
             let is_outermost = ir.unary(Op::Not, is_nested);
             ir.when(is_outermost, |ir| {
-                ir.effect(Op::Call(settle), &[]);
-                in_event.into_iter().for_each(|flag| ir.set_flag(flag, false));
+                ir.effect(Op::Call(epilogue), &[]);
+                if let Some(flag) = in_event {
+                    ir.set_flag(flag, false);
+                }
             });
         }
         self.module.functions.alloc(ir.finish(&results))

@@ -177,8 +177,8 @@ impl<'a> Layouts<'a> {
             for member in members {
                 let member = self.of(member)?;
                 layout.is_loose |= member.is_loose;
-                variant
-                    .push(member.leaves.iter().map(|it| layout.place(it, &mut unused)).collect());
+                let positions = member.leaves.iter().map(|it| layout.place(it, &mut unused));
+                variant.push(positions.collect());
                 if layout.leaves.len() > limits::TYPE_SLOTS {
                     return Err(LayoutError::TooLarge);
                 }
@@ -219,12 +219,8 @@ pub(crate) fn member_types(checked: &Checked, ty: &Ty) -> Vec<Vec<Ty>> {
         TyKind::Tuple(members) => vec![members.to_vec()],
         TyKind::Adt(id, generics) => {
             let concrete = |member: &udonc_sema::Member| checked.instantiate(&member.ty, generics);
-            checked
-                .adt(*id)
-                .variants
-                .iter()
-                .map(|it| it.members.iter().map(concrete).collect())
-                .collect()
+            let adt = checked.adt(*id);
+            adt.variants.iter().map(|it| it.members.iter().map(concrete).collect()).collect()
         }
         _ => Vec::new(),
     }

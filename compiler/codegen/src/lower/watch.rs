@@ -10,7 +10,7 @@ use super::value::{Cell, Place};
 use super::{Lowerer, Program};
 use crate::builder::Flow;
 use crate::evaluate::Initialiser;
-use crate::exports::{Handler, Settle};
+use crate::exports::{Epilogue, Handler};
 use crate::host_names::START;
 
 const DESERIALIZATION: &str = "_onDeserialization";
@@ -110,7 +110,7 @@ impl Program<'_> {
             }
             is_unsent.map_or(Ok(()), |is_unsent| lowerer.request_if_changed(&synced, is_unsent))
         });
-        self.exports.settle = Some(Settle { function, flags, is_unsent });
+        self.exports.epilogue = Some(Epilogue { function, flags, is_unsent });
         Ok(initialisers)
     }
 
