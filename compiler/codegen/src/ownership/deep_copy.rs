@@ -3,19 +3,19 @@
 use rustc_hash::FxHashMap;
 use udonc_ir::{Bounds, FuncId, Function, LocationId, Module, Op, Ownership, ValueId, tidy};
 
-use super::Kinds;
-use super::resolve::Resolved;
+use super::Mutability;
+use super::rewrite::Resolved;
 use crate::builder::Builder;
 use crate::rep::Rep;
 
 pub(super) struct Copier<'a> {
-    kinds: Kinds<'a>,
+    mutability: Mutability<'a>,
     functions: FxHashMap<Rep, FuncId>,
 }
 
 impl<'a> Copier<'a> {
-    pub(super) fn new(kinds: Kinds<'a>) -> Self {
-        Copier { kinds, functions: FxHashMap::default() }
+    pub(super) fn new(mutability: Mutability<'a>) -> Self {
+        Copier { mutability, functions: FxHashMap::default() }
     }
 
     pub(super) fn apply(&mut self, module: &mut Module, resolved: Resolved) -> Function {
@@ -42,8 +42,8 @@ impl<'a> Copier<'a> {
 
     /// The operation that copies a value and all that can change in it.
     fn copy(&mut self, module: &mut Module, rep: &Rep, location: LocationId) -> Op {
-        let contents = self.kinds.contents(rep);
-        if matches!(rep, Rep::Array(_)) && !self.kinds.is_mutable(&contents[0]) {
+        let contents = self.mutability.contents(rep);
+        if matches!(rep, Rep::Array(_)) && !self.mutability.is_mutable(&contents[0]) {
             return Op::ArrayClone;
         }
         if let Some(&function) = self.functions.get(rep) {
@@ -87,11 +87,11 @@ impl<'a> Copier<'a> {
         index: ValueId,
         rep: &Rep,
     ) {
-        if !rep.is_managed() || !self.kinds.is_mutable(rep) {
+        if !rep.is_managed() || !self.mutability.is_mutable(rep) {
             return;
         }
-        let (op, element) =
-            (self.copy(module, rep, ir.location), ir.get(array, index, Bounds::Known, rep));
+        let op = self.copy(module, rep, ir.location);
+        let element = ir.get(array, index, Bounds::Known, rep);
         let needs_copy =
             if op == Op::ArrayClone { ir.is_present(module, element) } else { ir.literal(true) };
         ir.when(needs_copy, |ir| {

@@ -9,8 +9,10 @@
 //! else. And a callee changes a parameter only if its [`Summary`] makes every caller own it.
 
 mod deep_copy;
+mod edges;
 mod origins;
 mod resolve;
+mod rewrite;
 
 use la_arena::ArenaMap;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -49,12 +51,12 @@ pub(crate) fn place_copies(
     mut notes: ArenaMap<FuncId, Notes>,
     context: Context,
 ) {
-    let mut kinds = Kinds { context: &context, is_mutable: FxHashMap::default() };
-    notes.values_mut().for_each(|notes| notes.managed.retain(|_, rep| kinds.is_mutable(rep)));
+    let mut mutability = Mutability { context: &context, is_mutable: FxHashMap::default() };
+    notes.values_mut().for_each(|notes| notes.managed.retain(|_, rep| mutability.is_mutable(rep)));
     let mut anywhere = Usage::default();
     context.usages.values().for_each(|usage| anywhere.add(usage));
 
-    let mut copier = Copier::new(kinds);
+    let mut copier = Copier::new(mutability);
     let mut summaries = Summaries::new();
     for component in context.calls.components() {
         for &id in component {
@@ -85,12 +87,12 @@ pub(crate) fn place_copies(
 }
 
 /// Tells apart the arrays and records that can change. The others are shared freely.
-struct Kinds<'a> {
+struct Mutability<'a> {
     context: &'a Context<'a>,
     is_mutable: FxHashMap<Rep, bool>,
 }
 
-impl Kinds<'_> {
+impl Mutability<'_> {
     fn is_mutable(&mut self, rep: &Rep) -> bool {
         if let Some(&is_mutable) = self.is_mutable.get(rep) {
             return is_mutable;

@@ -17,7 +17,7 @@ const LONGEST_PATH: usize = 3;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Root {
     Constant,
-    /// Another behaviour's, which may change it whenever it gets to run.
+    /// Another behaviour's or the host's, which may change it whenever it gets to run.
     Foreign,
     Global(GlobalId),
     Param(usize),
@@ -117,26 +117,7 @@ impl<'a> Analysis<'a> {
         for (index, &param) in function.params().iter().enumerate() {
             analysis.origins.insert(param, [Origin::of(Root::Param(index))].into());
         }
-        let mut is_settled = false;
-        while !std::mem::replace(&mut is_settled, true) {
-            for (position, &id) in cfg.reverse_postorder().iter().enumerate() {
-                let block = &function.blocks[id];
-                for &owner in block.params.iter().filter(|param| owners.contains(param)) {
-                    analysis.origins.insert(owner, fresh(owner, position));
-                }
-                block.insts.iter().for_each(|inst| analysis.inst(inst, position));
-                for target in block.terminator.targets() {
-                    let header =
-                        Some(cfg.position(target.block)).filter(|&header| header <= position);
-                    let edges = function.blocks[target.block].params.iter().zip(&target.args);
-                    for (&param, &arg) in
-                        edges.filter(|(it, _)| managed.contains_key(it) && !owners.contains(it))
-                    {
-                        is_settled &= !analysis.flow(arg, param, header) || header.is_none();
-                    }
-                }
-            }
-        }
+        while analysis.sweep(cfg, owners) {}
         analysis
     }
 
@@ -178,6 +159,27 @@ impl<'a> Analysis<'a> {
         results
     }
 
+    /// Goes through the function once, and says whether a loop carried anything new back.
+    fn sweep(&mut self, cfg: &Cfg, owners: &BTreeSet<ValueId>) -> bool {
+        let (function, mut has_grown) = (self.function, false);
+        for (position, &id) in cfg.reverse_postorder().iter().enumerate() {
+            let block = &function.blocks[id];
+            for &owner in block.params.iter().filter(|param| owners.contains(param)) {
+                self.origins.insert(owner, fresh(owner, position));
+            }
+            block.insts.iter().for_each(|inst| self.inst(inst, position));
+            for target in block.terminator.targets() {
+                let header = Some(cfg.position(target.block)).filter(|&it| it <= position);
+                for (param, &arg) in function.blocks[target.block].params.iter().zip(&target.args) {
+                    if self.managed.contains_key(param) && !owners.contains(param) {
+                        has_grown |= self.flow(arg, *param, header) && header.is_some();
+                    }
+                }
+            }
+        }
+        has_grown
+    }
+
     /// Says whether `param` gained an origin.
     fn flow(&mut self, arg: ValueId, param: ValueId, header: Option<usize>) -> bool {
         let incoming =
@@ -200,11 +202,8 @@ impl<'a> Analysis<'a> {
                 Op::Retype => [Origin::of(Root::Foreign)].into(),
                 Op::Load(global) => [Origin::of(Root::Global(global))].into(),
                 Op::ArrayGet(_) => {
-                    let index = self
-                        .function
-                        .constant(inst.args[1])
-                        .and_then(Value::bits)
-                        .map(|it| it as i32);
+                    let known = self.function.constant(inst.args[1]);
+                    let index = known.and_then(Value::bits).map(|it| it as i32);
                     self.of(inst.args[0]).iter().map(|origin| origin.inside(&[index])).collect()
                 }
                 Op::Call(callee) => {

@@ -7,20 +7,15 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashMap;
-use udonc_ir::{
-    Block, BlockId, Cfg, FuncId, Function, Inst, LocationId, Module, Op, Ownership, Target,
-    Terminator, ValueId,
-};
+use udonc_ir::{Cfg, FuncId, Inst, Module, Op, Ownership, ValueId};
 use udonc_program::Reach;
 
+use super::edges::{Edges, incoming, owners, sources};
 use super::origins::{Analysis, Origin, Root, Summary};
+use super::rewrite::{OWN, Resolved};
 use super::{Notes, Summaries};
-use crate::builder::ManagedValues;
 use crate::liveness::{self, Live};
 use crate::usage::{Usage, Usages, is_synced};
-
-const OWN: Op = Op::Ownership(Ownership::Own);
 
 pub(super) struct Resolver<'a> {
     pub(super) module: &'a Module,
@@ -30,31 +25,12 @@ pub(super) struct Resolver<'a> {
     pub(super) anywhere: &'a Usage,
 }
 
-pub(super) struct Resolved {
-    pub(super) function: Function,
-    pub(super) managed: ManagedValues,
-    /// The results of the `Own` instructions that copy.
-    pub(super) copies: BTreeSet<ValueId>,
-}
-
 /// What one look at the function finds.
 #[derive(Default)]
 struct Findings {
     detach: BTreeSet<(ValueId, Root)>,
     copies: BTreeSet<ValueId>,
     consumed: BTreeSet<usize>,
-}
-
-/// For each block parameter, what the edges give it, and whether each is a loop's back edge.
-type Incoming = FxHashMap<ValueId, Vec<(ValueId, bool)>>;
-
-/// Which edges into a block parameter to follow back.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Edges {
-    /// What goes round a loop often comes from the same array as what enters it. In nested loops
-    /// this can lead in a circle.
-    EnteringFirst,
-    All,
 }
 
 impl Resolver<'_> {
@@ -70,8 +46,8 @@ impl Resolver<'_> {
         if resolved.managed.is_empty() {
             return (resolved, summary);
         }
-        self.own_arguments(&mut resolved);
-        let owners = self.owners(&resolved, notes);
+        resolved.own_arguments(self.summaries);
+        let owners = owners(&resolved, notes, self.summaries);
         resolved.own_edges(&owners);
 
         let cfg = Cfg::new(&resolved.function);
@@ -101,69 +77,6 @@ impl Resolver<'_> {
                 .expect("an instruction gave the value its origin");
             resolved.detach(&sources, &cfg);
         }
-    }
-
-    fn own_arguments(&self, resolved: &mut Resolved) {
-        for block in resolved.block_ids() {
-            for mut inst in std::mem::take(&mut resolved.function.blocks[block].insts) {
-                if let Op::Call(callee) = inst.op {
-                    let consumed = inst.args.iter_mut().zip(&self.summaries[callee].consumes);
-                    for (arg, _) in consumed.filter(|(_, is_consumed)| **is_consumed) {
-                        *arg = resolved.push_own(block, *arg, inst.location);
-                    }
-                }
-                resolved.function.blocks[block].insts.push(inst);
-            }
-        }
-    }
-
-    /// The block parameters that will be owned, and that some edge can give an array for nothing.
-    fn owners(&self, resolved: &Resolved, notes: &Notes) -> BTreeSet<ValueId> {
-        let function = &resolved.function;
-        let incoming = incoming(function, &Cfg::new(function));
-        // `(from, to)`: `to` may be the very array that `from` is.
-        let mut flows = Vec::new();
-        let (mut wanted, mut available) = (Vec::new(), Vec::new());
-        available.extend(
-            function
-                .params()
-                .iter()
-                .zip(&notes.is_lent)
-                .filter(|(_, is_lent)| !**is_lent)
-                .map(|it| *it.0),
-        );
-        for inst in function.blocks.values().flat_map(|block| &block.insts) {
-            match inst.op {
-                Op::Opaque => flows.push((inst.args[0], inst.results[0])),
-                Op::Load(_) | Op::ArrayGet(_) | Op::Retype => {}
-                Op::Call(callee) => {
-                    for (&result, origins) in
-                        inst.results.iter().zip(&self.summaries[callee].results)
-                    {
-                        for origin in origins.iter().filter(|origin| origin.path.is_empty()) {
-                            match origin.root {
-                                Root::Param(index) => flows.push((inst.args[index], result)),
-                                Root::Result(_) => available.push(result),
-                                _ => {}
-                            }
-                        }
-                    }
-                }
-                _ => available.extend(&inst.results),
-            }
-            wanted.extend(inst.args.first().filter(|_| inst.op == OWN));
-        }
-        flows.extend(
-            incoming
-                .iter()
-                .flat_map(|(&param, args)| args.iter().map(move |&(arg, _)| (arg, param))),
-        );
-        flows.retain(|(_, to)| resolved.managed.contains_key(to));
-        let wanted = reachable(wanted, flows.iter().map(|&(from, to)| (to, from)));
-        let available = reachable(available, flows.iter().copied());
-        let is_owner =
-            |param: &&ValueId| incoming.contains_key(param) && resolved.managed.contains_key(param);
-        wanted.intersection(&available).filter(is_owner).copied().collect()
     }
 
     fn inspect(
@@ -249,79 +162,6 @@ impl Findings {
     }
 }
 
-impl Resolved {
-    fn block_ids(&self) -> Vec<BlockId> {
-        self.function.blocks.iter().map(|(id, _)| id).collect()
-    }
-
-    fn twin(&mut self, value: ValueId) -> ValueId {
-        let twin = self.function.new_value(self.function.ty(value).clone());
-        self.managed.insert(twin, self.managed[&value].clone());
-        twin
-    }
-
-    fn push_own(&mut self, block: BlockId, value: ValueId, location: LocationId) -> ValueId {
-        if !self.managed.contains_key(&value) {
-            return value;
-        }
-        let owned = self.twin(value);
-        self.function.blocks[block].insts.push(own(value, owned, location));
-        owned
-    }
-
-    /// Gives each edge into an owner a block of its own, which owns the argument.
-    fn own_edges(&mut self, owners: &BTreeSet<ValueId>) {
-        let first = self.function.blocks.values().find_map(|block| block.insts.first());
-        let Some(mut location) = first.map(|inst| inst.location) else { return };
-        for block in self.block_ids() {
-            location =
-                self.function.blocks[block].insts.last().map_or(location, |inst| inst.location);
-            let mut terminator = std::mem::take(&mut self.function.blocks[block].terminator);
-            for target in terminator.targets_mut() {
-                let params = self.function.blocks[target.block].params.clone();
-                if params.iter().any(|param| owners.contains(param)) {
-                    let edge = self.function.blocks.alloc(Block::default());
-                    let mut onward = std::mem::replace(target, Target::to(edge));
-                    for (arg, _) in onward
-                        .args
-                        .iter_mut()
-                        .zip(params)
-                        .filter(|(_, param)| owners.contains(param))
-                    {
-                        *arg = self.push_own(edge, *arg, location);
-                    }
-                    self.function.blocks[edge].terminator = Terminator::Jump(onward);
-                }
-            }
-            self.function.blocks[block].terminator = terminator;
-        }
-    }
-
-    /// Makes each of these results a copy of what it was.
-    fn detach(&mut self, values: &BTreeSet<ValueId>, cfg: &Cfg) {
-        for &block in cfg.reverse_postorder() {
-            for mut inst in std::mem::take(&mut self.function.blocks[block].insts) {
-                let mut copies = Vec::new();
-                for result in inst.results.iter_mut().filter(|result| values.contains(result)) {
-                    let original = self.twin(*result);
-                    copies.push(own(original, *result, inst.location));
-                    self.copies.insert(std::mem::replace(result, original));
-                }
-                self.function.blocks[block].insts.extend([inst].into_iter().chain(copies));
-            }
-        }
-    }
-}
-
-fn own(value: ValueId, owned: ValueId, location: LocationId) -> Inst {
-    Inst {
-        op: OWN,
-        args: [value].into_iter().collect(),
-        results: [owned].into_iter().collect(),
-        location,
-    }
-}
-
 fn conflicts<'a>(
     values: impl Iterator<Item = &'a ValueId>,
     analysis: &'a Analysis,
@@ -330,64 +170,4 @@ fn conflicts<'a>(
     let origins =
         values.flat_map(|&value| analysis.of_computed(value).map(move |origin| (value, origin)));
     origins.filter(|(_, origin)| is_conflict(origin)).collect()
-}
-
-fn incoming(function: &Function, cfg: &Cfg) -> Incoming {
-    let mut incoming = Incoming::default();
-    for (position, &block) in cfg.reverse_postorder().iter().enumerate() {
-        for target in function.blocks[block].terminator.targets() {
-            let is_back_edge = cfg.position(target.block) <= position;
-            for (&param, &arg) in function.blocks[target.block].params.iter().zip(&target.args) {
-                incoming.entry(param).or_default().push((arg, is_back_edge));
-            }
-        }
-    }
-    incoming
-}
-
-/// The instruction results through which each value gets its troublesome root.
-fn sources(
-    values: &BTreeSet<(ValueId, Root)>,
-    edges: Edges,
-    incoming: &Incoming,
-    analysis: &Analysis,
-) -> BTreeSet<ValueId> {
-    let is_same = |a: Root, b: Root| match (a, b) {
-        (Root::Fresh { value: a, .. }, Root::Fresh { value: b, .. }) => a == b,
-        _ => a == b,
-    };
-    let (mut pending, mut seen) = (Vec::from_iter(values.iter().copied()), BTreeSet::new());
-    let mut sources = BTreeSet::new();
-    while let Some((value, root)) = pending.pop() {
-        let Some(args) = incoming.get(&value) else {
-            sources.insert(value);
-            continue;
-        };
-        let has_root = |&&(arg, _): &&(ValueId, bool)| {
-            analysis.of_computed(arg).any(|it| is_same(it.root, root))
-        };
-        let mut chosen: Vec<_> = args.iter().filter(has_root).collect();
-        if edges == Edges::EnteringFirst && chosen.iter().any(|(_, is_back_edge)| !is_back_edge) {
-            chosen.retain(|(_, is_back_edge)| !is_back_edge);
-        }
-        pending.extend(
-            chosen.into_iter().map(|&(arg, _)| (arg, root)).filter(|&next| seen.insert(next)),
-        );
-    }
-    sources
-}
-
-fn reachable(
-    mut pending: Vec<ValueId>,
-    edges: impl Iterator<Item = (ValueId, ValueId)>,
-) -> BTreeSet<ValueId> {
-    let mut successors: FxHashMap<ValueId, Vec<ValueId>> = FxHashMap::default();
-    edges.for_each(|(from, to)| successors.entry(from).or_default().push(to));
-    let mut reached = BTreeSet::new();
-    while let Some(value) = pending.pop() {
-        if reached.insert(value) {
-            pending.extend(successors.get(&value).into_iter().flatten());
-        }
-    }
-    reached
 }
