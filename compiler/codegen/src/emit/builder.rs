@@ -9,13 +9,10 @@ use udonc_asm::{Assembly, Init, Item, LabelId, Name, Operand, SlotId};
 use udonc_ir::{BinaryOp, CallGraph, GlobalId, HaltReason, LocationId, Module, Op, Visibility};
 use udonc_program::{HALT_ADDRESS, Opcode, Type, Value};
 
-use super::debug::Notes;
+use super::debug::{Notes, Origin};
+use super::externs::int_binary;
 use super::kinds::{Kind, Kinds};
 use super::{EmitError, Target};
-
-/// `(from, to, count)`.
-pub(super) const ARRAY_COPY: &str =
-    "SystemArray.__Copy__SystemArray_SystemArray_SystemInt32__SystemVoid";
 
 #[derive(Default)]
 pub(super) struct Builder {
@@ -37,8 +34,8 @@ pub(super) struct Builder {
 
 pub(super) struct Line {
     pub(super) item: Item,
-    /// Where an extern came from, and the halt that it stands for.
-    origin: Option<(LocationId, Option<HaltReason>)>,
+
+    origin: Option<Origin>,
 }
 
 impl Builder {
@@ -49,9 +46,10 @@ impl Builder {
         builder.assembly.network_events = module.network_events.clone();
         let insts = calls.bottom_up().flat_map(|id| module.functions[id].insts());
         let used: FxHashSet<_> = insts
-            .filter_map(
-                |inst| if let Op::Load(it) | Op::Store(it) = inst.op { Some(it) } else { None },
-            )
+            .filter_map(|inst| match inst.op {
+                Op::Load(global) | Op::Store(global) => Some(global),
+                _ => None,
+            })
             .collect();
         for (id, global) in module.globals.iter() {
             if global.visibility == Visibility::Private && !used.contains(&id) {
@@ -180,11 +178,8 @@ impl Builder {
     /// A constant that holds a label's address.
     pub(super) fn address(&mut self, label: LabelId) -> SlotId {
         let slot = self.addresses.get(&label).copied().unwrap_or_else(|| {
-            self.declare(
-                Name::Local("address".to_owned()),
-                Type::UInt32.into(),
-                Init::Address(label),
-            )
+            let name = Name::Local("address".to_owned());
+            self.declare(name, Type::UInt32.into(), Init::Address(label))
         });
         self.addresses.insert(label, slot);
         slot
@@ -219,14 +214,13 @@ impl Builder {
     /// Notes where the last extern came from.
     pub(super) fn attribute(&mut self, location: LocationId, reason: Option<HaltReason>) {
         self.lines.last_mut().expect("an extern has been written").origin =
-            Some((location, reason));
+            Some(Origin { location, reason });
     }
 
     /// `counter = counter op amount`.
     pub(super) fn update(&mut self, op: BinaryOp, counter: SlotId, amount: i32) {
         let amount = self.int(amount);
-        let name = signature(Op::Binary(op), &[&Type::Int32; 2], Some(&Type::Int32));
-        self.call_extern(name, &[counter, amount, counter]);
+        self.call_extern(int_binary(op), &[counter, amount, counter]);
     }
 
     /// The slot that `JUMP_INDIRECT` reads.
@@ -253,11 +247,6 @@ impl Builder {
     pub(super) fn stop(&mut self) {
         self.extend([Item::Instruction(Opcode::Jump, Some(Operand::Number(HALT_ADDRESS)))]);
     }
-}
-
-/// The extern for an operation that has one.
-pub(super) fn signature(op: Op, args: &[&Type], result: Option<&Type>) -> String {
-    op.signature(args, result).expect("the operation is an extern")
 }
 
 /// The labels that are exported or that something refers to.

@@ -5,7 +5,12 @@ use udonc_asm::SlotId;
 use udonc_ir::{HaltReason, Location, LocationId, Module};
 use udonc_syntax::{SmolStr, Span};
 
-type Origin = (LocationId, Option<HaltReason>);
+/// Where an extern came from, and the halt that it stands for.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Origin {
+    pub(super) location: LocationId,
+    pub(super) reason: Option<HaltReason>,
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct DebugInfo {
@@ -37,7 +42,7 @@ pub(super) struct Notes {
 impl DebugInfo {
     pub(super) fn new(module: &Module, notes: Notes, addresses: &[u32]) -> DebugInfo {
         let mut locations = FxHashMap::default();
-        let externs = notes.externs.iter().map(|&(_, (location, _))| location);
+        let externs = notes.externs.iter().map(|(_, origin)| origin.location);
         for innermost in externs.chain(notes.calls.iter().map(|&(_, location)| location)) {
             let mut next = Some(innermost);
             while let Some(id) = next.filter(|id| !locations.contains_key(id)) {
@@ -45,12 +50,9 @@ impl DebugInfo {
                 next = module[id].inlined_at;
             }
         }
+        let externs = notes.externs.iter().map(|&(item, origin)| (addresses[item], origin));
         DebugInfo {
-            externs: notes
-                .externs
-                .iter()
-                .map(|&(item, origin)| (addresses[item], origin))
-                .collect(),
+            externs: externs.collect(),
             calls: notes.calls.iter().map(|&(slot, location)| (slot.0, location)).collect(),
             event: notes.event.map(|slot| slot.0),
             locations,
@@ -59,7 +61,7 @@ impl DebugInfo {
 
     /// Why the program halts at `pc`, if it does so on purpose rather than by a failing extern.
     pub fn reason(&self, pc: u32) -> Option<HaltReason> {
-        self.externs.get(&pc)?.1
+        self.externs.get(&pc)?.reason
     }
 
     /// The places of the extern at `pc` and of the calls that led to it in this event, innermost
@@ -67,15 +69,11 @@ impl DebugInfo {
     pub fn frames(&self, pc: u32, stack: &[u32]) -> impl Iterator<Item = SourceFrame> {
         let pushed = stack.iter().rev().take_while(|&&slot| Some(slot) != self.event);
         let calls = pushed.filter_map(|slot| self.calls.get(slot));
-        (self.externs.get(&pc).map(|(location, _)| location).into_iter().chain(calls))
-            .flat_map(|id| {
-                std::iter::successors(self.locations.get(id), |it| {
-                    self.locations.get(&it.inlined_at?)
-                })
-            })
-            .map(|location| SourceFrame {
-                span: location.span,
-                function: location.function.clone(),
-            })
+        let innermost = self.externs.get(&pc).map(|origin| &origin.location);
+        let with_inliners = |id| {
+            std::iter::successors(self.locations.get(id), |it| self.locations.get(&it.inlined_at?))
+        };
+        let locations = innermost.into_iter().chain(calls).flat_map(with_inliners);
+        locations.map(|it| SourceFrame { span: it.span, function: it.function.clone() })
     }
 }

@@ -227,10 +227,9 @@ impl Frames {
             let mut write = |slot: SlotId| footprint.writes.grow_and_insert(slot.index());
             match step {
                 Step::Moves(moves) => {
-                    moves
-                        .iter()
-                        .filter(|it| frame.copies(it))
-                        .for_each(|it| write(frame.slots[it.to]));
+                    for copy in moves.iter().filter(|it| frame.copies(it)) {
+                        write(frame.slots[copy.to]);
+                    }
                 }
                 Step::Extern(call) => {
                     step.writes().into_iter().for_each(|var| write(frame.slots[var]));

@@ -22,8 +22,14 @@ pub(super) struct Interface {
 /// The values and results of a cycle's functions, in sets that moves connect.
 struct Webs {
     sets: UnionFind<usize>,
-    /// A function's results come first, then its values.
-    first: ArenaMap<FuncId, (usize, usize)>,
+    first: ArenaMap<FuncId, FirstNodes>,
+}
+
+/// Where the numbers of a function's results, and those of its values, begin.
+#[derive(Clone, Copy)]
+struct FirstNodes {
+    result: usize,
+    value: usize,
 }
 
 /// The interfaces of a cycle of calls. `new_slot` gives one that it has not given before.
@@ -48,7 +54,7 @@ pub(super) fn of_cycle(
             })
             .map(|(_, &slot)| slot)
             .collect();
-        let results = (webs.first[id].0..).map(|node| webs.sets.find(node));
+        let results = (webs.first[id].result..).map(|node| webs.sets.find(node));
         let results = chooser.choose(results.zip(kinds.of_results(id, function)), &invariant);
         Interface { params, results, invariant }
     };
@@ -75,10 +81,8 @@ impl<F: FnMut(&Kind) -> SlotId> Chooser<F> {
             .collect();
         let mut next = FxHashMap::<Kind, usize>::default();
         let mut another = |(web, kind): (usize, Kind)| {
-            let (slots, next) = (
-                self.slots.entry(kind.clone()).or_default(),
-                next.entry(kind.clone()).or_default(),
-            );
+            let slots = self.slots.entry(kind.clone()).or_default();
+            let next = next.entry(kind.clone()).or_default();
             *next += slots[*next..].iter().take_while(|&&slot| !taken.insert(slot)).count();
             if *next == slots.len() {
                 slots.push((self.new_slot)(&kind));
@@ -96,7 +100,7 @@ impl Webs {
         let (mut first, mut count) = (ArenaMap::new(), 0);
         for &id in members {
             let function = &module.functions[id];
-            first.insert(id, (count, count + function.results.len()));
+            first.insert(id, FirstNodes { result: count, value: count + function.results.len() });
             count += function.results.len() + function.values.len();
         }
         let mut webs = Webs { sets: UnionFind::new(count), first };
@@ -105,7 +109,7 @@ impl Webs {
     }
 
     fn value(&self, id: FuncId, value: ValueId) -> usize {
-        self.first[id].1 + u32::from(value.into_raw()) as usize
+        self.first[id].value + u32::from(value.into_raw()) as usize
     }
 
     fn connect(&mut self, module: &Module, id: FuncId) {
@@ -114,17 +118,17 @@ impl Webs {
         for block in function.blocks.values() {
             for inst in &block.insts {
                 let Op::Call(callee) = inst.op else { continue };
-                let Some(&(results, _)) = self.first.get(callee) else { continue };
+                let Some(first) = self.first.get(callee) else { continue };
                 let params = module.functions[callee].params().iter();
                 moves.extend(inst.args.iter().zip(params.map(|&it| self.value(callee, it))));
-                moves.extend(inst.results.iter().zip(results..));
+                moves.extend(inst.results.iter().zip(first.result..));
             }
             for target in block.terminator.targets() {
                 let params = function.blocks[target.block].params.iter();
                 moves.extend(target.args.iter().zip(params.map(|&it| self.value(id, it))));
             }
             if let Terminator::Return(values) = &block.terminator {
-                moves.extend(values.iter().zip(self.first[id].0..));
+                moves.extend(values.iter().zip(self.first[id].result..));
             }
         }
         for (&value, node) in moves {

@@ -9,6 +9,11 @@ use petgraph::unionfind::UnionFind;
 use super::body::{BlockId, Exit, Operand, Var};
 use super::frames::Frame;
 
+/// Among edges of equal gain, this keeps the order of the source.
+const BACKWARD_BIAS: f64 = 0.999;
+/// A branch that can be inverted has two chances to fall through, so it gives way to an edge with one.
+const INVERTIBLE_BIAS: f64 = 0.99;
+
 pub(super) struct Layout {
     pub(super) order: Vec<BlockId>,
     /// The conditions to compute the opposite of.
@@ -77,16 +82,15 @@ impl Layout {
         for &from in blocks.iter().filter(|&&block| !self.returns(frame, block)) {
             let mut offer = |edge, gain: f64| {
                 let to = self.destination(edge);
-                // Among equals, keep the order of the source.
-                let bias = if position[to] > position[from] { 1.0 } else { 0.999 };
+
+                let bias = if position[to] > position[from] { 1.0 } else { BACKWARD_BIAS };
                 candidates.push(Candidate { from, to, gain: gain * bias });
             };
             match frame.body.blocks[from].exit {
                 Exit::Jump(target) => offer(target, frequency(from)),
                 Exit::Branch { then, is_invertible: false, .. } => offer(then, frequency(then)),
                 Exit::Branch { then, otherwise, .. } => {
-                    // It has two chances to fall through, so it gives way to an edge with one.
-                    let gain = frequency(then).min(frequency(otherwise)) * 0.99;
+                    let gain = frequency(then).min(frequency(otherwise)) * INVERTIBLE_BIAS;
                     [then, otherwise].into_iter().for_each(|edge| offer(edge, gain));
                 }
                 _ => {}

@@ -35,6 +35,13 @@ struct Mention {
     end: Point,
 }
 
+/// Those of one variable, each in order.
+#[derive(Default)]
+struct Mentions {
+    reads: Vec<Mention>,
+    writes: Vec<Mention>,
+}
+
 struct Analysis<'a> {
     body: &'a Body,
     spans: &'a ArenaMap<BlockId, Range>,
@@ -70,7 +77,7 @@ impl Liveness {
         let mentions = analysis.mentions();
         let ranges = (body.vars.iter())
             .map(|(var, data)| {
-                let (reads, writes) = &mentions[var];
+                let Mentions { reads, writes } = &mentions[var];
                 let ranges = if data.home.is_global() {
                     analysis.global(var, writes, end)
                 } else {
@@ -115,10 +122,10 @@ impl<'a> Analysis<'a> {
         Analysis { body, spans, predecessors, live_out: ArenaMap::new(), back_edges, budget }
     }
 
-    /// Each variable's reads and writes, in order.
-    fn mentions(&self) -> ArenaMap<Var, (Vec<Mention>, Vec<Mention>)> {
+    fn mentions(&self) -> ArenaMap<Var, Mentions> {
         let vars = self.body.vars.iter();
-        let mut mentions: ArenaMap<_, _> = vars.map(|(var, _)| (var, (vec![], vec![]))).collect();
+        let mut mentions: ArenaMap<_, _> =
+            vars.map(|(var, _)| (var, Mentions::default())).collect();
         for &block in &self.body.order {
             let mut point = self.spans[block].start;
             for step in &self.body.blocks[block].steps {
@@ -128,16 +135,16 @@ impl<'a> Analysis<'a> {
                 };
                 for var in step.reads() {
                     let end = point + if restored.contains(&var) { POINTS } else { RUN };
-                    mentions[var].0.push(Mention { block, point, end });
+                    mentions[var].reads.push(Mention { block, point, end });
                 }
                 for var in step.writes() {
                     let write = Mention { block, point: point + WRITE, end: point + POINTS };
-                    mentions[var].1.push(write);
+                    mentions[var].writes.push(write);
                 }
                 point += POINTS;
             }
             for var in self.body.exit_reads(block) {
-                mentions[var].0.push(Mention { block, point, end: point + RUN });
+                mentions[var].reads.push(Mention { block, point, end: point + RUN });
             }
         }
         mentions

@@ -9,11 +9,13 @@ mod check;
 mod coalesce;
 mod debug;
 mod entries;
+mod externs;
 mod frames;
 mod frequency;
 mod interfaces;
 mod kinds;
 mod layout;
+mod levels;
 mod liveness;
 mod moves;
 mod recursion;
@@ -83,7 +85,7 @@ pub fn emit(module: &Module, options: Options) -> Result<Emitted, EmitError> {
     let nowhere = entries::adapt(&mut module);
     // The copies take slots, and text has few.
     if options.optimise && options.target == Target::Binary {
-        recursion::copy_per_depth(&mut module);
+        levels::copy_per_depth(&mut module);
     }
     let calls = CallGraph::new(&module);
     let kinds = Kinds::infer(&module, &calls);
@@ -119,13 +121,11 @@ impl fmt::Display for EmitError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             EmitError::TooManySlots { needed, target } => {
-                let (limit, who) = (
-                    target.heap_limit(),
-                    match target {
-                        Target::Binary => "Udon",
-                        Target::Text => "VRChat's assembler",
-                    },
-                );
+                let limit = target.heap_limit();
+                let who = match target {
+                    Target::Binary => "Udon",
+                    Target::Text => "VRChat's assembler",
+                };
                 write!(f, "the program needs {needed} heap slots, but {who} allows only {limit}")
             }
             EmitError::NoTextForm(ty) => write!(

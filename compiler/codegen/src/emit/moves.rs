@@ -2,10 +2,11 @@
 
 use rustc_hash::FxHashMap;
 use udonc_asm::SlotId;
-use udonc_ir::{Bounds, Op};
+use udonc_ir::Op;
 use udonc_program::{Array, Type, Value};
 
-use super::builder::{Builder, signature};
+use super::builder::Builder;
+use super::externs::{array_get, array_set, signature};
 
 impl Builder {
     /// Each target gets what its source held beforehand. The targets are distinct.
@@ -81,7 +82,7 @@ impl Builder {
             builder.initialised("box", ty.clone(), Value::Array(Array::new(&Type::Object, 1)))
         });
         let zero = self.int(0);
-        self.call_extern(signature(Op::ArraySet(Bounds::Known), &[&ty], None), &[cell, zero, from]);
-        self.call_extern(signature(Op::ArrayGet(Bounds::Known), &[&ty], None), &[cell, zero, to]);
+        self.call_extern(array_set(&ty), &[cell, zero, from]);
+        self.call_extern(array_get(&ty), &[cell, zero, to]);
     }
 }

@@ -1,7 +1,7 @@
 //! Recursion, in a machine whose locals are static.
 //!
-//! The first levels run in copies of the functions, each with a frame of its own, at no cost.
-//! Below them, the values that are live across a call wait in arrays indexed by depth.
+//! Below the first [`super::levels`], the values that are live across a call wait in arrays indexed
+//! by depth.
 
 use std::rc::Rc;
 
@@ -9,49 +9,16 @@ use indexmap::{IndexMap, IndexSet};
 use la_arena::ArenaMap;
 use rustc_hash::FxHashMap;
 use udonc_asm::{Item, LabelId, SlotId};
-use udonc_ir::{BinaryOp, Bounds, CallGraph, Comparison, FuncId, Module, Op};
+use udonc_ir::{BinaryOp, Comparison, FuncId};
 use udonc_program::{Array, Type, Value};
 
 use super::body::{Body, Move, Operand, Step, Var};
-use super::builder::{ARRAY_COPY, Builder, signature};
+use super::builder::Builder;
+use super::externs::{ARRAY_COPY, array_get, array_new, array_set, compare};
 use super::frames::{Footprint, may_reenter};
 use super::liveness::{Liveness, within};
 
-/// Most calls are deep ones, so fewer copies than this would add code and save next to nothing.
-const MIN_LEVELS: usize = 4;
-const MAX_LEVELS: usize = 16;
-/// How many IR instructions the copies may add, for one cycle of calls and for a module.
-const CYCLE_BUDGET: usize = 480;
-const MODULE_BUDGET: usize = 1440;
 const INITIAL_CAPACITY: usize = 16;
-
-/// Makes each level's recursive calls go to the next level. Only the last is still recursive.
-pub(super) fn copy_per_depth(module: &mut Module) {
-    let calls = CallGraph::new(module);
-    let size = |members: &[FuncId]| -> usize {
-        let blocks = members.iter().flat_map(|&id| module.functions[id].blocks.values());
-        blocks.map(|block| block.insts.len() + 1).sum()
-    };
-    let cycles = calls.components().iter().filter(|members| calls.is_recursive(members[0]));
-    let cycles: Vec<_> = cycles.map(|members| (members, size(members))).collect();
-    let budget = CYCLE_BUDGET.min(MODULE_BUDGET / cycles.len().max(1));
-    for (members, size) in cycles.into_iter().filter(|(_, size)| budget / size >= MIN_LEVELS) {
-        let mut level = members.clone();
-        for _ in 0..MAX_LEVELS.min(budget / size) {
-            let copy = |&id: &FuncId| (id, module.functions.alloc(module.functions[id].clone()));
-            let next: IndexMap<_, _> = level.iter().map(copy).collect();
-            for &id in next.keys().chain(next.values()) {
-                let blocks = module.functions[id].blocks.values_mut();
-                for inst in blocks.flat_map(|block| &mut block.insts) {
-                    if let Op::Call(callee) = &mut inst.op {
-                        *callee = next.get(callee).copied().unwrap_or(*callee);
-                    }
-                }
-            }
-            level = next.into_values().collect();
-        }
-    }
-}
 
 /// The arrays of one cycle of calls. They always have room at the current depth.
 #[derive(Default)]
@@ -120,9 +87,7 @@ impl Stack {
         let Counters { depth, capacity, grow } = self.counters.expect("something has been saved");
         builder.update(BinaryOp::Add, depth, 1);
         let is_full = builder.scratch(Type::Boolean.into());
-        let compare =
-            signature(Op::Compare(Comparison::Eq), &[&Type::Int32; 2], Some(&Type::Boolean));
-        builder.call_extern(compare, &[depth, capacity, is_full]);
+        builder.call_extern(compare(Comparison::Eq, &Type::Int32), &[depth, capacity, is_full]);
         builder.extend([Item::push(is_full), Item::jump_if_false(callee)]);
         builder.push_address(callee);
         builder.extend([Item::jump(grow)]);
@@ -141,10 +106,7 @@ impl Stack {
             let ty = element.array_of();
             let larger = builder.scratch(ty.clone().into());
             for &array in arrays {
-                builder.call_extern(
-                    signature(Op::ArrayNew, &[&Type::Int32], Some(&ty)),
-                    &[capacity, larger],
-                );
+                builder.call_extern(array_new(&ty), &[capacity, larger]);
                 builder.call_extern(ARRAY_COPY, &[array, larger, depth]);
                 builder.copy(larger, array);
             }
@@ -211,7 +173,7 @@ impl<'a> Saver<'a> {
             let used = self.arrays_used.entry(element.clone()).or_default();
             let array = self.stack.array(element.clone(), *used, self.builder);
             *used += 1;
-            let set = signature(Op::ArraySet(Bounds::Known), &[&element.array_of()], None);
+            let set = array_set(&element.array_of());
             let [array_slot, depth] =
                 [array, self.stack.depth(self.builder)].map(Operand::Reserved);
             let after = self.barrier.max(self.written_at.get(&var).copied().unwrap_or(0));
@@ -231,8 +193,7 @@ impl<'a> Saver<'a> {
                 Step::Moves(vec![Move { to: var, from: Operand::Var(global) }])
             } else {
                 let array = self.saved[&var];
-                let get =
-                    signature(Op::ArrayGet(Bounds::Known), &[&self.builder.kind(array).ty], None);
+                let get = array_get(&self.builder.kind(array).ty);
                 let inputs = [array, self.stack.depth(self.builder)].map(Operand::Reserved);
                 Step::helper(get, inputs, Some(var))
             };

@@ -7,10 +7,10 @@
 //! event overwrites. So that event ends by pushing and popping the same addresses again.
 
 use udonc_asm::{Init, Item, LabelId, SlotId};
-use udonc_ir::{Bounds, Op};
 use udonc_program::{Type, Value};
 
-use super::builder::{Builder, signature};
+use super::builder::Builder;
+use super::externs::{array_get, array_new, array_set};
 use super::frames::{Footprint, Frames};
 
 pub(super) struct Guard<'a> {
@@ -95,22 +95,16 @@ impl<'a> Guard<'a> {
 
         builder.place(self.save);
         let (length, new) = (builder.int(slots.len() as i32), builder.scratch(ty.clone().into()));
-        builder.call_extern(signature(Op::ArrayNew, &[&Type::Int32], Some(&ty)), &[length, new]);
+        builder.call_extern(array_new(&ty), &[length, new]);
         for &(index, slot) in &slots {
-            builder.call_extern(
-                signature(Op::ArraySet(Bounds::Known), &[&ty], None),
-                &[new, index, slot],
-            );
+            builder.call_extern(array_set(&ty), &[new, index, slot]);
         }
         builder.transfer(new, latest);
         builder.ret();
 
         builder.place(self.restore);
         for &(index, slot) in &slots {
-            builder.call_extern(
-                signature(Op::ArrayGet(Bounds::Known), &[&ty], None),
-                &[latest, index, slot],
-            );
+            builder.call_extern(array_get(&ty), &[latest, index, slot]);
             builder.unbox_into(slot, slot);
         }
     }

@@ -14,7 +14,8 @@ use udonc_program::{Type, Value};
 use super::body::{
     Access, Block, BlockId, Body, Call, Exit, ExternCall, Home, Move, Operand, Step, Var, VarData,
 };
-use super::builder::{ARRAY_COPY, Builder, signature};
+use super::builder::Builder;
+use super::externs::{ARRAY_COPY, array_new, compare, signature};
 use super::frequency;
 use super::interfaces::Interface;
 use super::kinds::Kinds;
@@ -168,18 +169,11 @@ impl Selector<'_> {
         let name = module.signature(self.function, inst).expect("no ownership note is left");
         let inputs: Vec<_> = inst.args.iter().map(|&arg| self.input(arg)).collect();
         let result = inst.results.first();
-        let inverse = result.and_then(|&it| self.invertible.get(it)).map(|&opposite| {
-            let ty = self.function.ty(inst.args[0]);
-            signature(Op::Compare(opposite), &[ty, ty], Some(&Type::Boolean))
-        });
+        let opposite = result.and_then(|&it| self.invertible.get(it));
+        let inverse = opposite.map(|&it| compare(it, self.function.ty(inst.args[0])));
         let call = ExternCall::new(name, inputs, result.map(|&result| self.define(result)));
-        let effects = module.effects(self.function, inst);
-        self.push(Step::Extern(ExternCall {
-            inverse,
-            effects,
-            location: Some(inst.location),
-            ..call
-        }));
+        let (effects, location) = (module.effects(self.function, inst), Some(inst.location));
+        self.push(Step::Extern(ExternCall { inverse, effects, location, ..call }));
     }
 
     fn concat(&mut self, inst: &Inst) {
@@ -202,7 +196,7 @@ impl Selector<'_> {
         let (original, ty) = (self.input(inst.args[0]), self.function.ty(inst.results[0]));
         let measure = signature(Op::ArrayLength, &[ty], Some(&Type::Int32));
         let length = self.compute(measure, std::slice::from_ref(&original), Type::Int32);
-        let create = signature(Op::ArrayNew, &[&Type::Int32], Some(ty));
+        let create = array_new(ty);
         let copy = self.compute(create, std::slice::from_ref(&length), ty.clone());
         self.push(Step::helper(ARRAY_COPY.to_owned(), [original, copy.clone(), length], None));
         self.operands.insert(inst.results[0], copy);
@@ -256,14 +250,8 @@ impl Selector<'_> {
             .collect();
         self.assign(arguments);
         let location = inst.location;
-        self.push(Step::Call(Call {
-            callee,
-            params,
-            results,
-            is_recursive,
-            deepens: false,
-            location,
-        }));
+        let call = Call { callee, params, results, is_recursive, deepens: false, location };
+        self.push(Step::Call(call));
         self.push(Step::Moves(moves));
     }
 
@@ -271,16 +259,13 @@ impl Selector<'_> {
         match terminator {
             Terminator::Jump(target) => self.jump(target),
             Terminator::Branch { condition, then, otherwise } => {
-                let edges = [0, 1].map(|edge| self.new_block(frequencies[edge]));
+                let targets = [then, otherwise];
+                let edges @ [then, otherwise] =
+                    [0, 1].map(|edge| self.new_block(frequencies[edge]));
                 let is_invertible = self.invertible.contains_idx(*condition);
                 let condition = self.input(*condition);
-                self.finish(Exit::Branch {
-                    condition,
-                    then: edges[0],
-                    otherwise: edges[1],
-                    is_invertible,
-                });
-                for (edge, target) in edges.into_iter().zip([then, otherwise]) {
+                self.finish(Exit::Branch { condition, then, otherwise, is_invertible });
+                for (edge, target) in edges.into_iter().zip(targets) {
                     self.start(edge);
                     self.jump(target);
                 }
@@ -315,7 +300,7 @@ impl Selector<'_> {
         }
     }
 
-    fn operand(&mut self, value: ValueId) -> Operand {
+    fn operand(&self, value: ValueId) -> Operand {
         let data = &self.function.values[value];
         match (&data.kind, self.operands.get(value)) {
             (ValueKind::Constant(it), _) => Operand::Constant(data.ty.clone(), it.clone()),
@@ -326,7 +311,7 @@ impl Selector<'_> {
     }
 
     /// An operand that has an address.
-    fn input(&mut self, value: ValueId) -> Operand {
+    fn input(&self, value: ValueId) -> Operand {
         match self.operand(value) {
             Operand::Undefined => Operand::Constant(self.function.ty(value).clone(), Value::Null),
             operand => operand,

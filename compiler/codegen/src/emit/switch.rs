@@ -1,10 +1,10 @@
 //! Turns a switch into comparisons and jump tables, whichever costs less on average.
 
-use udonc_ir::{BinaryOp, Comparison, Op, Target};
+use udonc_ir::{BinaryOp, Comparison, Target};
 use udonc_program::Type;
 
 use super::body::{Exit, ExternCall, Operand, Step};
-use super::builder::signature;
+use super::externs::{compare, int_binary};
 use super::select::Selector;
 
 const CLAMP: &str = "UnityEngineMathf.__Clamp__SystemInt32_SystemInt32_SystemInt32__SystemInt32";
@@ -55,14 +55,11 @@ impl Selector<'_> {
             (Comparison::Lt, high[0].0, default)
         };
 
-        let compare = |it| signature(Op::Compare(it), &[&Type::Int32; 2], Some(&Type::Boolean));
         let result = self.body.new_var(Type::Boolean.into());
         let inputs = [value.clone(), Operand::int(pivot)];
-        let call = ExternCall::new(compare(comparison), inputs, Some(result));
-        self.push(Step::Extern(ExternCall {
-            inverse: Some(compare(comparison.negated())),
-            ..call
-        }));
+        let call = ExternCall::new(compare(comparison, &Type::Int32), inputs, Some(result));
+        let inverse = Some(compare(comparison.negated(), &Type::Int32));
+        self.push(Step::Extern(ExternCall { inverse, ..call }));
 
         let frequency = self.body.blocks[self.current].frequency;
         let share = low.len() as f64 / (cases.len() + usize::from(default.is_some())) as f64;
@@ -88,8 +85,7 @@ impl Selector<'_> {
             index = self.compute(CLAMP.to_owned(), &inputs, Type::Int32);
         }
         if table.first != 0 {
-            let subtract =
-                signature(Op::Binary(BinaryOp::Sub), &[&Type::Int32; 2], Some(&Type::Int32));
+            let subtract = int_binary(BinaryOp::Sub);
             index = self.compute(subtract, &[index, Operand::int(table.first)], Type::Int32);
         }
 

@@ -5,11 +5,12 @@
 
 use la_arena::ArenaMap;
 use udonc_asm::{Init, Item, LabelId, Name, SlotId};
-use udonc_ir::{Bounds, CallGraph, FuncId, HaltReason, LocationId, Module, Op};
+use udonc_ir::{CallGraph, FuncId, HaltReason, LocationId, Module};
 use udonc_program::{Type, Value};
 
 use super::body::{BlockId, Call, Exit, ExternCall, Move, Operand, Step};
-use super::builder::{Builder, signature};
+use super::builder::Builder;
+use super::externs::array_get;
 use super::frames::{Frame, Frames};
 use super::layout::Layout;
 use super::reentry::Guard;
@@ -46,7 +47,8 @@ pub(super) fn program(
 ) {
     let starts =
         calls.bottom_up().map(|id| (id, builder.label(&module.functions[id].name))).collect();
-    let (guard, written) = (Guard::new(frames, builder), ArenaMap::new());
+    let guard = Guard::new(frames, builder);
+    let written = ArenaMap::new();
     let has_tail_calls = optimise && !module.keeps_callers;
     let mut writer =
         Writer { calls, frames, builder, guard, starts, written, nowhere, has_tail_calls };
@@ -181,7 +183,7 @@ impl Writer<'_> {
             }
             Exit::Table { index, targets } => {
                 let (ty, name) = (Type::UInt32.array_of(), Name::Local("table".to_owned()));
-                let get = signature(Op::ArrayGet(Bounds::Known), &[&ty], None);
+                let get = array_get(&ty);
                 let addresses = Init::Addresses(targets.iter().map(label).collect());
                 let table = self.builder.declare(name, ty.into(), addresses);
                 let (index, address) = (self.slot(current.frame, index), self.builder.jump_slot());

@@ -1,21 +1,17 @@
-//! Makes a program fit for VRChat's own assembler, which can spell few initial values.
-//!
-//! The others start as zero or null, and a routine builds them. Every event calls it if no event
-//! has, because another behaviour may send one before `_start`.
+//! The code that builds a value which has no literal, from those that have.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use udonc_asm::{Init, Item, LabelId, Name, SlotId, strict_literal};
-use udonc_ir::{BinaryOp, Bounds, Module, Op, Visibility};
-use udonc_program::{
-    Array, Elements, EnumValue, Heap, Interpolation, Str, SyncMetadata, SyncProperty, Type,
-    TypeKind, Value,
-};
-use udonc_syntax::SmolStr;
+use udonc_asm::{Init, Item, LabelId, Name, SlotId};
+use udonc_ir::{BinaryOp, Op};
+use udonc_program::{Array, Elements, EnumValue, Heap, Interpolation, Str, Type, TypeKind, Value};
 
-use super::builder::{Builder, signature};
-use super::{EmitError, Target};
-use crate::host_names::{EQUALS, START, synced};
+use super::Built;
+use super::literals::{characters, is_literal};
+use crate::emit::builder::Builder;
+use crate::emit::externs::{array_new, array_set, signature};
+use crate::emit::{EmitError, Target};
+use crate::host_names::{EQUALS, synced};
 
 /// A synced number that is zero until this client, or the one that sent its values, has its defaults.
 const HAS_DEFAULTS: &str = "__udonc_has_defaults";
@@ -32,141 +28,19 @@ const DECODE: &str = "SystemConvert.__FromBase64String__SystemString__SystemByte
 const BLOCK_COPY: &str = "SystemBuffer.__BlockCopy__SystemArray_SystemInt32_SystemArray_\
     SystemInt32_SystemInt32__SystemVoid";
 
-type Built<T = ()> = Result<T, EmitError>;
-
-struct Setup<'a> {
+pub(super) struct Setup<'a> {
     builder: &'a mut Builder,
     /// Slots that held a part of a value, and are free again.
     spare: Vec<SlotId>,
     depth: usize,
 }
 
-pub(super) fn build_constants(builder: &mut Builder) -> Built {
-    let variables = builder.assembly.variables.iter().zip(0..);
-    let missing: Vec<_> = variables
-        .filter(|(it, _)| !can_spell(&it.ty, &it.init))
-        .map(|(_, it)| SlotId(it))
-        .collect();
-    if missing.is_empty() {
-        return Ok(());
+impl<'a> Setup<'a> {
+    pub(super) fn new(builder: &'a mut Builder) -> Setup<'a> {
+        Setup { builder, spare: Vec::new(), depth: 0 }
     }
-    let (synced, others): (Vec<_>, _) =
-        missing.into_iter().partition(|&slot| may_be_sent_as_zero(builder, slot));
-    if !synced.is_empty() {
-        ensure_start(builder);
-    }
-    let (is_ready, routine) =
-        (builder.variable("ready", Type::Boolean.into()), builder.label("setup"));
-    call_from_events(builder, is_ready, routine);
-    builder.place(routine);
-    let mut setup = Setup { builder, spare: Vec::new(), depth: 0 };
-    setup.build(&Value::Boolean(true), is_ready)?;
-    others.into_iter().try_for_each(|slot| setup.initialise(slot))?;
-    if !synced.is_empty() {
-        setup.initialise_unless_received(&synced)?;
-    }
-    builder.ret();
-    Ok(())
-}
 
-/// Whether the network may have set the slot to a value that looks like none at all.
-fn may_be_sent_as_zero(builder: &Builder, slot: SlotId) -> bool {
-    let variable = &builder.assembly.variables[slot.index()];
-    variable.ty.kind() != TypeKind::Reference
-        && builder.is_shared(slot)
-        && builder.assembly.sync.iter().any(|synced| synced.name == variable.name.text())
-}
-
-/// An owner that had run no event would send zeros in place of its defaults.
-fn ensure_start(builder: &mut Builder) {
-    if !builder.assembly.labels.iter().any(|label| label.symbol() == Some(START)) {
-        builder.begin_event(START);
-        builder.ret();
-    }
-}
-
-/// Only the host needs symbols, and a private field's name may not be one that the grammar allows.
-pub(super) fn hide_private_names(builder: &mut Builder) {
-    for index in 0..builder.assembly.variables.len() {
-        let is_shared = builder.is_shared(SlotId(index as u32));
-        let variable = &mut builder.assembly.variables[index];
-        if !is_shared && !matches!(variable.init, Init::Value(Value::This(_))) {
-            variable.name = Name::Local(variable.name.text().to_owned());
-        }
-    }
-}
-
-/// Unity's stock inspector gives every public variable of such a program a value, at first zero.
-pub(super) fn lost_defaults(module: &Module) -> Vec<SmolStr> {
-    let is_blank = |value: &Value, ty| match value {
-        Value::Null | Value::This(_) => true,
-        Value::String(text) => text.is_empty(),
-        Value::Array(array) => array.is_empty(),
-        _ => *value == Value::default_of(ty),
-    };
-    (module.globals.values())
-        .filter(|it| it.visibility == Visibility::Exported && !is_blank(&it.initial, &it.ty))
-        .map(|it| it.name.clone())
-        .collect()
-}
-
-fn call_from_events(builder: &mut Builder, is_ready: SlotId, routine: LabelId) {
-    let mut lines = std::mem::take(&mut builder.lines).into_iter();
-    let mut detours = Vec::new();
-    while let Some(line) = lines.next() {
-        let labels = &builder.assembly.labels;
-        let is_event =
-            matches!(line.item, Item::Label(it) if labels[it.index()].symbol().is_some());
-        builder.lines.push(line);
-        if is_event {
-            // The push of `0xFFFFFFFF` stays first.
-            builder.lines.extend(lines.next());
-            let (detour, back) = (builder.label("first"), builder.label("ready"));
-            builder.extend([Item::push(is_ready), Item::jump_if_false(detour), Item::Label(back)]);
-            detours.push((detour, back));
-        }
-    }
-    for (detour, back) in detours {
-        builder.place(detour);
-        builder.push_address(back);
-        builder.extend([Item::jump(routine)]);
-    }
-}
-
-fn can_spell(ty: &Type, init: &Init) -> bool {
-    match init {
-        Init::Value(value) => is_literal_of(ty, value),
-        _ => matches!(init, Init::Address(_)),
-    }
-}
-
-fn is_literal(value: &Value) -> bool {
-    is_literal_of(&value.ty(), value)
-}
-
-/// It leaves out what depends on the editor's parser or on how the file's lines end.
-fn is_literal_of(ty: &Type, value: &Value) -> bool {
-    let is_fragile = match *value {
-        Value::This(_) => return true,
-        Value::Single(it) => !it.is_normal() && it.to_bits() != 0,
-        Value::Double(it) => !(it as f32).is_normal() && it.to_bits() != 0,
-        Value::String(ref text) => characters(text).any(|it| it.is_err()),
-        _ => false,
-    };
-    !is_fragile && strict_literal(ty, value).is_some()
-}
-
-/// Each character, or else a code unit that a literal cannot be trusted with.
-fn characters(text: &[u16]) -> impl Iterator<Item = Result<char, u16>> {
-    char::decode_utf16(text.iter().copied()).map(|decoded| match decoded {
-        Ok(it) if matches!(it, '"' | '\\') || it.is_control() && it != '\n' => Err(it as u16),
-        Ok(it) => Ok(it),
-        Err(lone) => Err(lone.unpaired_surrogate()),
-    })
-}
-
-impl Setup<'_> {
-    fn initialise_unless_received(&mut self, slots: &[SlotId]) -> Built {
+    pub(super) fn initialise_unless_received(&mut self, slots: &[SlotId]) -> Built {
         let name = Name::Symbol(HAS_DEFAULTS.to_owned());
         let mark = self.builder.declare(name, Type::Int32.into(), Init::Value(Value::Int32(0)));
         self.builder.share(mark);
@@ -177,10 +51,10 @@ impl Setup<'_> {
         })
     }
 
-    fn initialise(&mut self, slot: SlotId) -> Built {
+    pub(super) fn initialise(&mut self, slot: SlotId) -> Built {
         let variable = &mut self.builder.assembly.variables[slot.index()];
-        let (ty, init) =
-            (variable.ty.clone(), std::mem::replace(&mut variable.init, Init::Value(Value::Null)));
+        let ty = variable.ty.clone();
+        let init = std::mem::replace(&mut variable.init, Init::Value(Value::Null));
         let value = match init {
             Init::Addresses(labels) => return self.jump_table(&labels, slot),
             Init::Value(value) => value,
@@ -206,8 +80,8 @@ impl Setup<'_> {
         write: impl FnOnce(&mut Self) -> Built,
     ) -> Built {
         let ty = self.builder.assembly.variables[slot.index()].ty.clone();
-        let (blank, is_blank) =
-            (self.builder.constant(ty, blank), self.builder.scratch(Type::Boolean.into()));
+        let blank = self.builder.constant(ty, blank);
+        let is_blank = self.builder.scratch(Type::Boolean.into());
         let done = self.builder.label("is_set");
         self.builder.call_extern(EQUALS, &[slot, blank, is_blank]);
         self.builder.extend([Item::push(is_blank), Item::jump_if_false(done)]);
@@ -216,7 +90,7 @@ impl Setup<'_> {
         Ok(())
     }
 
-    fn build(&mut self, value: &Value, to: SlotId) -> Built {
+    pub(super) fn build(&mut self, value: &Value, to: SlotId) -> Built {
         let (value, ty) = (value.unboxed(), value.ty());
         match *value {
             _ if is_literal(value) => {
@@ -302,7 +176,7 @@ impl Setup<'_> {
 
     fn array(&mut self, array: &Array, to: SlotId) -> Built {
         let ty = array.ty();
-        let create = signature(Op::ArrayNew, &[&Type::Int32], Some(ty));
+        let create = array_new(ty);
         self.call(&create, &[Value::Int32(array.len() as i32)], to)?;
         let blank = Value::default_of(array.element_type());
         if array.iter().all(|element| element == blank) {
@@ -391,7 +265,6 @@ impl Setup<'_> {
 
 /// Counts the index up, since a constant for each would take a slot.
 fn append(builder: &mut Builder, ty: &Type, array: SlotId, index: SlotId, element: SlotId) {
-    builder
-        .call_extern(signature(Op::ArraySet(Bounds::Known), &[ty], None), &[array, index, element]);
+    builder.call_extern(array_set(ty), &[array, index, element]);
     builder.update(BinaryOp::Add, index, 1);
 }
