@@ -3,7 +3,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::hints;
+use crate::case;
 
 pub(crate) const EXTENSION: &str = ".ud";
 
@@ -12,7 +12,7 @@ pub fn type_name(path: &str) -> String {
     // macOS stores `ド` as two characters, and an editor types it as one.
     let stem: String = without_extension(file_name(path)).nfc().collect();
     let is_shouted = !stem.chars().any(char::is_lowercase);
-    let name = hints::pascal_case(&if is_shouted { stem.to_lowercase() } else { stem });
+    let name = case::pascal_case(&if is_shouted { stem.to_lowercase() } else { stem });
     match name.as_str() {
         "" => "_Unnamed".to_owned(),
         _ if name == "Self" || !name.starts_with(char::is_alphabetic) => format!("_{name}"),

@@ -7,6 +7,8 @@ use udonc_syntax::ast::Name;
 use udonc_syntax::{Diagnostic, Span};
 use unicode_normalization::UnicodeNormalization;
 
+use crate::case;
+
 /// Rust that is left out, and what to write instead.
 const LEFT_OUT: &[(&[&str], &str)] = &[
     (
@@ -82,7 +84,7 @@ pub(crate) fn foreign_name(name: &Name) -> Option<Diagnostic> {
             (error.with_hint("a value that may be missing is an `Option`: write `None`"), "None")
         }
         "gameObject" | "game_object" | "transform" => {
-            let ours = format!("this.{}", snake_case(name.as_str()));
+            let ours = format!("this.{}", case::snake_case(name.as_str()));
             let error =
                 Diagnostic::error("E0101", name.span, format!("cannot find value `{name}`"));
             return Some(error.with_hint(format!("write `{ours}`")).with_fix(name.span, ours));
@@ -149,30 +151,6 @@ pub(crate) fn nearest(
     let others = candidates.into_iter().filter(|candidate| candidate != name);
     let scored = others.filter_map(|candidate| Some((distance(&candidate)?, candidate)));
     scored.min().map(|(_, candidate)| candidate)
-}
-
-pub(crate) fn pascal_case(name: &str) -> String {
-    let mut result = String::new();
-    for word in name.split(|c: char| !c.is_alphanumeric()) {
-        let mut chars = word.chars();
-        result.extend(chars.next().into_iter().flat_map(char::to_uppercase).chain(chars));
-    }
-    result
-}
-
-pub(crate) fn camel_case(name: &str) -> String {
-    let (first, rest) = name.split_once('_').unwrap_or((name, ""));
-    format!("{first}{}", pascal_case(rest))
-}
-
-fn snake_case(name: &str) -> String {
-    name.chars().fold(String::new(), |mut result, c| {
-        if c.is_uppercase() {
-            result.push('_');
-        }
-        result.extend(c.to_lowercase());
-        result
-    })
 }
 
 /// `1 argument`, `2 arguments`.

@@ -4,6 +4,7 @@
 //! worked out when [`Checked`] is first asked for it.
 
 mod behaviour;
+mod case;
 mod checked;
 mod checks;
 mod db;
@@ -12,14 +13,14 @@ mod display;
 pub mod editor;
 mod eval;
 mod file_names;
-mod fold;
+mod generated;
 mod hints;
 mod host_api;
 mod infer;
-pub mod items;
+mod items;
 mod solve;
 mod tree;
-pub mod ty;
+mod ty;
 pub mod typed;
 mod validate;
 

@@ -2,11 +2,11 @@
 
 use la_arena::Arena;
 use smol_str::SmolStr;
-use udonc_syntax::Span;
+use udonc_syntax::{Span, ast};
 
-use crate::db::Db;
+use crate::db::{Db, Owner};
 use crate::items::FnId;
-use crate::ty::{Generics, Ty, TyKind};
+use crate::ty::{Generics, IntTy, Ty, TyKind};
 use crate::typed::*;
 
 pub(crate) struct Tree<'a> {
@@ -160,11 +160,7 @@ impl<'a> Tree<'a> {
         let body = self.block(vec![Stmt::Expr(call)], unit, span);
         let closure = Closure { is_move: true, params: Vec::new(), result: Ty::unit(), body };
         let id = self.expr(ExprKind::Closure(closure), Ty::unit(), span);
-        let ty = Ty::new(TyKind::Closure(
-            function,
-            id,
-            self.db.identity(crate::db::Owner::Fn(function)),
-        ));
+        let ty = Ty::new(TyKind::Closure(function, id, self.db.identity(Owner::Fn(function))));
         self.exprs[id].ty = ty.clone();
         self.call_lang("spawn", &[ty], vec![id], span)
     }
@@ -217,15 +213,15 @@ impl<'a> Tree<'a> {
 
     /// A `Formatter` with no options.
     fn plain_formatter(&mut self, span: Span) -> ExprId {
-        let count = self.db.lang_ty("Option", [Ty::int(crate::IntTy::Usize)]);
+        let count = self.db.lang_ty("Option", [Ty::int(IntTy::Usize)]);
         let counts = [(); 2].map(|()| self.variant(&count, "None", None, span));
-        self.formatter(&udonc_syntax::ast::FormatSpec::default(), counts, span)
+        self.formatter(&ast::FormatSpec::default(), counts, span)
     }
 
     /// `counts` are the width and the precision.
     pub(crate) fn formatter(
         &mut self,
-        spec: &udonc_syntax::ast::FormatSpec,
+        spec: &ast::FormatSpec,
         counts: [ExprId; 2],
         span: Span,
     ) -> ExprId {
@@ -233,7 +229,7 @@ impl<'a> Tree<'a> {
         let align = spec.align.map_or(0, |align| align as i128 + 1);
         let mut args = vec![
             self.expr(ExprKind::Literal(fill), Ty::new(TyKind::Char), span),
-            self.int(align, Ty::int(crate::IntTy::I32), span),
+            self.int(align, Ty::int(IntTy::I32), span),
         ];
         args.extend([spec.plus, spec.alternate, spec.zero].map(|flag| self.bool(flag, span)));
         args.extend(counts);

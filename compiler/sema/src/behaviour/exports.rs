@@ -116,3 +116,29 @@ pub(super) fn report_shared_symbols(db: &Db, fields: &[FieldId], entries: &[Entr
         }
     }
 }
+
+pub(super) fn report_clashes(db: &Db, entries: &[Entry]) {
+    let mut seen = FxHashMap::default();
+    for entry in entries {
+        let decl = &db[entry.function].decl;
+        let is_handler = matches!(db.item(decl).kind, ItemKind::Handler(_));
+        match seen.insert(&entry.export, decl) {
+            // Two functions of one name have been reported as that.
+            Some(first) if first.name == decl.name && !is_handler => {}
+            Some(first) => {
+                let message = match first.name == decl.name {
+                    true => format!("the event `{}` is handled twice", decl.name),
+                    false => format!(
+                        "`{}` and `{}` are both exported as `{}`",
+                        first.name, decl.name, entry.export
+                    ),
+                };
+                db.report(
+                    Diagnostic::error("E0312", decl.span, message)
+                        .with_secondary(first.span, "first here"),
+                );
+            }
+            None => {}
+        }
+    }
+}

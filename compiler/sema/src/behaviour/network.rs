@@ -4,6 +4,8 @@ use udonc_program::{Interpolation, Type};
 use udonc_syntax::Diagnostic;
 use udonc_syntax::ast::{self, MetaArg, MetaKind};
 
+use super::boundary::is_held;
+use super::exports::has_result;
 use crate::db::{Db, ModuleId, argument_names};
 use crate::display::Printer;
 use crate::items::{FieldId, FnId, SyncMode};
@@ -157,13 +159,12 @@ fn check_signature(db: &Db, id: FnId) {
             format!("has {} parameters, and may have {MOST_PARAMETERS}", params.len()),
             "put some of them in an array".to_owned(),
         )
-    } else if super::exports::has_result(db, id) {
+    } else if has_result(db, id) {
         (
             "cannot have a result".to_owned(),
             "answer with another `send!`, or in a synced field".to_owned(),
         )
-    } else if let Some(param) =
-        params.iter().find(|it| super::is_held(db, &it.ty) && !is_sendable(&it.ty))
+    } else if let Some(param) = params.iter().find(|it| is_held(db, &it.ty) && !is_sendable(&it.ty))
     {
         (
             format!("cannot take a `{}`", show(db, &param.ty)),

@@ -7,6 +7,8 @@ use rustc_hash::FxHashMap;
 use udonc_syntax::{SmolStr, Span};
 
 use super::lint::{Lint, Report};
+use crate::db::with_stack;
+use crate::ty::TyKind;
 use crate::typed::{Body, ExprId, ExprKind, Literal, Stmt};
 use crate::{Checked, FieldId, FnId, FnKind};
 
@@ -119,7 +121,7 @@ impl Walker<'_, '_> {
     }
 
     fn expr(&mut self, body: &Body, id: ExprId, path: Path) -> Path {
-        crate::db::with_stack(|| match &body.exprs[id].kind {
+        with_stack(|| match &body.exprs[id].kind {
             ExprKind::If { condition, then, otherwise } => {
                 self.branches(body, *condition, [Some(*then), *otherwise].into_iter(), path)
             }
@@ -312,6 +314,6 @@ fn leaves(body: &Body, id: ExprId) -> bool {
                 .filter_map(|it| if let Stmt::Expr(expr) = it { Some(*expr) } else { None });
             statements.chain(block.tail).any(|expr| leaves(body, expr))
         }
-        _ => *body.exprs[id].ty.kind() == crate::TyKind::Never,
+        _ => *body.exprs[id].ty.kind() == TyKind::Never,
     }
 }

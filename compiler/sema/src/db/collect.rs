@@ -7,7 +7,13 @@ use udonc_syntax::ast::{self, ExprKind, ItemKind, StmtKind, UseKind};
 use udonc_syntax::{Diagnostic, Span};
 
 use super::names::{Entry, Target};
-use super::*;
+use super::{
+    AdtDef, AliasDef, AliasId, Db, Decl, FieldDef, FnDef, GenericFacts, Handle, HostTypeDef,
+    ImplDef, ImplId, ImplKind, ImportDef, Memo, ModuleDef, ModuleId, Namespace, Origin, Owner, Res,
+    SourceId, TraitDef, VariantDef, Visibility, argument_names, item_name, with_stack,
+};
+use crate::derive::Derive;
+use crate::items::{FieldId, FnId, HostKind};
 
 /// The blocks of a file that have items and no module yet, by where they start.
 type Blocks = BTreeMap<u32, ast::ExprId>;

@@ -1,11 +1,18 @@
 //! The signatures of functions, constants and fields, and the way to their bodies.
 
-use udonc_syntax::Diagnostic;
-use udonc_syntax::ast::{self, ItemKind, PatKind, TypeKind};
+use std::rc::Rc;
 
-use super::*;
-use crate::ty::{IntTy, TyKind};
-use crate::{behaviour, derive, infer};
+use smol_str::SmolStr;
+use udonc_syntax::ast::{self, ItemKind, PatKind, TypeKind};
+use udonc_syntax::{Diagnostic, Span};
+
+use super::{
+    Db, Decl, FieldDef, FnDef, Lower, Origin, Owner, Scope, Visibility, argument_names, export_name,
+};
+use crate::infer::{self, CheckedBody};
+use crate::items::{Field, FieldId, FnId, FnKind, Function, Inline, Param};
+use crate::ty::{IntTy, Ty, TyKind};
+use crate::{behaviour, generated};
 
 impl Function {
     pub(crate) fn takes_self(&self) -> bool {
@@ -32,7 +39,7 @@ impl Db {
     pub(crate) fn body(&self, id: FnId) -> Option<&CheckedBody> {
         self[id].body.try_get(|| match self[id].origin {
             Origin::Constructor(..) | Origin::Derived(..) | Origin::Main(_) | Origin::Entry(..) => {
-                derive::body(self, id)
+                generated::body(self, id)
             }
             _ => infer::body(self, id),
         })

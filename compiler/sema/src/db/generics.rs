@@ -1,11 +1,16 @@
 //! Generic parameters and the bounds on them.
 
 use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 use smol_str::SmolStr;
 use udonc_syntax::ast::{self, Ast, ItemKind, TypeKind};
 
-use super::*;
-use crate::ty::{Generics, TyKind};
+use super::{
+    AssocTypeDef, Db, GenericFacts, ImplKind, Lower, ModuleId, Namespace, OpaqueDef, Origin, Owner,
+    Res, TraitId,
+};
+use crate::items::{AssocTypeId, OpaqueId};
+use crate::ty::{Generics, MAX_TYPE_SIZE, Ty, TyKind};
 
 /// Supertraits that feed on themselves are reported, and must not keep elaboration going.
 const MAX_IMPLIED_BOUNDS: usize = 256;
@@ -258,9 +263,7 @@ impl Db {
         let mut next = 0;
         while let Some(predicate) = all.get_index(next).filter(|_| all.len() < limit).cloned() {
             let TraitRef { id, args } = &predicate.trait_ref;
-            if predicate.binding.is_none()
-                && args.iter().all(|ty| ty.size() < crate::fold::MAX_TYPE_SIZE)
-            {
+            if predicate.binding.is_none() && args.iter().all(|ty| ty.size() < MAX_TYPE_SIZE) {
                 all.extend(self.supertraits(*id).iter().map(|above| above.substitute(args)));
             }
             next += 1;

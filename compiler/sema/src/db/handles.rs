@@ -3,14 +3,19 @@
 //! A handle is a host class below `UdonBehaviour`. There is one for each file that is a behaviour,
 //! one for each of the user's traits (`dyn Trait`), and one for each `extern behaviour`.
 
+use smol_str::SmolStr;
 use udonc_syntax::ast::{self, ExprKind, ItemKind, PatKind};
 use udonc_syntax::{Diagnostic, Span};
 
-use super::*;
+use super::{
+    AliasId, Db, Decl, Head, HostTypeDef, ImplId, ImplKind, Members, ModuleId, Namespace, Origin,
+    Owner, Res, TraitId, Visibility,
+};
 use crate::editor::Site;
 use crate::file_names::type_name;
 use crate::hints;
-use crate::ty::TyKind;
+use crate::items::{BehaviourKind, FieldId, FnId, HostKind, HostType, HostTypeId, Param};
+use crate::ty::{Ty, TyKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Handle {
@@ -82,23 +87,6 @@ impl Db {
 
     pub(crate) fn handle(&self, ty: &Ty) -> Option<Handle> {
         if let TyKind::Host(id) = ty.kind() { self[*id].handle } else { None }
-    }
-
-    pub(crate) fn any_behaviour(&self) -> HostTypeId {
-        let Some(Res::Host(id)) = self.lang("this_type") else {
-            panic!("the library has no `this_type`")
-        };
-        id
-    }
-
-    /// The type that says whom a network event is for.
-    pub(crate) fn network_target(&self) -> Ty {
-        let library = self[self.any_behaviour()].decl.module;
-        let Some(Res::Host(id)) = self.lookup(library, "NetworkEventTarget", Namespace::Type)
-        else {
-            panic!("the library has no `NetworkEventTarget`")
-        };
-        Ty::new(TyKind::Host(id))
     }
 
     pub(super) fn handle_type(&self, id: HostTypeId, handle: Handle) -> HostType {

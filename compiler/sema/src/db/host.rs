@@ -1,13 +1,16 @@
 //! The host's types, and the externs that their declarations stand for.
 
+use std::rc::Rc;
+
 use indexmap::IndexSet;
 use udonc_program::{Effects, Failure, Parameter, Reach, Returns, Signature, SignatureType, Type};
 use udonc_syntax::Diagnostic;
 use udonc_syntax::ast::{self, ExprKind, ItemKind};
 
-use super::*;
-use crate::hints;
-use crate::ty::TyKind;
+use super::{Db, Decl, FnDef, HostTypeDef, Namespace, Origin, Owner, Res};
+use crate::case;
+use crate::items::{FnId, HostFunction, HostKind, HostType, HostTypeId, Param};
+use crate::ty::{Ty, TyKind};
 
 impl Db {
     pub(crate) fn host_type(&self, id: HostTypeId) -> &Rc<HostType> {
@@ -200,7 +203,7 @@ impl Db {
 fn extern_name(decl: &Decl, attrs: &ast::Attrs, origin: Origin, params: &[Param]) -> String {
     let given = attrs.get("name").and_then(ast::Meta::string);
     let accessor = |prefix: &str, name: &str| {
-        format!("{prefix}_{}", given.map_or_else(|| hints::camel_case(name), str::to_owned))
+        format!("{prefix}_{}", given.map_or_else(|| case::camel_case(name), str::to_owned))
     };
     match (origin, decl.name.strip_prefix("set_")) {
         (Origin::Getter, _) => accessor("get", &decl.name),
@@ -210,7 +213,7 @@ fn extern_name(decl: &Decl, attrs: &ast::Attrs, origin: Origin, params: &[Param]
         _ => match given {
             Some(name) => name.to_owned(),
             None if decl.name == "new" => "ctor".to_owned(),
-            None => hints::pascal_case(&decl.name),
+            None => case::pascal_case(&decl.name),
         },
     }
 }

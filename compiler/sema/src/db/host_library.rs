@@ -6,9 +6,11 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use udonc_syntax::{FileId, SourceFile, SourceMap};
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+use udonc_syntax::{FileId, SourceFile, SourceMap, Span};
 
-use super::*;
+use super::{Db, ModuleId, OrderedMap, Source, parsed};
 
 #[derive(Default)]
 pub(crate) struct HostLibrary {

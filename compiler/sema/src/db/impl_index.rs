@@ -3,7 +3,20 @@
 //! The index is built from the written types alone, so that building it needs no other query. It
 //! grows as parts of the host's library are loaded.
 
-use super::*;
+use std::cell::{Cell, OnceCell, RefCell};
+
+use elsa::FrozenVec;
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+use udonc_syntax::Span;
+use udonc_syntax::ast::{self, ItemKind};
+
+use super::{
+    Db, Decl, Head, HostTypeDef, ImplId, ImplKind, ModuleId, OrderedMap, TraitId, argument_names,
+    item_name,
+};
+use crate::derive::Derive;
+use crate::items::{AdtId, HostKind, HostTypeId};
 
 type ListId = usize;
 type ListsByHead = OrderedMap<Option<Head>, ListId>;

@@ -1,12 +1,18 @@
 //! Impls and traits: their headers and their members.
 
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
 use udonc_syntax::Diagnostic;
 use udonc_syntax::ast::{self, ItemKind, TypeKind};
 
 use super::generics::argument_types;
-use super::*;
+use super::{
+    AliasId, AssocTypeDef, Db, Decl, ImplDef, ImplId, ImplKind, Lower, Memo, ModuleId, Namespace,
+    OrderedMap, Origin, Owner, Res, TraitId, TraitRef, Visibility,
+};
 use crate::hints;
-use crate::ty::{FloatTy, IntTy, TyKind};
+use crate::items::{AdtId, AssocTypeId, FieldId, FnId, HostTypeId};
+use crate::ty::{FloatTy, IntTy, Ty, TyKind};
 
 /// The outermost constructor of a type. Types with different heads cannot be equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -264,13 +270,6 @@ impl Db {
             }
             members
         })
-    }
-
-    /// A function that one of the library's types is known to have.
-    pub(crate) fn inherent_function(&self, adt: AdtId, name: &str) -> FnId {
-        let impls = self.impl_index().get(None, Some(Head::Adt(adt)));
-        let found = impls.iter().find_map(|&id| self.impl_members(id).function(name));
-        found.unwrap_or_else(|| panic!("the library's `{}` has no `{name}`", self[adt].decl.name))
     }
 
     pub(crate) fn trait_members(&self, id: TraitId) -> &Members<AssocTypeId> {

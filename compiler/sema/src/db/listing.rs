@@ -1,9 +1,11 @@
 //! The names that a module declares or sees, for an editor, and where a new `use` goes.
 
-use udonc_syntax::Fix;
+use smol_str::SmolStr;
+use udonc_syntax::ast::ItemKind;
+use udonc_syntax::{Fix, Span};
 
 use super::names::{PRIMITIVES, Target};
-use super::*;
+use super::{Db, ModuleId, Namespace, Res};
 
 pub(crate) const BOTH_NAMESPACES: &[Namespace] = &[Namespace::Value, Namespace::Type];
 

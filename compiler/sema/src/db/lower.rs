@@ -3,12 +3,15 @@
 use udonc_syntax::ast::{self, AssocBindingKind, Ast, ExprKind, ItemKind, TypeKind};
 use udonc_syntax::{Diagnostic, Span};
 
-use super::*;
+use super::{
+    AliasId, Db, ImplKind, Memo, Namespace, OpaqueDef, Origin, Owner, Predicate, Res, Scope,
+    TraitId, TraitRef, with_stack,
+};
 use crate::editor::{Referent, Site};
-use crate::fold::MAX_TYPE_SIZE;
 use crate::hints;
+use crate::items::{AssocTypeId, FnId};
 use crate::solve::Table;
-use crate::ty::{Generics, TyKind};
+use crate::ty::{Generics, MAX_TYPE_SIZE, Ty, TyKind};
 
 pub(crate) struct Lower<'a> {
     db: &'a Db,

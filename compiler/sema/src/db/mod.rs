@@ -6,6 +6,7 @@
 
 mod adts;
 mod collect;
+mod defs;
 mod functions;
 mod generics;
 mod handles;
@@ -13,17 +14,17 @@ mod host;
 mod host_library;
 mod impl_index;
 mod impls;
+mod lang;
 mod listing;
 mod load;
 mod lower;
 mod memo;
 mod names;
 mod parsed;
+mod recursion;
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
 use std::ops::Index;
-use std::rc::Rc;
-use std::sync::Arc;
 
 use elsa::FrozenVec;
 use indexmap::IndexMap;
@@ -32,6 +33,7 @@ use smol_str::SmolStr;
 use udonc_syntax::ast::{self, Ast, ItemKind};
 use udonc_syntax::{Diagnostic, Span};
 
+pub(crate) use self::defs::*;
 pub(crate) use self::generics::{GenericParams, Predicate, TraitRef};
 pub use self::handles::is_behaviour;
 pub(crate) use self::handles::{Handle, export_name};
@@ -41,11 +43,8 @@ pub(crate) use self::listing::BOTH_NAMESPACES;
 pub(crate) use self::lower::Lower;
 pub(crate) use self::memo::{Memo, with_stack};
 pub(crate) use self::names::{Namespace, Res, Visibility};
-use crate::derive::Derive;
 use crate::editor::Notes;
-use crate::infer::CheckedBody;
 use crate::items::*;
-use crate::ty::Ty;
 
 pub(crate) type OrderedMap<K, V> = IndexMap<K, V, FxBuildHasher>;
 
@@ -170,198 +169,6 @@ listings! {
     host_types: HostTypeId,
 }
 
-pub(crate) struct Source {
-    pub(crate) ast: Arc<Ast>,
-    pub(crate) text: Arc<str>,
-    pub(crate) path: String,
-    pub(crate) in_library: bool,
-}
-
-/// A file, a `mod`, or a block that has items.
-pub(crate) struct ModuleDef {
-    pub(crate) source: SourceId,
-    pub(crate) parent: Option<ModuleId>,
-    pub(crate) is_block: bool,
-    /// What was declared in it, in source order.
-    pub(crate) items: RefCell<Vec<ast::ItemId>>,
-    names: RefCell<OrderedMap<SmolStr, Vec<names::Entry>>>,
-    globs: RefCell<Vec<ImportId>>,
-}
-
-/// One leaf of a `use`.
-pub(crate) struct ImportDef {
-    pub(crate) module: ModuleId,
-    path: Vec<ast::Name>,
-    is_glob: bool,
-    visibility: Visibility,
-    /// The file that the path starts with, and how many of its names that takes.
-    file: Cell<Option<(ModuleId, usize)>>,
-    targets: [OnceCell<Option<Res>>; 2],
-    is_busy: Cell<bool>,
-    /// Whether a name has been resolved through it.
-    is_used: Cell<bool>,
-}
-
-/// What every named item has.
-#[derive(Clone)]
-pub(crate) struct Decl {
-    pub(crate) module: ModuleId,
-    pub(crate) item: ast::ItemId,
-    pub(crate) name: SmolStr,
-    /// Of the name.
-    pub(crate) span: Span,
-    pub(crate) visibility: Visibility,
-}
-
-/// An item that can have generic parameters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Owner {
-    Adt(AdtId),
-    Trait(TraitId),
-    Impl(ImplId),
-    Alias(AliasId),
-    Fn(FnId),
-}
-
-/// Where a name is looked up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Scope {
-    pub(crate) module: ModuleId,
-    pub(crate) owner: Owner,
-}
-
-#[derive(Default)]
-pub(crate) struct GenericFacts {
-    params: OnceCell<GenericParams>,
-    predicates: Memo<Vec<Predicate>>,
-    defaults: Memo<Vec<Option<Ty>>>,
-}
-
-pub(crate) struct AdtDef {
-    pub(crate) decl: Decl,
-    pub(crate) is_enum: bool,
-    pub(crate) variants: Vec<VariantDef>,
-    variant_names: FxHashMap<SmolStr, u32>,
-    generics: GenericFacts,
-    member_types: Memo<Vec<Vec<Ty>>>,
-    discriminants: Memo<Vec<i128>>,
-    summary: OnceCell<Rc<Adt>>,
-}
-
-pub(crate) struct VariantDef {
-    pub(crate) name: ast::Name,
-    pub(crate) shape: ast::Shape,
-    constructor: OnceCell<FnId>,
-}
-
-pub(crate) struct TraitDef {
-    pub(crate) decl: Decl,
-    generics: GenericFacts,
-    supertraits: Memo<Vec<Predicate>>,
-    members: OnceCell<Members<AssocTypeId>>,
-    /// `dyn` of it, unless it is the library's.
-    pub(crate) handle: OnceCell<HostTypeId>,
-}
-
-pub(crate) struct AssocTypeDef {
-    pub(crate) decl: Decl,
-    pub(crate) of_trait: TraitId,
-    bounds: Memo<Vec<Predicate>>,
-}
-
-pub(crate) struct ImplDef {
-    pub(crate) module: ModuleId,
-    pub(crate) item: ast::ItemId,
-    pub(crate) span: Span,
-    pub(crate) kind: ImplKind,
-    generics: GenericFacts,
-    of_trait: OnceCell<Option<TraitId>>,
-    self_ty: Memo<Ty>,
-    trait_ref: Memo<Option<TraitRef>>,
-    members: OnceCell<Members<AliasId>>,
-}
-
-#[derive(Clone)]
-pub(crate) enum ImplKind {
-    Written,
-    /// One copy of an `#[each]`, whose first parameter stands for the named type.
-    Each(ast::Path),
-    /// One copy of an `#[each_host]`, whose first parameter stands for that type.
-    EachHost(HostTypeId),
-    /// The members inside a host type's declaration.
-    Host(HostTypeId),
-    /// What a handle to a behaviour reaches.
-    Handle(HostTypeId),
-    Derived(AdtId, Derive),
-    /// What every host enum can do.
-    HostEnum(HostTypeId, Derive),
-}
-
-/// A `type`, at the top level or in an impl.
-pub(crate) struct AliasDef {
-    pub(crate) decl: Decl,
-    parent: Option<Owner>,
-    generics: GenericFacts,
-    ty: Memo<Ty>,
-}
-
-pub(crate) struct FnDef {
-    pub(crate) decl: Decl,
-    pub(crate) parent: Option<Owner>,
-    pub(crate) origin: Origin,
-    generics: GenericFacts,
-    signature: Memo<Rc<Function>>,
-    body: Memo<CheckedBody>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Origin {
-    /// A function, constant or handler as it is written.
-    Written,
-    /// A trait's function or constant, with the one that holds its default.
-    TraitItem(Option<FnId>),
-    Initialiser(FieldId),
-    Length(ast::ExprId),
-    Discriminant(ast::ExprId),
-    Constructor(AdtId, u32),
-    /// The derived version of a trait's function.
-    Derived(Derive, FnId),
-    /// Calls a `main` that gives a `Result`.
-    Main(FnId),
-    /// Declared in an `extern behaviour`.
-    Foreign,
-    /// Calls this function of the behaviour that a handle refers to.
-    Remote(FnId),
-    /// Does that over the network.
-    Send(FnId),
-    /// Runs this function for the host: as a task if it waits, and on `this` if it is the impl's.
-    Entry(FnId, Option<ImplId>),
-    Host,
-    Getter,
-    Setter,
-}
-
-pub(crate) struct FieldDef {
-    pub(crate) decl: Decl,
-    initialiser: OnceCell<Option<FnId>>,
-    summary: Memo<Rc<Field>>,
-}
-
-pub(crate) struct HostTypeDef {
-    pub(crate) decl: Decl,
-    pub(crate) kind: HostKind,
-    pub(crate) handle: Option<Handle>,
-    bases: Memo<Vec<HostTypeId>>,
-    summary: OnceCell<Rc<HostType>>,
-}
-
-/// An `impl Trait` result.
-pub(crate) struct OpaqueDef {
-    pub(crate) function: FnId,
-    written: ast::TypeId,
-    bounds: Memo<Vec<Predicate>>,
-}
-
 impl Db {
     fn add<D: Def>(&self, def: D) -> D::Id {
         def.add_to(&self.tables)
@@ -433,62 +240,6 @@ impl Db {
     pub(crate) fn written(&self, owner: Owner) -> &ast::Item {
         let (module, item) = self.place(owner);
         &self.ast(module)[item]
-    }
-
-    pub(crate) fn lang(&self, name: &str) -> Option<Res> {
-        self.lang_items.borrow().get(name).copied()
-    }
-
-    pub(crate) fn lang_fn(&self, name: &str) -> FnId {
-        match self.lang(name) {
-            Some(Res::Fn(id)) => id,
-            _ => panic!("the library has no function with `#[lang = {name:?}]`"),
-        }
-    }
-
-    pub(crate) fn lang_adt(&self, name: &str) -> AdtId {
-        match self.lang(name) {
-            Some(Res::Adt(id)) => id,
-            _ => panic!("the library has no type with `#[lang = {name:?}]`"),
-        }
-    }
-
-    pub(crate) fn lang_trait(&self, name: &str) -> TraitId {
-        match self.lang(name) {
-            Some(Res::Trait(id)) => id,
-            _ => panic!("the library has no trait with `#[lang = {name:?}]`"),
-        }
-    }
-
-    pub(crate) fn lang_method(&self, of_trait: &str, name: &str) -> FnId {
-        let found = self.trait_members(self.lang_trait(of_trait)).function(name);
-        found.unwrap_or_else(|| panic!("the library's `{of_trait}` has no `{name}`"))
-    }
-
-    pub(crate) fn lang_assoc(&self, of_trait: &str, name: &str) -> AssocTypeId {
-        self.trait_members(self.lang_trait(of_trait)).types[name]
-    }
-
-    /// The trait's name if it is one of the library's, whose names the compiler knows.
-    pub(crate) fn library_trait_name(&self, id: TraitId) -> &str {
-        let decl = &self[id].decl;
-        if self.in_library(decl.module) { &decl.name } else { "" }
-    }
-
-    /// The arguments of `ty`, if it is the library's type of that name.
-    pub(crate) fn as_lang<'t>(&self, ty: &'t Ty, name: &str) -> Option<&'t [Ty]> {
-        match ty.kind() {
-            crate::TyKind::Adt(id, args) if self.lang(name) == Some(Res::Adt(*id)) => Some(args),
-            _ => None,
-        }
-    }
-
-    pub(crate) fn is_library_type(&self, ty: &Ty, name: &str) -> bool {
-        matches!(ty.kind(), crate::TyKind::Adt(id, _) if self[*id].decl.name == name && self.in_library(self[*id].decl.module))
-    }
-
-    pub(crate) fn lang_ty<const N: usize>(&self, name: &str, args: [Ty; N]) -> Ty {
-        Ty::new(crate::TyKind::Adt(self.lang_adt(name), Rc::new(args)))
     }
 }
 

@@ -7,7 +7,8 @@ use udonc_syntax::{FileId, Fix};
 
 use super::{Analysis, Referent, Site, Symbol};
 use crate::db::{BOTH_NAMESPACES, Db, ModuleId, Namespace, Origin, Owner, Res, Scope};
-use crate::hints;
+use crate::items::FnId;
+use crate::{case, hints};
 
 pub struct Choices {
     pub context: Context,
@@ -93,7 +94,7 @@ impl Analysis {
             && self.db().in_library(self.db()[id].decl.module)
         {
             all.extend(self.db().unity_name(id));
-            all.extend([hints::pascal_case(&candidate.name), hints::camel_case(&candidate.name)]);
+            all.extend([case::pascal_case(&candidate.name), case::camel_case(&candidate.name)]);
         }
         all
     }
@@ -178,17 +179,17 @@ impl Db {
     }
 
     /// The name of a host's member or of an event in Unity's and VRChat's manuals.
-    pub(super) fn unity_name(&self, id: crate::FnId) -> Option<String> {
+    pub(super) fn unity_name(&self, id: FnId) -> Option<String> {
         let decl = &self[id].decl;
         let attrs = &self.item(decl).attrs;
         let given = |key| attrs.get(key).and_then(Meta::string);
         match (self[id].origin, given("name")) {
-            (Origin::Written, _) => given("event").map(hints::pascal_case),
+            (Origin::Written, _) => given("event").map(case::pascal_case),
             (Origin::Host | Origin::Getter, Some(name)) => Some(name.to_owned()),
             (Origin::Host, None) if decl.name == "new" => None,
-            (Origin::Host, None) if !attrs.has("property") => Some(hints::pascal_case(&decl.name)),
-            (Origin::Host, None) => Some(hints::camel_case(decl.name.trim_start_matches("set_"))),
-            (Origin::Getter, None) => Some(hints::camel_case(&decl.name)),
+            (Origin::Host, None) if !attrs.has("property") => Some(case::pascal_case(&decl.name)),
+            (Origin::Host, None) => Some(case::camel_case(decl.name.trim_start_matches("set_"))),
+            (Origin::Getter, None) => Some(case::camel_case(&decl.name)),
             _ => None,
         }
     }

@@ -8,6 +8,7 @@ mod describe;
 mod notes;
 mod signature;
 
+use smol_str::SmolStr;
 use udonc_syntax::ast::Ast;
 use udonc_syntax::{Diagnostic, FileId, SourceMap, Span};
 
@@ -124,9 +125,8 @@ impl Analysis {
     /// Each event that `on` takes, apart from `change`.
     pub fn events(&self) -> Vec<Candidate> {
         let events = self.db().events.borrow();
-        let event = |(name, &id): (&udonc_syntax::SmolStr, _)| {
-            Candidate::new(name.clone(), Res::Fn(id), Closeness::Own)
-        };
+        let event =
+            |(name, &id): (&SmolStr, _)| Candidate::new(name.clone(), Res::Fn(id), Closeness::Own);
         events.iter().map(event).collect()
     }
 

@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use udonc_syntax::Span;
-use udonc_syntax::ast::{ItemKind, Name};
+use udonc_syntax::ast::{self, ItemKind, Name};
 
 use super::{Candidate, Context, Occurrence, Symbol};
 use crate::db::{Db, ModuleId, Namespace, Origin, Owner, Res, Scope};
@@ -135,7 +135,7 @@ impl Db {
             self.note_type_params(Owner::Adt(id));
             for (variant, definition) in (0..).zip(&self[id].variants) {
                 self.note(definition.name.span, Res::Variant(id, variant));
-                if definition.shape == udonc_syntax::ast::Shape::Named {
+                if definition.shape == ast::Shape::Named {
                     for (index, member) in (0..).zip(self.members(id, variant)) {
                         self.note(member.name.span, Referent::Member(id, variant, index));
                     }

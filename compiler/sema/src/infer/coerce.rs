@@ -1,7 +1,6 @@
 //! The conversions that need no `as`, and the meeting of branches.
 
 use super::{Expect, Infer};
-use crate::items::HostKind;
 use crate::ty::{Ty, TyKind};
 use crate::typed::{ExprId, ExprKind};
 
@@ -150,45 +149,6 @@ impl Infer<'_> {
                 self.solver.table.is_number(&ty)
                     || self.db.udon_type(&self.solver.table.resolve(&ty)).is_some()
             }
-        }
-    }
-
-    /// Like [`Infer::try_coerce`], but where the host takes an `Option`, a plain value will do.
-    pub(super) fn coerce_for_host(&mut self, expr: ExprId, target: &Ty) -> ExprId {
-        let target = self.known(target);
-        let Some([inner]) = self.db.as_lang(&target, "Option") else {
-            let counted = self.as_host_int(expr, &target);
-            return counted.unwrap_or_else(|| self.coerce_argument(expr, &target));
-        };
-        if let Some(converted) = self.try_coerce(expr, &target) {
-            return converted;
-        }
-        let (source, span) = (self.type_of(expr), self.tree.span(expr));
-        if let Some([from]) = self.db.as_lang(&source, "Option") {
-            let from = self.known(from);
-            if self.db.host_kind(&from) != Some(HostKind::Class)
-                || self.upcast_distance(&from, inner).is_none()
-            {
-                return self.mismatch(expr, &target);
-            }
-            let (local, binding) = self.tree.temporary(from, span);
-            let value = self.tree.local(local);
-            let value = self.tree.wrap(ExprKind::Upcast, value, inner.clone());
-            let arms = vec![
-                (
-                    self.tree.variant_pat(&source, "Some", Some(binding), span),
-                    self.tree.variant(&target, "Some", Some(value), span),
-                ),
-                (
-                    self.tree.variant_pat(&source, "None", None, span),
-                    self.tree.variant(&target, "None", None, span),
-                ),
-            ];
-            return self.tree.select(expr, arms, target, span);
-        }
-        match self.try_coerce(expr, inner) {
-            Some(value) => self.tree.variant(&target, "Some", Some(value), span),
-            None => self.mismatch(expr, &target),
         }
     }
 

@@ -1,6 +1,7 @@
 //! What inference tells an editor. Unless one is asking, nothing here does any work.
 
 use indexmap::IndexSet;
+use smol_str::SmolStr;
 use udonc_syntax::Span;
 use udonc_syntax::ast::{self, ExprKind as Written, Macro, Name};
 
@@ -63,7 +64,7 @@ impl Infer<'_> {
     pub(super) fn offer_locals(&self, path: &ast::Path) {
         let Some(notes) = &self.db.notes else { return };
         if path.as_name().is_some_and(|name| self.db.is_at_cursor(name)) {
-            let local = |name: &smol_str::SmolStr| {
+            let local = |name: &SmolStr| {
                 let declared = self.tree.locals[self.find_local(name)?].span;
                 Some(Candidate::new(name.clone(), Referent::Local(declared), Closeness::Local))
             };

@@ -3,12 +3,14 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
-use udonc_syntax::{Diagnostic, Span, ast};
+use udonc_syntax::{Diagnostic, Span};
 
+use super::literal::Slot;
 use super::{CheckedBody, Infer};
-use crate::items::{HostKind, OpaqueId};
-use crate::solve::VarKind;
+use crate::items::OpaqueId;
+use crate::solve::{VarKind, explain_failure};
 use crate::ty::{FloatTy, IntTy, Ty, TyKind};
 use crate::typed::*;
 
@@ -17,7 +19,7 @@ use crate::typed::*;
 pub(super) struct Deferred {
     pub(super) integers: Vec<(i128, Ty, Span)>,
     /// The text of each float literal, with its sign.
-    floats: Vec<(SmolStr, Slot)>,
+    pub(super) floats: Vec<(SmolStr, Slot)>,
     /// Range patterns, and whether each includes its end.
     pub(super) ranges: Vec<(PatId, bool)>,
     /// Each with its operand.
@@ -29,15 +31,6 @@ pub(super) struct Deferred {
     /// The type of a discriminant.
     pub(super) wide: Option<Ty>,
     pub(super) has_met_error: bool,
-}
-
-/// Where a literal is.
-#[derive(Clone, Copy)]
-pub(super) enum Slot {
-    Expr(ExprId),
-    /// A literal pattern, or the start of a range.
-    Low(PatId),
-    High(PatId),
 }
 
 impl Infer<'_> {
@@ -86,16 +79,8 @@ impl Infer<'_> {
         }
     }
 
-    pub(super) fn round_later(&mut self, literal: &ast::Literal, negative: bool, slot: Slot) {
-        if let ast::Literal::Float { text, .. } = literal {
-            self.deferred
-                .floats
-                .push((if negative { format!("-{text}").into() } else { text.clone() }, slot));
-        }
-    }
-
     /// The numbers that are negative somewhere, and so cannot be `usize`.
-    fn signed_types(&self) -> rustc_hash::FxHashSet<Ty> {
+    fn signed_types(&self) -> FxHashSet<Ty> {
         let negative =
             self.deferred.integers.iter().filter(|(value, ..)| *value < 0).map(|(_, ty, _)| ty);
         negative
@@ -164,142 +149,22 @@ impl Infer<'_> {
         }
     }
 
-    fn check_numbers(&mut self) {
-        let table = &self.solver.table;
-        let int_type = |ty: &Ty| {
-            if let TyKind::Int(int) = *table.shallow(ty).kind() { Some(int) } else { None }
-        };
-        for (value, ty, span) in &self.deferred.integers {
-            if let Some(int) = int_type(ty).filter(|int| !int.values().contains(value)) {
-                let message = format!("`{}` does not fit `{}`", self.source(*span), int.keyword());
-                let (low, high) = int.values().into_inner();
-                self.db.report(
-                    Diagnostic::error("E0208", *span, message)
-                        .with_label(format!("the range is {low} to {high}")),
-                );
-            }
-        }
-        for (ty, span) in &self.deferred.negated {
-            if let Some(int) = int_type(ty).filter(|int| *int.values().start() == 0) {
-                let error = Diagnostic::error(
-                    "E0206",
-                    *span,
-                    format!("`{}` has no negative values", int.keyword()),
-                );
-                self.db.report(error.with_hint("convert it with `as i32`, or use `wrapping_neg`"));
-            }
-        }
-        for (ty, span) in &self.deferred.indexes {
-            if let Some(int) =
-                int_type(ty).filter(|int| !matches!(int, IntTy::I32 | IntTy::Usize | IntTy::Isize))
+    /// Reports one unmet obligation for each place.
+    fn report_failures(&mut self) {
+        let mut places = FxHashSet::default();
+        let mut subjects = FxHashSet::default();
+        for failure in std::mem::take(&mut self.solver.failures) {
+            self.deferred.has_met_error = true;
+            let goal =
+                failure.obligation.predicate.trait_ref.map(|ty| self.solver.table.resolve(ty));
+            // A failure poisons its own result, which must not hide it if nothing else is said.
+            let is_mistaken = goal.args.iter().any(Ty::has_error)
+                && self.db.diagnostics.borrow().iter().any(Diagnostic::is_error);
+            if !is_mistaken
+                && places.insert(failure.obligation.cause.span.start)
+                && subjects.insert(goal)
             {
-                self.db.report(super::place::bad_index(int.keyword(), *span));
-            }
-        }
-    }
-
-    fn check_casts(&mut self) {
-        for (cast, operand) in std::mem::take(&mut self.deferred.casts) {
-            let operand = self.read(operand);
-            let (from, to) = (self.type_of(operand), self.type_of(cast));
-            self.tree.exprs[cast].kind = ExprKind::Cast(operand);
-            let is_enum = |ty: &Ty| self.db.host_kind(ty) == Some(HostKind::Enum);
-            let hint = match (from.kind(), to.kind()) {
-                (TyKind::Infer(_) | TyKind::Never, _) | (_, TyKind::Infer(_)) => continue,
-                (TyKind::Int(_) | TyKind::Float(_), TyKind::Int(_) | TyKind::Float(_)) => continue,
-                (TyKind::Bool | TyKind::Char, TyKind::Int(_))
-                | (TyKind::Int(IntTy::U8), TyKind::Char) => continue,
-                (TyKind::Bool, TyKind::Bool) | (TyKind::Char, TyKind::Char) => continue,
-                (TyKind::Int(_), TyKind::Char) if self.in_library() => continue,
-                (TyKind::Adt(id, _), TyKind::Int(_)) if self.db.is_plain_enum(*id) => continue,
-                (_, TyKind::Int(_)) if is_enum(&from) => continue,
-                (TyKind::Int(_), TyKind::Char) => "only `u8` can: use `char::from_u32`",
-                (TyKind::Int(_) | TyKind::Float(_), TyKind::Bool) => "compare it with zero",
-                (TyKind::String, _) => "use `parse`",
-                (_, TyKind::String) => "use `to_string`",
-                (TyKind::Bool | TyKind::Char, TyKind::Float(_)) => "cast it to an integer first",
-                (TyKind::Int(_), TyKind::Adt(..)) => "use a `match`",
-                _ => {
-                    "`as` converts between numbers, and from `bool`, `char` and enums without payloads"
-                }
-            };
-            let message = format!("`{}` cannot be cast to `{}`", self.show(&from), self.show(&to));
-            self.fail_unless_mistaken(
-                &[&from, &to],
-                Diagnostic::error("E0207", self.tree.span(cast), message).with_hint(hint),
-            );
-        }
-    }
-
-    fn round_floats(&mut self) {
-        for (text, slot) in std::mem::take(&mut self.deferred.floats) {
-            let (literal, ty, span) = match slot {
-                Slot::Expr(id) => match &mut self.tree.exprs[id] {
-                    Expr { kind: ExprKind::Literal(literal), ty, span } => (literal, ty, span),
-                    _ => continue,
-                },
-                Slot::Low(id) | Slot::High(id) => match (slot, &mut self.tree.pats[id]) {
-                    (
-                        Slot::Low(_),
-                        Pat {
-                            kind:
-                                PatKind::Literal(literal) | PatKind::Range { low: Some(literal), .. },
-                            ty,
-                            span,
-                        },
-                    )
-                    | (
-                        Slot::High(_),
-                        Pat { kind: PatKind::Range { high: Some(literal), .. }, ty, span },
-                    ) => (literal, ty, span),
-                    _ => continue,
-                },
-            };
-            let TyKind::Float(float) = *self.solver.table.shallow(ty).kind() else { continue };
-            let value = match float {
-                FloatTy::F32 => text.parse::<f32>().unwrap_or_default().into(),
-                FloatTy::F64 => text.parse::<f64>().unwrap_or_default(),
-            };
-            *literal = Literal::Float(value);
-            if value.is_infinite() {
-                self.db.report(Diagnostic::error(
-                    "E0208",
-                    *span,
-                    format!("`{text}` does not fit `{}`", float.keyword()),
-                ));
-            }
-        }
-    }
-
-    /// Makes every range pattern include its end.
-    fn close_ranges(&mut self) {
-        for &(id, is_inclusive) in &self.deferred.ranges {
-            let Pat { kind: PatKind::Range { low, high: Some(high) }, ty, span } =
-                &mut self.tree.pats[id]
-            else {
-                continue;
-            };
-            let ty = self.solver.table.shallow(ty);
-            let mut is_empty = false;
-            match (&mut *high, ty.kind()) {
-                _ if is_inclusive => {}
-                (Literal::Int(value), TyKind::Int(int)) => {
-                    (is_empty, *value) = (*value <= *int.values().start(), *value - 1)
-                }
-                (Literal::Char(unit), _) => (*unit, is_empty) = unit.overflowing_sub(1),
-                (Literal::Float(value), TyKind::Float(FloatTy::F32)) => {
-                    *value = (*value as f32).next_down().into()
-                }
-                (Literal::Float(value), _) => *value = value.next_down(),
-                _ => {}
-            }
-            if is_empty
-                || low
-                    .as_ref()
-                    .and_then(|low| crate::eval::order(low, high))
-                    .is_some_and(std::cmp::Ordering::is_gt)
-            {
-                self.db.report(Diagnostic::error("E0211", *span, "this range is empty"));
+                self.db.report(explain_failure(self.db, &self.solver, &failure));
             }
         }
     }

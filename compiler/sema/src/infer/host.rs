@@ -19,13 +19,43 @@ impl Infer<'_> {
         (is_handle && is_option).then(|| self.db.lang_ty("Option", [target.clone()]))
     }
 
-    /// How far an argument is from a host function's parameter, by any conversion.
-    pub(super) fn argument_cost(&mut self, source: &Ty, target: &Ty) -> Option<usize> {
-        const IMPLICIT: usize = 200;
-        let source = self.known(source);
-        let nullable = self.as_nullable(&source, target);
-        let direct = self.conversion_cost(&source, nullable.as_ref().unwrap_or(target));
-        direct.or_else(|| self.implicit_conversion(&source, target).map(|_| IMPLICIT))
+    /// Like [`Infer::try_coerce`], but where the host takes an `Option`, a plain value will do.
+    pub(super) fn coerce_for_host(&mut self, expr: ExprId, target: &Ty) -> ExprId {
+        let target = self.known(target);
+        let Some([inner]) = self.db.as_lang(&target, "Option") else {
+            let counted = self.as_host_int(expr, &target);
+            return counted.unwrap_or_else(|| self.coerce_argument(expr, &target));
+        };
+        if let Some(converted) = self.try_coerce(expr, &target) {
+            return converted;
+        }
+        let (source, span) = (self.type_of(expr), self.tree.span(expr));
+        if let Some([from]) = self.db.as_lang(&source, "Option") {
+            let from = self.known(from);
+            if self.db.host_kind(&from) != Some(HostKind::Class)
+                || self.upcast_distance(&from, inner).is_none()
+            {
+                return self.mismatch(expr, &target);
+            }
+            let (local, binding) = self.tree.temporary(from, span);
+            let value = self.tree.local(local);
+            let value = self.tree.wrap(ExprKind::Upcast, value, inner.clone());
+            let arms = vec![
+                (
+                    self.tree.variant_pat(&source, "Some", Some(binding), span),
+                    self.tree.variant(&target, "Some", Some(value), span),
+                ),
+                (
+                    self.tree.variant_pat(&source, "None", None, span),
+                    self.tree.variant(&target, "None", None, span),
+                ),
+            ];
+            return self.tree.select(expr, arms, target, span);
+        }
+        match self.try_coerce(expr, inner) {
+            Some(value) => self.tree.variant(&target, "Some", Some(value), span),
+            None => self.mismatch(expr, &target),
+        }
     }
 
     /// Converts an argument, by one of the host's `implicit` functions if nothing else will do.
@@ -44,7 +74,7 @@ impl Infer<'_> {
     }
 
     /// The nearest conversion that either type declares.
-    fn implicit_conversion(&mut self, source: &Ty, target: &Ty) -> Option<FnId> {
+    pub(super) fn implicit_conversion(&mut self, source: &Ty, target: &Ty) -> Option<FnId> {
         let db = self.db;
         let declared =
             [source, target].into_iter().flat_map(|ty| self.host_members(ty, "implicit"));

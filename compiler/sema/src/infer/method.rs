@@ -8,7 +8,7 @@ use udonc_syntax::{Diagnostic, Span};
 
 use super::call::Arg;
 use super::{Expect, Infer};
-use crate::db::{Head, Namespace, Owner, Res, TraitId};
+use crate::db::{Db, Head, ImplId, Namespace, Origin, Owner, Res, TraitId};
 use crate::hints;
 use crate::items::FnId;
 use crate::solve::{Cause, Reason, Selection, Solver};
@@ -170,8 +170,7 @@ impl Infer<'_> {
         for class in classes {
             match (self.find_inherent(class, name, wanted), &mut all) {
                 // A behaviour's own function hides any of that name above it.
-                (_, Some(all))
-                    if matches!(self.db[all.overloads[0]].origin, crate::db::Origin::Remote(_)) => {
+                (_, Some(all)) if matches!(self.db[all.overloads[0]].origin, Origin::Remote(_)) => {
                 }
                 (Lookup::Found(found), Some(all)) => all.overloads.extend(found.overloads),
                 (Lookup::Found(found), None) => all = Some(found),
@@ -196,7 +195,7 @@ impl Infer<'_> {
         ty: &Ty,
         name: &Name,
         wanted: Wanted,
-    ) -> Option<(crate::db::ImplId, Vec<FnId>)> {
+    ) -> Option<(ImplId, Vec<FnId>)> {
         let db = self.db;
         let mut fitting = Vec::new();
         for &id in db.impl_index().get(None, Some(Head::of(ty)?)) {
@@ -221,7 +220,7 @@ impl Infer<'_> {
             };
             fitting.sort_by_cached_key(|(id, _)| !self.solver.probe(|solver| holds(solver, *id)));
         }
-        let is_host = |&function: &FnId| db[function].origin == crate::db::Origin::Host;
+        let is_host = |&function: &FnId| db[function].origin == Origin::Host;
         let mut fitting = fitting.into_iter();
         let (id, mut overloads) = fitting.next()?;
         if overloads.iter().all(is_host) {
@@ -309,12 +308,7 @@ impl Infer<'_> {
     }
 }
 
-fn match_self_type(
-    solver: &mut Solver,
-    db: &crate::db::Db,
-    id: crate::db::ImplId,
-    ty: &Ty,
-) -> Option<Vec<Ty>> {
+fn match_self_type(solver: &mut Solver, db: &Db, id: ImplId, ty: &Ty) -> Option<Vec<Ty>> {
     let args = solver.fresh_args(Owner::Impl(id));
     solver.table.unify(&db.impl_self_type(id).substitute(&args), ty).then(|| args.to_vec())
 }

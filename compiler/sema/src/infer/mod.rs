@@ -4,8 +4,11 @@
 //! The tree holds inference variables until [`finish`] fills them in. After a mistake an expression
 //! has the error type, which fits anywhere, and nothing is said about what could not be inferred.
 
+mod assign;
 mod behaviour;
 mod call;
+mod cast;
+mod closure;
 mod coerce;
 mod constant_pattern;
 mod construct;
@@ -15,13 +18,21 @@ mod expr;
 mod finish;
 mod format;
 mod host;
+mod index;
+mod literal;
+mod loops;
 mod macros;
 mod method;
+mod mismatch;
+mod missing;
 mod operator;
+mod overload;
 mod path;
 mod pattern;
 mod place;
-mod report;
+mod returns;
+mod sequence_pattern;
+mod waiting;
 
 use std::rc::Rc;
 
@@ -30,9 +41,9 @@ use smol_str::SmolStr;
 use udonc_syntax::ast::{self, Ast, ItemKind};
 use udonc_syntax::{Diagnostic, Span};
 
-use self::control::Target;
 use self::finish::Deferred;
-pub(crate) use self::report::explain_failure;
+use self::loops::Target;
+
 use crate::db::{Db, Lower, ModuleId, Origin, Owner, Scope, TraitRef};
 use crate::items::{FnId, OpaqueId};
 use crate::solve::{Cause, Reason, Solver};

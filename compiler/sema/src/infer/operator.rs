@@ -4,8 +4,9 @@ use udonc_syntax::ast::{self, BinaryOp as Written};
 use udonc_syntax::{Diagnostic, Span};
 
 use super::{Expect, Infer};
+use crate::db::TraitRef;
 use crate::items::HostKind;
-use crate::solve::{Cause, Reason, Selection};
+use crate::solve::{Cause, Reason, Selection, bad_operands};
 use crate::ty::{Ty, TyKind};
 use crate::typed::*;
 
@@ -179,7 +180,7 @@ impl Infer<'_> {
             _ => table.is_number(&own),
         };
         if !applies {
-            let error = super::report::bad_operands(&self.solver, symbol, &[own, other], op_span);
+            let error = bad_operands(&self.solver, symbol, &[own, other], op_span);
             self.db.report(self.with_literal_fix(error, left, right));
         }
         true
@@ -247,7 +248,7 @@ impl Infer<'_> {
         if self.db.host_kind(&own) == Some(HostKind::Class) {
             let others = self.with_bases(&other);
             for base in self.with_bases(&own).into_iter().filter(|base| others.contains(base)) {
-                let goal = crate::db::TraitRef {
+                let goal = TraitRef {
                     id: self.db.lang_trait(of_trait),
                     args: [base.clone(), base.clone()].into(),
                 };

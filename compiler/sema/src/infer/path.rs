@@ -5,7 +5,7 @@ use udonc_syntax::{Diagnostic, Span};
 
 use super::Infer;
 use super::method::{Found, Lookup};
-use crate::db::{Namespace, Owner, Res};
+use crate::db::{Namespace, Owner, Res, TraitRef};
 use crate::hints;
 use crate::items::{AdtId, FieldId, FnId, HostTypeId};
 use crate::solve::{Cause, Reason};
@@ -173,7 +173,7 @@ impl Infer<'_> {
                     &path.segments[used - 1],
                     true,
                 );
-                self.trait_item(&crate::db::TraitRef { id, args }, last)
+                self.trait_item(&TraitRef { id, args }, last)
             }
             _ if used == prefix && Some(res) == db.lang("Box") && db.is_at_cursor(&last.name) => {
                 self.offer_box_constructor(&last.name);
@@ -242,7 +242,7 @@ impl Infer<'_> {
         args.iter().map(|ty| self.normalize(ty, path.span)).collect()
     }
 
-    fn trait_item(&mut self, of: &crate::db::TraitRef, segment: &ast::PathSegment) -> Named {
+    fn trait_item(&mut self, of: &TraitRef, segment: &ast::PathSegment) -> Named {
         let (db, name) = (self.db, &segment.name);
         let found = db.elaborate([of.clone().into()]).into_iter().find_map(|bound| {
             let id = db.trait_members(bound.trait_ref.id).function(name.as_str())?;

@@ -1,10 +1,11 @@
 //! Patterns, with Rust's default binding modes spelt out.
 
+use smol_str::SmolStr;
 use udonc_syntax::ast::{self, PatKind as Written, Shape};
 use udonc_syntax::{Diagnostic, Span};
 
 use super::Infer;
-use super::finish::Slot;
+use super::literal::Slot;
 use super::path::Named;
 use crate::db::{OrderedMap, with_stack};
 use crate::hints;
@@ -13,9 +14,9 @@ use crate::typed::*;
 
 /// The names that one pattern, or one list of parameters, binds.
 #[derive(Default)]
-struct Bindings {
+pub(super) struct Bindings {
     /// Every name met, in any alternative.
-    locals: OrderedMap<smol_str::SmolStr, LocalId>,
+    locals: OrderedMap<SmolStr, LocalId>,
     /// Those of the alternatives being looked at.
     current: Vec<LocalId>,
     has_ref_mut: bool,
@@ -53,7 +54,7 @@ impl Infer<'_> {
         (pat, bindings.locals.into_values().collect())
     }
 
-    fn pattern(
+    pub(super) fn pattern(
         &mut self,
         id: ast::PatId,
         ty: &Ty,
@@ -298,7 +299,7 @@ impl Infer<'_> {
         Some((variant, self.variant_types(&own, variant, path.span)))
     }
 
-    fn is_rest(&self, id: ast::PatId) -> bool {
+    pub(super) fn is_rest(&self, id: ast::PatId) -> bool {
         matches!(self.ast[id].kind, Written::Rest)
     }
 
@@ -343,7 +344,11 @@ impl Infer<'_> {
         Some(PatKind::Members { variant, members: members.collect() })
     }
 
-    fn skip_patterns(&mut self, items: &[ast::PatId], bindings: &mut Bindings) -> Option<PatKind> {
+    pub(super) fn skip_patterns(
+        &mut self,
+        items: &[ast::PatId],
+        bindings: &mut Bindings,
+    ) -> Option<PatKind> {
         for &item in items {
             if !self.is_rest(item) {
                 self.pattern(item, &Ty::error(), BindMode::Value, bindings);
@@ -399,88 +404,6 @@ impl Infer<'_> {
             );
         }
         Some(PatKind::Members { variant, members })
-    }
-
-    /// The element type, if `ty` is a sequence that `count` patterns can match.
-    fn sequence_element(
-        &mut self,
-        ty: &Ty,
-        count: usize,
-        has_rest: bool,
-        span: Span,
-    ) -> Option<Ty> {
-        if self.solver.table.is_unknown(ty) && !has_rest {
-            let own = Ty::array(self.fresh(), Some(count as u32));
-            self.unify(ty, &own);
-        }
-        let ty = self.insist(ty, span);
-        match ty.kind() {
-            TyKind::Slice(element) => Some(element.clone()),
-            TyKind::Array(element, length) => match *self.known(length).kind() {
-                TyKind::Length(Some(length))
-                    if count > length as usize || (count < length as usize && !has_rest) =>
-                {
-                    self.bad_shape(
-                        span,
-                        format!(
-                            "this pattern has {}, but the array has {length}",
-                            hints::count(count, "element")
-                        ),
-                    )
-                }
-                TyKind::Infer(_) if !has_rest => self
-                    .demand(&Ty::array(element.clone(), Some(count as u32)), &ty, span)
-                    .map(|()| element.clone()),
-                _ => Some(element.clone()),
-            },
-            _ => {
-                let mut error = Diagnostic::error(
-                    "E0201",
-                    span,
-                    format!("this pattern is for an array, but the value is `{}`", self.show(&ty)),
-                );
-                if self.element_type(&ty).is_some() {
-                    error = error.with_hint("match on its slice, as in `match v.as_slice()`");
-                }
-                self.fail_unless_mistaken(&[&ty], error);
-                None
-            }
-        }
-    }
-
-    fn sequence(
-        &mut self,
-        items: &[ast::PatId],
-        ty: &Ty,
-        mode: BindMode,
-        bindings: &mut Bindings,
-        span: Span,
-    ) -> Option<PatKind> {
-        let gap = items.iter().position(|&item| match self.ast[item].kind {
-            Written::Binding { sub: Some(sub), .. } => self.is_rest(sub),
-            _ => self.is_rest(item),
-        });
-        let Some(element) = self.sequence_element(
-            ty,
-            items.len() - usize::from(gap.is_some()),
-            gap.is_some(),
-            span,
-        ) else {
-            return self.skip_patterns(items, bindings);
-        };
-        let (before, after) = items.split_at(gap.unwrap_or(items.len()));
-        let prefix =
-            before.iter().map(|&item| self.pattern(item, &element, mode, bindings)).collect();
-        let rest = after.first().map(|&rest| match self.is_rest(rest) {
-            true => self.tree.pat(PatKind::Wild, Ty::slice(element.clone()), self.ast[rest].span),
-            false => self.pattern(rest, &Ty::slice(element.clone()), mode, bindings),
-        });
-        let suffix = after
-            .iter()
-            .skip(1)
-            .map(|&item| self.pattern(item, &element, mode, bindings))
-            .collect();
-        Some(PatKind::Sequence { prefix, rest, suffix })
     }
 }
 

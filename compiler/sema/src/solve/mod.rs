@@ -4,6 +4,7 @@
 //! when one of them is bound, which keeps a body's inference close to linear. Normalising replaces
 //! each associated type with a variable and an obligation, so it never recurses into the solver.
 
+mod explain;
 mod instance;
 mod select;
 mod table;
@@ -13,12 +14,14 @@ use std::rc::Rc;
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use smol_str::SmolStr;
 use udonc_syntax::Span;
 
+pub(crate) use self::explain::{bad_operands, explain_failure};
 pub(crate) use self::instance::{resolve, reveal, reveal_if_known};
 pub(crate) use self::select::Selection;
 pub(crate) use self::table::{Table, VarKind};
-use crate::db::{Db, OrderedMap, Owner, Predicate, TraitRef};
+use crate::db::{Db, ImplId, OrderedMap, Owner, Predicate, TraitId, TraitRef, with_stack};
 use crate::display::Printer;
 use crate::items::{FnId, OpaqueId};
 use crate::ty::{Generics, Ty, TyKind};
@@ -43,7 +46,7 @@ pub(crate) enum Reason {
     /// A bound of this function.
     Bound(FnId),
     /// The symbol and the operands' types.
-    Operator(smol_str::SmolStr, Vec<Ty>),
+    Operator(SmolStr, Vec<Ty>),
     Index,
     Loop,
     Try,
@@ -145,7 +148,7 @@ impl<'a> Solver<'a> {
     }
 
     /// The arguments of a trait for `own`, with the others unknown.
-    pub(crate) fn fresh_trait_ref(&mut self, id: crate::db::TraitId, own: &Ty) -> TraitRef {
+    pub(crate) fn fresh_trait_ref(&mut self, id: TraitId, own: &Ty) -> TraitRef {
         let others =
             self.db.generics(Owner::Trait(id)).names[1..].iter().map(|_| self.table.fresh());
         TraitRef { id, args: std::iter::once(own.clone()).chain(others).collect() }
@@ -227,7 +230,7 @@ impl<'a> Solver<'a> {
             TyKind::Opaque(id, args) if self.reveals => {
                 let hidden = instance::hidden_type(self.db, *id, args).unwrap_or_else(Ty::error);
                 let hidden = self.table.resolve(&hidden);
-                crate::db::with_stack(|| self.normalize_at(&hidden, cause, depth + 1))
+                with_stack(|| self.normalize_at(&hidden, cause, depth + 1))
             }
             _ => ty,
         }
@@ -289,7 +292,7 @@ impl<'a> Solver<'a> {
         let (mark, projections, proven) =
             (self.table.mark(), self.projections.len(), self.proven.len());
         let queue = std::mem::take(&mut self.queue);
-        let result = crate::db::with_stack(|| attempt(self));
+        let result = with_stack(|| attempt(self));
         self.queue = queue;
         self.table.undo(mark);
         self.projections.truncate(projections);
@@ -375,7 +378,7 @@ impl<'a> Solver<'a> {
         }
     }
 
-    fn require_nested(&mut self, id: crate::db::ImplId, args: &[Ty], parent: &Obligation) {
+    fn require_nested(&mut self, id: ImplId, args: &[Ty], parent: &Obligation) {
         for predicate in self.db.predicates(Owner::Impl(id)) {
             self.require_at(&predicate.substitute(args), &parent.cause, parent.depth + 1);
         }

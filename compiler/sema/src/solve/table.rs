@@ -6,7 +6,7 @@
 
 use std::cell::Cell;
 
-use crate::fold::MAX_TYPE_SIZE;
+use crate::ty::MAX_TYPE_SIZE;
 use crate::ty::{Ty, TyKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

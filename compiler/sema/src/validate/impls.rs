@@ -1,13 +1,12 @@
 //! Checks that an impl fits its trait and overlaps no other.
 
-use udonc_syntax::{Diagnostic, Span};
+use udonc_syntax::{Diagnostic, Span, ast};
 
-use crate::db::{Db, Head, ImplId, ImplKind, Origin, Owner, Predicate, TraitRef};
+use crate::db::{Db, Decl, Head, ImplId, ImplKind, Origin, Owner, Predicate, TraitRef};
 use crate::derive::{self, Derive};
 use crate::hints;
-use crate::infer::explain_failure;
-use crate::items::{AdtId, FnId};
-use crate::solve::{Cause, Reason, Solver};
+use crate::items::{AdtId, FnId, Param};
+use crate::solve::{Cause, Reason, Solver, explain_failure};
 use crate::ty::{Ty, TyKind};
 
 pub(super) fn validate(db: &Db, id: ImplId) {
@@ -219,8 +218,8 @@ fn members(db: &Db, id: ImplId, of: &TraitRef) {
         .filter(|(name, all)| is_required(all[0]) && !given.functions.contains_key(*name));
     let mut missing: Vec<_> = types.chain(functions.map(|(name, _)| name)).cloned().collect();
 
-    let mut stranger = |decl: &crate::db::Decl| {
-        let name = udonc_syntax::ast::Name { text: decl.name.clone(), span: decl.span };
+    let mut stranger = |decl: &Decl| {
+        let name = ast::Name { text: decl.name.clone(), span: decl.span };
         let known = || declared.functions.keys().chain(declared.types.keys()).cloned();
         let meant = hints::nearest(name.as_str(), known());
         missing.retain(|name| Some(name) != meant.as_ref());
@@ -317,7 +316,7 @@ fn signature(db: &Db, of: &TraitRef, declaration: FnId, given: FnId) {
     }
     let (name, printer) = (&db[given].decl.name, solver.printer());
     let (result, params) = wanted.split_last().expect("there is a result");
-    let param = |(param, ty): (&crate::Param, &Ty)| match (param.name.as_str(), param.ty.kind()) {
+    let param = |(param, ty): (&Param, &Ty)| match (param.name.as_str(), param.ty.kind()) {
         ("self", TyKind::Mut(_)) => "&mut self".to_owned(),
         ("self", _) => if param.is_lent { "&self" } else { "self" }.to_owned(),
         _ => format!("{}: {}", param.name, printer.ty(ty)),

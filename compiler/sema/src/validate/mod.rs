@@ -12,8 +12,8 @@ pub(crate) use self::attributes::allowed_lints;
 use crate::behaviour::inspector;
 use crate::db::{Db, ModuleId, Origin, Owner, TraitId};
 use crate::hints;
-use crate::infer::explain_failure;
 use crate::items::{AdtId, FieldId, FnId, FnKind, OpaqueId};
+use crate::solve::explain_failure;
 use crate::solve::{Cause, Reason, Solver};
 use crate::ty::{Ty, TyKind};
 

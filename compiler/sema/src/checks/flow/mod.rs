@@ -7,6 +7,7 @@
 mod bindings;
 mod build;
 mod calls;
+mod control;
 mod holding;
 mod place;
 
@@ -17,6 +18,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use udonc_syntax::Span;
 
 pub(super) use self::place::{Place, Root, Step};
+use crate::items::FnId;
 use crate::typed::{Body, ExprId, LocalId, PatId};
 use crate::{Checked, Ty};
 
@@ -49,7 +51,7 @@ pub(super) enum Event {
     /// A function is called, with its arguments in use.
     Call {
         call: ExprId,
-        callee: crate::FnId,
+        callee: FnId,
     },
 }
 

@@ -1,10 +1,13 @@
 //! What to say of a name that is unknown, private, repeated or of the wrong kind.
 
+use smol_str::SmolStr;
 use udonc_syntax::Diagnostic;
 use udonc_syntax::ast::Name;
 
-use super::*;
+use super::{Entry, Lost, PRIMITIVES, Target};
+use crate::db::{Db, ImportId, ModuleId, Namespace, Res};
 use crate::hints;
+use crate::items::AdtId;
 
 /// After this many diagnostics no hint is looked for, since each takes a search of every name.
 const MOST_EXPLAINED: usize = 100;

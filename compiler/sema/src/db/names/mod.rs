@@ -1,20 +1,14 @@
 //! What the names in modules, imports and the prelude stand for.
-//!
-//! Imports resolve on demand. One that is met again while it is being resolved counts as absent, so
-//! a failure is only believed, and remembered, when no other import is under way.
 
 mod errors;
+mod imports;
+mod paths;
 
-use smol_str::SmolStr;
-use udonc_syntax::Span;
-use udonc_syntax::ast::{self, Name};
+use udonc_syntax::{Span, ast};
 
-use super::*;
-use crate::editor::Site;
+use super::{AliasId, Db, Head, ImportId, ModuleId, TraitId, with_stack};
+use crate::items::{AdtId, FieldId, FnId, HostTypeId};
 use crate::ty::{FloatTy, IntTy};
-
-/// How many globs deep the path of a glob may be looked for. Unbounded, the search is factorial.
-const MAX_GLOB_DEPTH: u32 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Namespace {
@@ -193,18 +187,6 @@ impl Db {
         }
     }
 
-    /// The last name of a private import that nothing has needed. A glob or a trait may be there
-    /// only for its methods, so neither counts.
-    pub(crate) fn unused_import(&self, id: ImportId) -> Option<&Name> {
-        let import = &self[id];
-        let is_trait = matches!(self.import_target(id, Namespace::Type), Some(Res::Trait(_)));
-        let is_private = matches!(import.visibility, Visibility::Within(_));
-        import
-            .path
-            .last()
-            .filter(|_| is_private && !(import.is_used.get() || import.is_glob || is_trait))
-    }
-
     pub(crate) fn mention(&self, module: ModuleId, res: Res, span: Span) {
         if !self.in_library(module) {
             self.mentions.borrow_mut().push((res, span));
@@ -249,163 +231,4 @@ impl Db {
             _ => None,
         }
     }
-
-    fn is_broken(&self, import: ImportId) -> bool {
-        [Namespace::Type, Namespace::Value]
-            .iter()
-            .all(|&ns| self.import_target(import, ns).is_none())
-    }
-
-    pub(super) fn import_target(&self, id: ImportId, namespace: Namespace) -> Option<Res> {
-        let import = &self[id];
-        let known = &import.targets[namespace as usize];
-        let outer @ (imports, globs) = self.import_depth.get();
-        if known.get().is_some() || globs >= MAX_GLOB_DEPTH || import.is_busy.replace(true) {
-            return known.get().copied().flatten();
-        }
-        self.import_depth.set((imports + 1, globs + u32::from(import.is_glob)));
-        let found = with_stack(|| self.walk_import(id, namespace)).ok();
-        self.import_depth.set(outer);
-        import.is_busy.set(false);
-        if found.is_some() || imports == 0 {
-            known.get_or_init(|| found);
-        }
-        found
-    }
-
-    fn walk_import(&self, id: ImportId, namespace: Namespace) -> Result<Res, Lost> {
-        let import = &self[id];
-        let names: Vec<_> = import.path.iter().collect();
-        let root = self.roots.get(names[0].as_str()).map(|&root| (root, 1));
-        let root = root.filter(|_| !self.declares(import.module, names[0].as_str()));
-        let (res, used) = match import.file.get().or(root) {
-            Some((_, used)) if used == names.len() && namespace == Namespace::Value => {
-                return Err(Lost::Missing(used - 1, None));
-            }
-            Some((file, used)) => {
-                self.note(names[used - 1].span, Res::Module(file));
-                self.descend(import.module, Res::Module(file), &names, used, namespace)?
-            }
-            None => self.walk(import.module, &names, namespace)?,
-        };
-        if used < names.len() { Err(Lost::Missing(used, Some(res))) } else { Ok(res) }
-    }
-
-    /// Follows a path as far as modules and enums lead, and says how many names that took. The rest
-    /// are associated items. `namespace` is that of the last name.
-    pub(crate) fn resolve_path(
-        &self,
-        module: ModuleId,
-        path: &ast::Path,
-        namespace: Namespace,
-    ) -> Option<(Res, usize)> {
-        let found = self.walk(module, &segment_names(path), namespace).ok();
-        found.inspect(|&(res, _)| self.mention(module, res, path.span))
-    }
-
-    /// Says why [`Db::resolve_path`] failed. `locals` are further names that might have been meant.
-    pub(crate) fn report_path(
-        &self,
-        module: ModuleId,
-        path: &ast::Path,
-        namespace: Namespace,
-        locals: Vec<SmolStr>,
-    ) {
-        let names = segment_names(path);
-        let after_broken_glob = self
-            .lexical_chain(module)
-            .any(|module| self[module].globs.borrow().iter().any(|&glob| self.is_broken(glob)));
-        if let Err(lost) = self.walk(module, &names, namespace)
-            && !after_broken_glob
-        {
-            self.report(self.explain(module, &names, namespace, &lost, locals));
-        }
-    }
-
-    fn walk(
-        &self,
-        from: ModuleId,
-        names: &[&Name],
-        namespace: Namespace,
-    ) -> Result<(Res, usize), Lost> {
-        let first_namespace = if names.len() == 1 { namespace } else { Namespace::Type };
-        let own = || self.enclosing_module(from);
-        let first = match (names[0].as_str(), first_namespace) {
-            ("", _) => Some(Res::Error),
-            ("self", Namespace::Type) => Some(Res::Module(own())),
-            ("super", Namespace::Type) => self.outer_module(own()),
-            ("crate", Namespace::Type) => self.ancestors(from).last().map(Res::Module),
-            (name, _) => self.lookup(from, name, first_namespace),
-        };
-        self.offer(names[0], || Site::Scope(from, first_namespace));
-        let first = first.ok_or(Lost::Missing(0, None))?;
-        self.note(names[0].span, first);
-        let found = self.descend(from, first, names, 1, namespace);
-        // After `use std::f32;` the name is both the module and the type.
-        match (&found, primitive(names[0].as_str())) {
-            (Err(_) | Ok((Res::Module(_), 1)), Some(res)) => Ok((res, 1)),
-            _ => found,
-        }
-    }
-
-    fn outer_module(&self, module: ModuleId) -> Option<Res> {
-        self[module].parent.map(|parent| Res::Module(self.enclosing_module(parent)))
-    }
-
-    fn descend(
-        &self,
-        from: ModuleId,
-        mut res: Res,
-        names: &[&Name],
-        start: usize,
-        last_namespace: Namespace,
-    ) -> Result<(Res, usize), Lost> {
-        for (index, name) in names.iter().enumerate().skip(start) {
-            let namespace = if index + 1 == names.len() { last_namespace } else { Namespace::Type };
-            self.offer(name, || Site::Inside { from, outer: res });
-            res = match res {
-                _ if name.is_missing() => Res::Error,
-                Res::Error => Res::Error,
-                Res::Module(module) if name.text == "super" => {
-                    self.outer_module(module).ok_or(Lost::Missing(index, Some(res)))?
-                }
-                Res::Module(module) => match self.lookup_in(module, name.as_str(), namespace) {
-                    Some(binding) if self.can_see(from, binding.visibility) => binding.res,
-                    Some(_) => return Err(Lost::Private(index)),
-                    None => self
-                        .implicit_member(module, name.as_str(), namespace)
-                        .ok_or(Lost::Missing(index, Some(res)))?,
-                },
-                _ => match self.enum_member(res, name.as_str()) {
-                    Some(member) => member,
-                    None => return Ok((res, index)),
-                },
-            };
-            self.note(name.span, res);
-        }
-        Ok((res, names.len()))
-    }
-
-    /// What a module has without declaring it: the root has the project's files, and `std` has what
-    /// is built in, wherever Rust keeps it.
-    fn implicit_member(&self, module: ModuleId, name: &str, namespace: Namespace) -> Option<Res> {
-        match name {
-            _ if module == self.roots["host"] => self.lookup_host(name, namespace).or_else(|| {
-                self.host_module(name).filter(|_| namespace == Namespace::Type).map(Res::Module)
-            }),
-            _ if namespace == Namespace::Value => None,
-            _ if !self.in_library(module) => {
-                self.project_file(name).filter(|_| module == self.root()).map(Res::Module)
-            }
-            "boxed" => Some(Res::Module(module)),
-            "Box" | "Fn" | "FnMut" | "FnOnce" | "Sized" | "Send" | "Sync" | "String" => {
-                self.lookup_global(name, namespace)
-            }
-            _ => primitive(name).filter(|_| module == self.roots["std"]),
-        }
-    }
-}
-
-fn segment_names(path: &ast::Path) -> Vec<&Name> {
-    path.segments.iter().map(|segment| &segment.name).collect()
 }
