@@ -8,9 +8,8 @@ use smol_str::SmolStr;
 use udonc_syntax::{Diagnostic, FileId, SourceMap, Span};
 
 use crate::db::{Db, Head, ImplKind, Origin, Owner, with_stack};
-use crate::display::Printer;
 use crate::items::*;
-use crate::ty::{Generics, Ty};
+use crate::ty::{Generics, Ty, TyKind};
 use crate::typed::Body;
 use crate::{behaviour, checks, solve, validate};
 
@@ -52,7 +51,7 @@ pub fn check(
 
 pub(crate) fn check_loaded(db: Db, syntax_errors: Vec<Diagnostic>) -> (Checked, Vec<Diagnostic>) {
     with_stack(|| {
-        validate::validate(&db, false);
+        validate::user_code(&db);
         let checked = Checked::new(db);
         let mut diagnostics = checked.db.diagnostics.take();
         let is_typed = !diagnostics.iter().chain(&syntax_errors).any(Diagnostic::is_error);
@@ -99,7 +98,7 @@ impl Checked {
                 && db[id].origin == Origin::Written
                 && db.generics(Owner::Fn(id)).names.is_empty()
         };
-        let functions = db.functions().filter(|&id| !db.in_library(db[id].decl.module));
+        let functions = db.user_functions();
         Checked {
             constants: functions.filter(is_plain_constant).collect(),
             behaviour: behaviour::collect(&db),
@@ -125,7 +124,7 @@ impl Checked {
         let contains = |outer: Span, inner: &Span| {
             outer.file == inner.file && (outer.start..=outer.end).contains(&inner.start)
         };
-        let functions = db.functions().filter(|&id| !db.in_library(db[id].decl.module));
+        let functions = db.user_functions();
         let mut damaged: Vec<_> = functions.map(|id| db.item(&db[id].decl).span).collect();
         damaged.retain(|&function| broken.iter().any(|error| contains(function, error)));
         let is_in_function = |span: &Span| damaged.iter().any(|&function| contains(function, span));
@@ -203,6 +202,7 @@ impl Checked {
         entry.or_insert_with(|| with_stack(|| solve::resolve(&self.db, id, generics))).clone()
     }
 
+    /// The library's function with `#[lang = name]`. Like the next two, it panics if there is none.
     pub fn lang_fn(&self, name: &str) -> FnId {
         self.db.lang_fn(name)
     }
@@ -215,7 +215,7 @@ impl Checked {
         self.db.lang_adt(name)
     }
 
-    /// Whether the user wrote the type's `Clone` by hand.
+    /// Whether the user wrote the type's `Clone`, and did not derive it.
     pub fn has_written_clone(&self, id: AdtId) -> bool {
         let db = &self.db;
         let impls = db.impl_index().get(Some(db.lang_trait("Clone")), Some(Head::Adt(id)));
@@ -230,14 +230,14 @@ impl Checked {
     }
 
     pub fn display(&self, ty: &Ty) -> String {
-        Printer { db: &self.db, owner: None, table: None }.ty(ty)
+        self.db.display(ty)
     }
 
     /// Checks every item and body of the library.
     pub fn check_library(&self) -> Vec<Diagnostic> {
         self.db.load_all_host_parts();
         self.db.impl_index();
-        with_stack(|| validate::validate(&self.db, true));
+        with_stack(|| validate::library(&self.db));
         in_order(self.db.diagnostics.take())
     }
 
@@ -256,21 +256,28 @@ impl Checked {
         self.db.waits(id)
     }
 
+    /// The name of a member of a struct, a variant or a tuple.
+    pub(crate) fn member_name(&self, ty: &Ty, variant: u32, index: u32) -> SmolStr {
+        let TyKind::Adt(id, _) = *ty.kind() else { return index.to_string().into() };
+        self.db.members(id, variant)[index as usize].name.text.clone()
+    }
+
     /// The body of one of the user's functions, if it has one without mistakes.
     pub(crate) fn user_body(&self, id: FnId) -> Option<Rc<Body>> {
         let function = self.db.function(id);
-        let body = (!function.in_library && matches!(function.kind, FnKind::Defined))
-            .then(|| self.db.body(id))??;
+        if function.in_library || !matches!(function.kind, FnKind::Defined) {
+            return None;
+        }
+        let body = self.db.body(id)?;
         body.is_sound.then(|| body.body.clone())
     }
 
     /// The bodies that the user wrote, less those with a type error.
     pub(crate) fn user_bodies(&self) -> impl Iterator<Item = (FnId, &Body)> {
         let db = &self.db;
-        let written = db.functions().filter(|&id| {
-            matches!(db[id].origin, Origin::Written | Origin::Initialiser(_))
-                && !db.in_library(db[id].decl.module)
-        });
+        let written = db
+            .user_functions()
+            .filter(|&id| matches!(db[id].origin, Origin::Written | Origin::Initialiser(_)));
         written.filter_map(|id| Some((id, &*db.known_body(id).filter(|it| it.is_sound)?.body)))
     }
 

@@ -19,6 +19,11 @@ impl Db {
     pub(crate) fn printer(&self, owner: Owner) -> Printer<'_> {
         Printer { db: self, owner: Some(owner), table: None }
     }
+
+    /// A type that mentions no generic parameter.
+    pub(crate) fn display(&self, ty: &Ty) -> String {
+        Printer { db: self, owner: None, table: None }.ty(ty)
+    }
 }
 
 impl Printer<'_> {
@@ -30,12 +35,17 @@ impl Printer<'_> {
     pub(crate) fn bound(&self, bound: &TraitRef) -> String {
         let name = &self.db[bound.id].decl.name;
         match (self.db.library_trait_name(bound.id), &bound.args[..]) {
-            ("Fn", [_, params]) => format!("Fn{}", self.ty(params).replace(",)", ")")),
+            ("Fn", [_, params]) => format!("Fn{}", self.params(params)),
             (library, [own, other]) if !library.is_empty() && self.ty(own) == self.ty(other) => {
                 name.to_string()
             }
             (_, args) => self.applied(name, &args[1..], 0),
         }
+    }
+
+    /// A tuple of parameters, which needs no comma after a lone one.
+    pub(crate) fn params(&self, tuple: &Ty) -> String {
+        self.ty(tuple).replace(",)", ")")
     }
 
     pub(crate) fn list(&self, types: &[Ty]) -> String {

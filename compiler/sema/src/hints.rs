@@ -1,6 +1,6 @@
 //! Wording that many errors share: near misses, and what to write for a name from elsewhere.
 
-use std::borrow::Cow;
+use std::borrow::{Borrow, Cow};
 
 use smol_str::SmolStr;
 use udonc_syntax::ast::Name;
@@ -8,6 +8,9 @@ use udonc_syntax::{Diagnostic, Span};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::case;
+
+/// No near miss is sought for a longer name, since the distance takes quadratic time.
+const MAX_LENGTH: usize = 100;
 
 /// Rust that is left out, and what to write instead.
 const LEFT_OUT: &[(&[&str], &str)] = &[
@@ -145,7 +148,8 @@ pub(crate) fn nearest(
             return Some(0);
         }
         let candidate = fold(candidate);
-        let is_in_reach = candidate.len().abs_diff(folded.len()) <= limit && folded.len() < 100;
+        let is_in_reach =
+            candidate.len().abs_diff(folded.len()) <= limit && folded.len() < MAX_LENGTH;
         is_in_reach.then(|| strsim::osa_distance(&folded, &candidate)).filter(|&d| d <= limit)
     };
     let others = candidates.into_iter().filter(|candidate| candidate != name);
@@ -159,10 +163,10 @@ pub(crate) fn count(number: usize, noun: &str) -> String {
 }
 
 /// `` `a`, `b` and `c` ``.
-pub(crate) fn list(names: &[&str]) -> String {
+pub(crate) fn list(names: &[impl Borrow<str>]) -> String {
     match names {
         [] => String::new(),
-        [only] => format!("`{only}`"),
-        [rest @ .., last] => format!("`{}` and `{last}`", rest.join("`, `")),
+        [only] => format!("`{}`", only.borrow()),
+        [rest @ .., last] => format!("`{}` and `{}`", rest.join("`, `"), last.borrow()),
     }
 }

@@ -155,7 +155,7 @@ impl HostApi {
 
     fn impl_members(&self, id: ImplId) -> Vec<DeclaredMember> {
         let members = self.db.impl_members(id);
-        let accessors = members.properties.values().flat_map(|&(get, set)| [Some(get), set]);
+        let accessors = members.properties.values().flat_map(|it| [Some(it.getter), it.setter]);
         let ids = accessors.flatten().chain(members.functions.values().flatten().copied());
         ids.map(|id| self.member(id)).collect()
     }

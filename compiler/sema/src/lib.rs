@@ -3,6 +3,7 @@
 //! [`check`] looks at all of the user's code, and at as little of the library as it can: the rest is
 //! worked out when [`Checked`] is first asked for it.
 
+mod attrs;
 mod behaviour;
 mod case;
 mod checked;

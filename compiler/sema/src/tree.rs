@@ -200,7 +200,7 @@ impl<'a> Tree<'a> {
     }
 
     /// A `match` that the user did not write.
-    pub(crate) fn select(
+    pub(crate) fn match_on(
         &mut self,
         subject: ExprId,
         arms: Vec<(PatId, ExprId)>,
@@ -226,7 +226,12 @@ impl<'a> Tree<'a> {
         span: Span,
     ) -> ExprId {
         let fill = Literal::Char(spec.fill.unwrap_or(' ') as u16);
-        let align = spec.align.map_or(0, |align| align as i128 + 1);
+        let align = match spec.align {
+            None => 0,
+            Some(ast::Align::Left) => 1,
+            Some(ast::Align::Center) => 2,
+            Some(ast::Align::Right) => 3,
+        };
         let mut args = vec![
             self.expr(ExprKind::Literal(fill), Ty::new(TyKind::Char), span),
             self.int(align, Ty::int(IntTy::I32), span),

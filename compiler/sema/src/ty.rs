@@ -185,6 +185,10 @@ impl Ty {
         matches!(self.kind(), TyKind::Tuple(items) if items.is_empty())
     }
 
+    pub(crate) fn is_never(&self) -> bool {
+        matches!(self.kind(), TyKind::Never)
+    }
+
     pub(crate) fn is_error(&self) -> bool {
         matches!(self.kind(), TyKind::Error)
     }
@@ -195,6 +199,12 @@ impl Ty {
 
     pub(crate) fn contains(&self, test: &mut impl FnMut(&Ty) -> bool) -> bool {
         test(self) || self.kind().children().any(|child| child.contains(test))
+    }
+
+    /// Calls `visit` on the type and on every type inside it, the outer ones first.
+    pub(crate) fn walk(&self, visit: &mut impl FnMut(&Ty)) {
+        visit(self);
+        self.kind().children().for_each(|child| child.walk(visit));
     }
 
     pub(crate) fn map_children(&self, mut map: impl FnMut(&Ty) -> Ty) -> Ty {

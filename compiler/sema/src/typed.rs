@@ -370,7 +370,26 @@ impl Expr {
     }
 }
 
+impl ExprKind {
+    /// The place that this one is a member, an element or a view of.
+    pub(crate) fn container(&self) -> Option<ExprId> {
+        match *self {
+            ExprKind::Member { base, .. }
+            | ExprKind::Element { base, .. }
+            | ExprKind::Subslice { base, .. }
+            | ExprKind::Indexed { base, .. }
+            | ExprKind::AsSlice(base) => Some(base),
+            _ => None,
+        }
+    }
+}
+
 impl Pat {
+    /// Whether it is `_` or a plain name.
+    pub(crate) fn is_catch_all(&self) -> bool {
+        matches!(self.kind, PatKind::Wild | PatKind::Bind { sub: None, .. })
+    }
+
     /// Calls `visit` on each pattern directly inside this one.
     pub fn for_each_child(&self, mut visit: impl FnMut(PatId)) {
         match &self.kind {

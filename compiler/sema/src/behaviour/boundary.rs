@@ -4,23 +4,28 @@ use udonc_syntax::{Diagnostic, Span};
 
 use super::exports::has_result;
 use crate::db::Db;
-use crate::items::{AdtId, FnId, HostKind, HostTypeId};
+use crate::items::{AdtId, Field, FnId, HostKind, HostTypeId};
 use crate::ty::{Ty, TyKind};
 
+/// Checks the members of an `extern behaviour`.
 pub(super) fn check_foreign(db: &Db, id: HostTypeId) {
-    db.remote_member(&Ty::new(TyKind::Host(id)), |members| {
-        for field in
-            members.fields.values().map(|&it| db.field(it)).filter(|it| !is_held(db, &it.ty))
-        {
-            report_unheld(db, "an `extern behaviour`", &field.ty, field.span);
+    const WHAT: &str = "an `extern behaviour`";
+    let Some(members) = db.remote_members(&Ty::new(TyKind::Host(id))) else { return };
+    for field in members.fields.values().map(|&id| db.field(id)) {
+        if !is_held(db, &field.ty) {
+            report_unheld(db, WHAT, &field.ty, field.span);
         }
-        members
-            .functions
-            .values()
-            .flatten()
-            .for_each(|&function| check_held(db, function, "an `extern behaviour`"));
-        Some(())
-    });
+    }
+    for &function in members.functions.values().flatten() {
+        check_held(db, function, WHAT);
+    }
+}
+
+/// Checks the type of a `pub let`.
+pub(super) fn check_public_field(db: &Db, field: &Field) {
+    if db.check_size(&field.ty, field.span) && !is_inspectable(db, &field.ty, &mut Vec::new()) {
+        report_unheld(db, "a `pub let`", &field.ty, field.span);
+    }
 }
 
 pub(super) fn check_held(db: &Db, id: FnId, what: &str) {
@@ -35,12 +40,13 @@ pub(super) fn check_held(db: &Db, id: FnId, what: &str) {
     }
 }
 
-pub(super) fn report_unheld(db: &Db, what: &str, ty: &Ty, span: Span) {
-    let shown = crate::display::Printer { db, owner: None, table: None }.ty(ty);
+fn report_unheld(db: &Db, what: &str, ty: &Ty, span: Span) {
+    let shown = db.display(ty);
     let hint = match db.as_lang(ty, "Vec") {
         Some(_) => "use an array, `[T]`, or remove `pub`",
         None => {
-            "use numbers, strings, host types, enums without payloads and arrays of these, or remove `pub`"
+            "use numbers, strings, host types, enums without payloads and arrays of these, or \
+             remove `pub`"
         }
     };
     db.report(
@@ -67,7 +73,7 @@ pub(super) fn is_held(db: &Db, ty: &Ty) -> bool {
     }
 }
 
-pub(super) fn is_inspectable(db: &Db, ty: &Ty, outer: &mut Vec<AdtId>) -> bool {
+fn is_inspectable(db: &Db, ty: &Ty, outer: &mut Vec<AdtId>) -> bool {
     match ty.kind() {
         TyKind::Array(element, _) => is_inspectable(db, element, outer),
         TyKind::Adt(id, args)

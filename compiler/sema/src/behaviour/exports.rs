@@ -5,9 +5,9 @@ use smol_str::SmolStr;
 use udonc_syntax::Diagnostic;
 use udonc_syntax::ast::{self, ItemKind};
 
-use crate::db::{Db, Origin, Owner, export_name};
+use crate::attrs::export_name;
+use crate::db::{Db, Origin, Owner};
 use crate::items::{Entry, FieldId, FnId, Remote};
-use crate::ty::TyKind;
 
 /// The symbol that VRChat reads an event's result from.
 const EVENT_RESULT: &str = "__returnValue";
@@ -17,7 +17,7 @@ pub(crate) fn names(db: &Db, id: FnId) -> Remote {
     let item = db.item(&db[id].decl);
     match &item.kind {
         ItemKind::Handler(written) => {
-            let event = db.events.borrow().get(&written.name.text).copied();
+            let event = db.event(written.name.as_str());
             let mut names = event_names(db, event.unwrap_or_else(|| start_event(db)));
             names.param_symbols.truncate(written.params.len());
             names
@@ -31,7 +31,7 @@ pub(crate) fn names(db: &Db, id: FnId) -> Remote {
 }
 
 pub(super) fn start_event(db: &Db) -> FnId {
-    *db.events.borrow().get("start").expect("the library declares `start`")
+    db.event("start").expect("the library declares `start`")
 }
 
 pub(super) fn event_names(db: &Db, event: FnId) -> Remote {
@@ -40,7 +40,11 @@ pub(super) fn event_names(db: &Db, event: FnId) -> Remote {
         unreachable!("an event is declared as a function")
     };
     let named = |attrs: &ast::Attrs, key| {
-        attrs.get(key).and_then(ast::Meta::string).expect("the library says").into()
+        attrs
+            .get(key)
+            .and_then(ast::Meta::string)
+            .expect("an event and its parameters have their symbols")
+            .into()
     };
     Remote {
         export: named(&item.attrs, "event"),
@@ -57,7 +61,7 @@ fn own_names(db: &Db, id: FnId, item: &ast::Item, written: &ast::Function) -> Re
         Some(Owner::Trait(of)) => format!("{}__{name}", db[of].decl.name),
         _ => name.to_string(),
     };
-    let params = function.params.iter().skip(usize::from(function.takes_self()));
+    let params = function.explicit_params().iter();
     Remote {
         export: export_name(
             &item.attrs,
@@ -80,8 +84,7 @@ fn own_names(db: &Db, id: FnId, item: &ast::Item, written: &ast::Function) -> Re
 fn foreign_names(db: &Db, id: FnId, item: &ast::Item, written: &ast::Function) -> Remote {
     let function = db.function(id);
     let export: SmolStr = export_name(&item.attrs, &db[id].decl.name);
-    let params =
-        written.params.iter().zip(function.params.iter().skip(usize::from(function.takes_self())));
+    let params = written.params.iter().zip(function.explicit_params().iter());
     Remote {
         param_symbols: params
             .map(|(written, param)| export_name(&written.attrs, &param.name))
@@ -95,7 +98,7 @@ fn foreign_names(db: &Db, id: FnId, item: &ast::Item, written: &ast::Function) -
 
 pub(super) fn has_result(db: &Db, id: FnId) -> bool {
     let result = &db.function(id).result;
-    !result.is_unit() && *result.kind() != TyKind::Never && !db.waits(id)
+    !result.is_unit() && !result.is_never() && !db.waits(id)
 }
 
 /// A parameter or a result that shared a symbol would overwrite what else is kept there.

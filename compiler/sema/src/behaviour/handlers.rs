@@ -10,54 +10,63 @@ use crate::solve::Solver;
 use crate::ty::Ty;
 
 pub(super) fn handler(db: &Db, id: FnId, written: &ast::Handler) -> Option<Entry> {
-    let (name, events) = (&written.name, db.events.borrow());
-    let Some(&event) = events.get(&name.text) else {
-        let error = Diagnostic::error("E0310", name.span, format!("there is no event `{name}`"));
-        let bare =
-            name.text.strip_prefix("on_").or(name.text.strip_prefix("On")).unwrap_or(name.as_str());
-        let meant = events
-            .contains_key(bare)
-            .then(|| bare.into())
-            .or_else(|| hints::nearest(bare, events.keys().cloned()));
-        match meant {
-            _ if name.is_missing() => {}
-            Some(meant) => db.report(
-                error.with_hint(format!("did you mean `{meant}`?")).with_fix(name.span, meant),
-            ),
-            None => db.report(error.with_hint("an event of your own is a `pub fn`")),
+    let name = &written.name;
+    let Some(event) = db.event(name.as_str()) else {
+        if !name.is_missing() {
+            db.report(unknown_event(db, name));
         }
         return None;
     };
     if let Some(error) = hidden_event_type(db, id, event, written) {
         db.report(error);
     } else if let Some((span, problem)) = event_mismatch(db, id, event, written) {
-        let (declared, printer) = (db.function(event), db.printer(Owner::Fn(event)));
-        let params: Vec<_> = declared
-            .params
-            .iter()
-            .map(|param| format!("{}: {}", param.name, printer.ty(&param.ty)))
-            .collect();
-        let result = if declared.result.is_unit() {
-            String::new()
-        } else {
-            format!(" -> {}", printer.ty(&declared.result))
-        };
-        let header = format!("{name}({}){result}", params.join(", "));
-        let mut error =
-            Diagnostic::error("E0311", span, problem).with_hint(format!("write `on {header}`"));
-        let ast = db.ast(db[id].decl.module);
-        // The body may use the names that the parameters have been given.
-        let own_names = written.params.iter().map(|param| db.text(ast[param.pat].span));
-        let params = own_names.zip(&declared.params);
-        let params: Vec<_> =
-            params.map(|(name, param)| format!("{name}: {}", printer.ty(&param.ty))).collect();
-        if ast[ast.body(written.body)].span.start > name.span.end {
-            let replaced = name.span.after().to(ast[ast.body(written.body)].span.before());
-            error = error.with_fix(replaced, format!("({}){result} ", params.join(", ")));
-        }
-        db.report(error);
+        db.report(with_header(db, Diagnostic::error("E0311", span, problem), id, event, written));
     }
     Some(entry(names(db, id), runner(db, id, None)))
+}
+
+fn unknown_event(db: &Db, name: &ast::Name) -> Diagnostic {
+    let (events, text) = (db.events.borrow(), name.as_str());
+    let bare = text.strip_prefix("on_").or(text.strip_prefix("On")).unwrap_or(text);
+    let exact = events.contains_key(bare).then(|| bare.into());
+    let error = Diagnostic::error("E0310", name.span, format!("there is no event `{name}`"));
+    match exact.or_else(|| hints::nearest(bare, events.keys().cloned())) {
+        Some(meant) => {
+            error.with_hint(format!("did you mean `{meant}`?")).with_fix(name.span, meant)
+        }
+        None => error.with_hint("an event of your own is a `pub fn`"),
+    }
+}
+
+/// Adds the header that the event has, as a hint and as a fix.
+fn with_header(
+    db: &Db,
+    error: Diagnostic,
+    id: FnId,
+    event: FnId,
+    written: &ast::Handler,
+) -> Diagnostic {
+    let (declared, printer) = (db.function(event), db.printer(Owner::Fn(event)));
+    let header = |names: Vec<&str>| {
+        let params = names.iter().zip(&declared.params);
+        let params: Vec<_> =
+            params.map(|(name, param)| format!("{name}: {}", printer.ty(&param.ty))).collect();
+        let mut header = format!("({})", params.join(", "));
+        if !declared.result.is_unit() {
+            header += &format!(" -> {}", printer.ty(&declared.result));
+        }
+        header
+    };
+    let (ast, name) = (db.ast(db[id].decl.module), &written.name);
+    let usual = header(declared.params.iter().map(|param| param.name.as_str()).collect());
+    let error = error.with_hint(format!("write `on {name}{usual}`"));
+    let body = ast[ast.body(written.body)].span;
+    if body.start <= name.span.end {
+        return error;
+    }
+    // The body may use the names that the parameters have been given.
+    let own = header(written.params.iter().map(|param| db.text(ast[param.pat].span)).collect());
+    error.with_fix(name.span.after().to(body.before()), own + " ")
 }
 
 /// A parameter whose type has the right name, but is the user's own: `Player` in `player.ud`.

@@ -4,9 +4,10 @@ use smol_str::SmolStr;
 use udonc_syntax::Diagnostic;
 use udonc_syntax::ast::{Attrs, Literal, Meta, MetaArg, MetaValue};
 
+use crate::attrs::named;
 use crate::db::Db;
 use crate::items::{AdtId, FieldId, Presentation};
-use crate::ty::{IntTy, Ty, TyKind};
+use crate::ty::{Ty, TyKind};
 
 /// What the attributes say, less those that are malformed.
 pub(crate) fn presentation(attrs: &Attrs) -> Presentation {
@@ -49,7 +50,9 @@ fn check(db: &Db, attrs: &Attrs, ty: &Ty, is_taken: &dyn Fn(&str) -> bool) {
         db.report(mistake(meta, "`header` takes a string, as in `#[header(\"Sound\")]`"));
     }
     for meta in named(attrs, "range") {
-        range_problem(meta, ty).into_iter().for_each(|problem| db.report(mistake(meta, problem)));
+        if let Some(problem) = range_problem(meta, ty) {
+            db.report(mistake(meta, problem));
+        }
     }
     for meta in named(attrs, "renamed_from") {
         match meta.string() {
@@ -79,25 +82,12 @@ fn range_problem(meta: &Meta, ty: &Ty) -> Option<&'static str> {
             Some("the `range` of an integer has whole ends")
         }
         TyKind::Int(int) => {
-            let (lowest, highest) = limits(*int);
-            (least < lowest || most > highest).then_some("this `range` does not fit the type")
+            let (lowest, highest) = int.values().into_inner();
+            let fits = lowest as f64 <= least && most <= highest as f64;
+            (!fits).then_some("this `range` does not fit the type")
         }
         TyKind::Float(_) | TyKind::Param(_) | TyKind::Projection(..) | TyKind::Error => None,
         _ => Some("only a number, or an array of numbers, can have a `range`"),
-    }
-}
-
-fn limits(int: IntTy) -> (f64, f64) {
-    match int {
-        IntTy::I8 => (i8::MIN.into(), i8::MAX.into()),
-        IntTy::I16 => (i16::MIN.into(), i16::MAX.into()),
-        IntTy::I32 | IntTy::Isize => (i32::MIN.into(), i32::MAX.into()),
-        IntTy::I64 => (i64::MIN as f64, i64::MAX as f64),
-        IntTy::U8 => (0.0, u8::MAX.into()),
-        IntTy::U16 => (0.0, u16::MAX.into()),
-        IntTy::U32 => (0.0, u32::MAX.into()),
-        IntTy::U64 => (0.0, u64::MAX as f64),
-        IntTy::Usize => (0.0, i32::MAX.into()),
     }
 }
 
@@ -113,10 +103,6 @@ fn number(value: &MetaValue) -> Option<f64> {
         _ => return None,
     };
     Some(if value.negative { -size } else { size })
-}
-
-fn named<'a>(attrs: &'a Attrs, name: &'a str) -> impl Iterator<Item = &'a Meta> {
-    attrs.list.iter().filter(move |meta| meta.name.text == name)
 }
 
 fn mistake(meta: &Meta, message: impl Into<String>) -> Diagnostic {

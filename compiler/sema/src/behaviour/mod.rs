@@ -10,51 +10,36 @@ mod test_functions;
 use udonc_syntax::Diagnostic;
 use udonc_syntax::ast::{self, ItemKind};
 
-use self::boundary::{check_foreign, check_held, is_inspectable, report_unheld};
+use self::boundary::{check_foreign, check_held, check_public_field};
 pub(crate) use self::exports::names;
 use self::exports::{event_names, start_event};
 use self::handlers::handler;
 pub(crate) use self::network::interpolation;
-use crate::db::{Db, Handle, ImplId, ModuleId, Origin, Owner};
+use crate::attrs::integer;
+use crate::db::{Db, Handle, ImplId, ModuleId, Origin, Owner, is_change_handler};
 use crate::derive::Derive;
 use crate::file_names::type_name;
 use crate::items::{Behaviour, ChangeHandler, Entry, FnId, Remote};
 use crate::solve::Solver;
-use crate::ty::TyKind;
 
 /// Describes the root file, and checks the other behaviours that it can reach.
 pub(crate) fn collect(db: &Db) -> Behaviour {
     for id in db.host_types() {
         match db[id].handle {
-            Some(Handle::File(file)) if file != db.root() => drop(describe(db, file)),
+            Some(Handle::File(file)) if file != db.root() => _ = describe(db, file),
             Some(Handle::Foreign) => check_foreign(db, id),
             _ => {}
         }
     }
-    for id in db.functions().filter(|&id| db[id].origin == Origin::Written && !db.is_entry(id)) {
-        if let Some(meta) =
-            db.item(&db[id].decl).attrs.get("network").filter(|_| db[id].parent.is_none())
-        {
-            db.report(Diagnostic::error(
-                "E0324",
-                meta.span,
-                "only a behaviour's `pub fn`, or a trait's function, can be `#[network]`",
-            ));
-        }
-    }
+    network::report_misplaced(db);
     Behaviour { tests: test_functions::collect(db), ..describe(db, db.root()) }
 }
 
 fn describe(db: &Db, file: ModuleId) -> Behaviour {
     let own = db.behaviour_of(file);
-    let fields: Vec<_> = db
-        .fields()
-        .filter(|&id| db[id].decl.module == file && db.is_of_behaviour(&db[id].decl))
-        .collect();
+    let fields: Vec<_> = db.behaviour_fields(file).collect();
     for field in fields.iter().map(|&id| db.field(id)).filter(|field| field.is_public) {
-        if db.check_size(&field.ty, field.span) && !is_inspectable(db, &field.ty, &mut Vec::new()) {
-            report_unheld(db, "a `pub let`", &field.ty, field.span);
-        }
+        check_public_field(db, field);
     }
     let sync_mode = network::sync_mode(db, file);
     network::check_fields(db, &fields, sync_mode);
@@ -65,7 +50,7 @@ fn describe(db: &Db, file: ModuleId) -> Behaviour {
     };
     for id in db.functions().filter(is_top_level) {
         match &db.item(&db[id].decl).kind {
-            ItemKind::Handler(written) if written.name.text == "change" => {
+            ItemKind::Handler(written) if is_change_handler(written) => {
                 let field = db.watched_field(&db[id].decl, written);
                 change_handlers.extend(
                     field.map(|field| ChangeHandler { field, function: runner(db, id, None) }),
@@ -137,24 +122,13 @@ fn entry(names: Remote, function: FnId) -> Entry {
 
 fn update_order(db: &Db, file: ModuleId) -> i32 {
     let Some(meta) = db.ast(file).attrs.get("update_order") else { return 0 };
-    let order = match meta.args() {
-        [
-            ast::MetaArg::Value(ast::MetaValue {
-                negative,
-                literal: ast::Literal::Int { value, .. },
-                ..
-            }),
-        ] => i64::try_from(*value)
-            .ok()
-            .and_then(|size| i32::try_from(if *negative { -size } else { size }).ok()),
-        _ => None,
-    };
+    let order = if let [ast::MetaArg::Value(value)] = meta.args() { integer(value) } else { None };
     order.unwrap_or_else(|| {
-        db.report(Diagnostic::error(
+        db.error(
             "E0113",
             meta.span,
             "`update_order` takes one `i32`, as in `#![update_order(-1)]`",
-        ));
+        );
         0
     })
 }
@@ -164,11 +138,7 @@ fn main(db: &Db, id: FnId) -> Option<Entry> {
     let is_plain = signature.params.is_empty() && db.generics(Owner::Fn(id)).names.is_empty();
     let function = match db.as_lang(&signature.result, "Result") {
         _ if signature.result.has_error() => id,
-        None if is_plain
-            && (signature.result.is_unit() || *signature.result.kind() == TyKind::Never) =>
-        {
-            id
-        }
+        None if is_plain && (signature.result.is_unit() || signature.result.is_never()) => id,
         Some([_, error])
             if is_plain && Solver::new(db).may_hold(&Derive::Debug.trait_ref(db, error)) =>
         {
@@ -177,7 +147,7 @@ fn main(db: &Db, id: FnId) -> Option<Entry> {
         _ => {
             let message =
                 "`main` takes nothing, and gives nothing or a `Result` whose error has `Debug`";
-            db.report(Diagnostic::error("E0311", decl.span, message));
+            db.error("E0311", decl.span, message);
             return None;
         }
     };

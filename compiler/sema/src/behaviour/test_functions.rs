@@ -1,9 +1,8 @@
 //! `#[test]` functions.
 
-use udonc_syntax::Diagnostic;
-use udonc_syntax::ast::{self, MetaArg};
+use udonc_syntax::{Diagnostic, ast};
 
-use super::network::number;
+use crate::attrs::{argument, integer_argument};
 use crate::db::{Db, Origin, Owner};
 use crate::items::{FnId, Test};
 
@@ -32,27 +31,13 @@ fn test(db: &Db, id: FnId) -> Option<Test> {
         );
         db.report(error.with_hint("let time pass with the functions of `std::test`"));
     }
-    let seeds = argument(meta, "seeds")
-        .and_then(number)
-        .and_then(|it| u32::try_from(it).ok())
-        .filter(|&it| it > 0);
+    let seeds = integer_argument(meta, "seeds").filter(|&seeds: &u32| seeds > 0);
     if seeds.is_none() && !meta.args().is_empty() {
-        db.report(Diagnostic::error(
-            "E0325",
-            meta.span,
-            "write `#[test]` or, for example, `#[test(seeds = 100)]`",
-        ));
+        db.error("E0325", meta.span, "write `#[test]` or, for example, `#[test(seeds = 100)]`");
     }
     let expected = |meta: &ast::Meta| {
         argument(meta, "expected").unwrap_or(meta).string().unwrap_or_default().to_owned()
     };
     let should_panic = attrs.get("should_panic").map(expected);
     Some(Test { name: decl.name.clone(), span: decl.span, function: id, seeds, should_panic })
-}
-
-fn argument<'m>(meta: &'m ast::Meta, name: &str) -> Option<&'m ast::Meta> {
-    match meta.args() {
-        [MetaArg::Meta(argument)] if argument.name.text == name => Some(argument),
-        _ => None,
-    }
 }

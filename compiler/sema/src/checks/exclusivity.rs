@@ -79,20 +79,28 @@ fn call_conflict(
         loan.place.steps.contains(&Step::Element)
             || flow.body.exprs[arg].ty.kind().children().any(is_slice)
     };
-    let error = match (flow.checked.waits(callee), holder.place.root) {
+    let (checked, name) = (flow.checked, &flow.checked.function(callee).name);
+    let error = match (checked.waits(callee), holder.place.root) {
         (_, Root::Argument(arg)) if !is_passed(arg) && !can_go_stale(arg) => return None,
-        (true, _) => Diagnostic::error("E0410", expr.span, format!("cannot wait while a `&mut` to `{borrowed}` is in use"))
-            .with_hint("other events run during the wait: name the field again after it, or loop over the indices"),
+        (true, _) => {
+            let message = format!("cannot wait while a `&mut` to `{borrowed}` is in use");
+            Diagnostic::error("E0410", expr.span, message).with_hint(
+                "other events run during the wait: name the field again after it, or loop over \
+                 the indices",
+            )
+        }
         (false, Root::Argument(arg)) if is_passed(arg) => return None,
         (false, Root::Argument(_)) => {
-            let (changed, name) = (field_uses::find_change(flow.checked, &expr.kind, &loan.place)?, &flow.checked.function(callee).name);
-            Diagnostic::error("E0409", expr.span, format!("`{name}` changes `{borrowed}` while a `&mut` to it is in use"))
+            let changed = field_uses::find_change(checked, &expr.kind, &loan.place)?;
+            let message = format!("`{name}` changes `{borrowed}` while a `&mut` to it is in use");
+            Diagnostic::error("E0409", expr.span, message)
                 .with_secondary(changed, "it is changed here")
                 .with_hint("work out this argument first, into a local")
         }
         (false, _) => {
-            let (used, name) = (field_uses::find(flow.checked, &expr.kind, &loan.place)?, &flow.checked.function(callee).name);
-            Diagnostic::error("E0409", expr.span, format!("`{name}` uses `{borrowed}` while a `&mut` to it is in use"))
+            let used = field_uses::find(checked, &expr.kind, &loan.place)?;
+            let message = format!("`{name}` uses `{borrowed}` while a `&mut` to it is in use");
+            Diagnostic::error("E0409", expr.span, message)
                 .with_secondary(used, "it is used here")
                 .with_hint("finish with the `&mut` first, or loop over the indices")
         }

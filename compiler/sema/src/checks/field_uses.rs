@@ -5,7 +5,7 @@ use udonc_syntax::Span;
 
 use super::flow::{Place, Root, Step};
 use crate::typed::{Body, ExprId, ExprKind};
-use crate::{Checked, FnId, Generics, Ty, TyKind};
+use crate::{Checked, FnId, Generics, Ty};
 
 /// Where the called function or one of its callees names a place that overlaps `place`.
 pub(super) fn find(checked: &Checked, call: &ExprKind, place: &Place) -> Option<Span> {
@@ -65,15 +65,8 @@ fn changed_place(checked: &Checked, body: &Body, id: ExprId) -> Option<Place> {
     let (Assign { place, .. } | Update { place, .. } | Borrow(place)) = body.exprs[id].kind else {
         return None;
     };
-    let outwards = std::iter::successors(Some(place), |&id| match body.exprs[id].kind {
-        Member { base, .. }
-        | Element { base, .. }
-        | Subslice { base, .. }
-        | Indexed { base, .. }
-        | AsSlice(base) => Some(base),
-        _ => None,
-    });
-    outwards.filter_map(|id| field_place(checked, body, id)).next()
+    let mut outwards = std::iter::successors(Some(place), |&id| body.exprs[id].kind.container());
+    outwards.find_map(|id| field_place(checked, body, id))
 }
 
 /// A field, or a member of one.
@@ -81,12 +74,7 @@ fn field_place(checked: &Checked, body: &Body, id: ExprId) -> Option<Place> {
     match body.exprs[id].kind {
         ExprKind::Field(field) => Some(Root::Field(field).into()),
         ExprKind::Member { base, index } => {
-            let name = match body.exprs[base].ty.kind() {
-                TyKind::Adt(adt, _) => {
-                    checked.adt(*adt).variants[0].members[index as usize].name.clone()
-                }
-                _ => index.to_string().into(),
-            };
+            let name = checked.member_name(&body.exprs[base].ty, 0, index);
             Some(field_place(checked, body, base)?.then(Step::Member(name)))
         }
         _ => None,

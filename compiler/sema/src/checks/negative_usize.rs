@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::lint::{Lint, Report};
-use crate::typed::{BinaryOp, Body, ExprId, ExprKind, LocalId, PatId, PatKind, Stmt};
+use crate::typed::{BinaryOp, Body, Expr, ExprId, ExprKind, LocalId, PatId, PatKind, Stmt};
 use crate::{Checked, IntTy, TyKind};
 
 pub(super) fn check(checked: &Checked, body: &Body, report: &mut Report) {
@@ -15,12 +15,7 @@ pub(super) fn check(checked: &Checked, body: &Body, report: &mut Report) {
 fn remainders(checked: &Checked, body: &Body, report: &mut Report) {
     for (_, expr) in body.exprs.iter() {
         let ExprKind::Binary(BinaryOp::Rem, left, _) = expr.kind else { continue };
-        let cast = &body.exprs[left];
-        let (ExprKind::Cast(number), TyKind::Int(IntTy::Usize)) = (&cast.kind, cast.ty.kind())
-        else {
-            continue;
-        };
-        let number = &body.exprs[*number];
+        let Some(number) = cast_to_usize(body, left) else { continue };
         let is_wide = matches!(number.ty.kind(), TyKind::Int(IntTy::U32 | IntTy::U64));
         let is_reduced = matches!(
             number.kind,
@@ -30,7 +25,7 @@ fn remainders(checked: &Checked, body: &Body, report: &mut Report) {
             let ty = checked.display(&number.ty);
             let message =
                 format!("a large `{ty}` is negative as a `usize`, and so is its remainder");
-            report.warn(Lint::NEGATIVE_USIZE, cast.span, message, |it| {
+            report.warn(Lint::NEGATIVE_USIZE, body.exprs[left].span, message, |it| {
                 it.with_hint(format!("take the remainder first: `(x % n as {ty}) as usize`"))
             });
         }
@@ -55,7 +50,7 @@ fn upper_bounds(body: &Body, report: &mut Report) {
             _ => Some(left).filter(|&left| is_cast_sum(body, left)),
         };
         if let Some(cast) = cast {
-            let message = "a negative number stays negative as a `usize`".to_owned();
+            let message = "a negative number stays negative as a `usize`";
             report.warn(Lint::NEGATIVE_USIZE, body.exprs[cast].span, message, |it| {
                 it.with_secondary(expr.span, "so this does not rule it out, as it would in Rust")
                     .with_hint("test `>= 0` before the cast, or use `checked_add_signed`")
@@ -80,14 +75,18 @@ fn note_sums(body: &Body, pat: PatId, value: ExprId, sums: &mut FxHashMap<LocalI
 }
 
 fn is_cast_sum(body: &Body, id: ExprId) -> bool {
-    let cast = &body.exprs[id];
-    let (ExprKind::Cast(number), TyKind::Int(IntTy::Usize)) = (&cast.kind, cast.ty.kind()) else {
-        return false;
-    };
-    let number = &body.exprs[*number];
+    let Some(number) = cast_to_usize(body, id) else { return false };
     matches!(number.kind, ExprKind::Binary(BinaryOp::Add | BinaryOp::Sub, ..))
         && matches!(
             number.ty.kind(),
             TyKind::Int(IntTy::I8 | IntTy::I16 | IntTy::I32 | IntTy::I64 | IntTy::Isize)
         )
+}
+
+/// The `x` of `x as usize`.
+fn cast_to_usize(body: &Body, id: ExprId) -> Option<&Expr> {
+    match (&body.exprs[id].kind, body.exprs[id].ty.kind()) {
+        (ExprKind::Cast(number), TyKind::Int(IntTy::Usize)) => Some(&body.exprs[*number]),
+        _ => None,
+    }
 }

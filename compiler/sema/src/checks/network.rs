@@ -8,7 +8,7 @@ use udonc_syntax::{SmolStr, Span};
 
 use super::lint::{Lint, Report};
 use crate::db::with_stack;
-use crate::ty::TyKind;
+use crate::infer::{TO_ME, TO_OWNER};
 use crate::typed::{Body, ExprId, ExprKind, Literal, Stmt};
 use crate::{Checked, FieldId, FnId, FnKind};
 
@@ -43,10 +43,6 @@ const FRAME_EVENTS: [&str; 9] = [
 /// It stands for every `on change`, which first runs right after `start`.
 const CHANGE: &str = "on change";
 const EVENTS_BEFORE_RESTORE: [&str; 4] = ["_start", "_onEnable", "_onPlayerJoined", CHANGE];
-
-/// The numbers of `NetworkEventTarget::Owner` and `Me`.
-const TO_OWNER: i128 = 1;
-const TO_ME: i128 = 3;
 
 /// What is known on the way to an expression.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -314,6 +310,6 @@ fn leaves(body: &Body, id: ExprId) -> bool {
                 .filter_map(|it| if let Stmt::Expr(expr) = it { Some(*expr) } else { None });
             statements.chain(block.tail).any(|expr| leaves(body, expr))
         }
-        _ => *body.exprs[id].ty.kind() == TyKind::Never,
+        _ => body.exprs[id].ty.is_never(),
     }
 }

@@ -7,7 +7,8 @@ use super::lint::{Lint, Report};
 use crate::typed::{ExprKind, LocalId, PatKind, Stmt};
 use crate::{AdtId, Checked, Ty, TyKind};
 
-const HINT: &str = "keep the `player_id`, or an `Option<Player>` as a field or in an array, where it reads as `None` once they have left";
+const HINT: &str = "keep the `player_id`, or an `Option<Player>` as a field or in an array, where \
+                    it reads as `None` once they have left";
 
 pub(super) fn check_fields(checked: &Checked, report: &mut Report) {
     for field in checked.behaviour().fields.iter().map(|&id| checked.field(id)) {
@@ -71,7 +72,8 @@ fn may_be_local_player(flow: &Flow, id: LocalId) -> bool {
 }
 
 fn is_player(checked: &Checked, ty: &Ty) -> bool {
-    matches!(ty.kind(), TyKind::Host(id) if checked.host_type(*id).udon.full_name() == "VRC.SDKBase.VRCPlayerApi")
+    let TyKind::Host(id) = *ty.kind() else { return false };
+    checked.host_type(id).udon.full_name() == "VRC.SDKBase.VRCPlayerApi"
 }
 
 /// An `Option<Player>` is tested where it has a symbol of its own: in a field, a struct or an array.

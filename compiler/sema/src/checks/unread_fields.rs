@@ -5,7 +5,8 @@ use udonc_syntax::ast::{self, Name};
 
 use super::dead_code::may_be_unused;
 use super::lint::{Lint, Report};
-use crate::db::{Res, argument_names};
+use crate::attrs::{argument_names, named};
+use crate::db::Res;
 use crate::typed::{Body, ExprKind, PatKind};
 use crate::{AdtId, Checked, FieldId, Ty, TyKind};
 
@@ -59,7 +60,7 @@ fn is_marker(checked: &Checked, ty: &Ty) -> bool {
 
 /// Whether a derived trait compares, hashes or prints every member.
 fn derives_reader(item: &ast::Item) -> bool {
-    let lists = item.attrs.list.iter().filter(|meta| meta.name.text == "derive");
+    let lists = named(&item.attrs, "derive");
     lists
         .flat_map(argument_names)
         .any(|name| !matches!(name.as_str(), "Clone" | "Copy" | "Default"))

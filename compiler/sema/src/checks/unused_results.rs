@@ -18,7 +18,7 @@ pub(super) fn check(checked: &Checked, body: &Body, report: &mut Report) {
 fn check_dropped(checked: &Checked, body: &Body, dropped: &Expr, report: &mut Report) {
     let TyKind::Adt(adt, generics) = dropped.ty.kind() else { return };
     let span = dropped.span;
-    if checked.adt(*adt).name == "Result" && *adt == checked.lang_adt("Result") {
+    if *adt == checked.lang_adt("Result") {
         report.warn(Lint::UNUSED_RESULT, span, "unused `Result`, which may be an error", |it| {
             it.with_hint("handle it, or write `let _ = …` to ignore it")
                 .with_fix(span.before(), "let _ = ")

@@ -3,15 +3,16 @@
 use std::cell::{Cell, OnceCell};
 use std::collections::BTreeMap;
 
+use udonc_syntax::Span;
 use udonc_syntax::ast::{self, ExprKind, ItemKind, StmtKind, UseKind};
-use udonc_syntax::{Diagnostic, Span};
 
 use super::names::{Entry, Target};
 use super::{
     AdtDef, AliasDef, AliasId, Db, Decl, FieldDef, FnDef, GenericFacts, Handle, HostTypeDef,
-    ImplDef, ImplId, ImplKind, ImportDef, Memo, ModuleDef, ModuleId, Namespace, Origin, Owner, Res,
-    SourceId, TraitDef, VariantDef, Visibility, argument_names, item_name, with_stack,
+    ImplDef, ImplId, ImplKind, ImplSite, ImportDef, Memo, ModuleDef, ModuleId, Namespace, Origin,
+    Owner, Res, SourceId, TraitDef, VariantDef, Visibility, item_name, with_stack,
 };
+use crate::attrs::{argument_names, named};
 use crate::derive::Derive;
 use crate::items::{FieldId, FnId, HostKind};
 
@@ -19,14 +20,8 @@ use crate::items::{FieldId, FnId, HostKind};
 type Blocks = BTreeMap<u32, ast::ExprId>;
 
 impl Db {
-    pub(super) fn add_module(
-        &self,
-        source: SourceId,
-        parent: Option<ModuleId>,
-        is_block: bool,
-    ) -> ModuleId {
-        let (items, names, globs) = Default::default();
-        self.add(ModuleDef { source, parent, is_block, items, names, globs })
+    pub(super) fn add_module(&self, source: SourceId, parent: Option<ModuleId>) -> ModuleId {
+        self.add(ModuleDef::new(source, parent))
     }
 
     pub(super) fn collect_file(&self, module: ModuleId) {
@@ -51,8 +46,9 @@ impl Db {
     }
 
     fn collect_block(&self, parent: ModuleId, id: ast::ExprId, blocks: &mut Blocks) -> ModuleId {
-        let module = self.add_module(self[parent].source, Some(parent), true);
-        self.blocks.borrow_mut().insert((self[parent].source, id), module);
+        let source = self[parent].source;
+        let module = self.add(ModuleDef { is_block: true, ..ModuleDef::new(source, Some(parent)) });
+        self.blocks.borrow_mut().insert((source, id), module);
         let block = &self.ast(parent)[id];
         self.collect(module, block_items(block), block.span, blocks);
         module
@@ -120,7 +116,7 @@ impl Db {
                 (Namespace::Type, Res::Trait(id))
             }
             ItemKind::Module(ast::Module { items: Some(items), .. }) => {
-                let inner = self.add_module(self[module].source, Some(module), false);
+                let inner = self.add_module(self[module].source, Some(module));
                 self.collect(inner, items.iter().copied(), item.span, blocks);
                 (Namespace::Type, Res::Module(inner))
             }
@@ -150,7 +146,7 @@ impl Db {
         let is_file = self.files.values().any(|&file| file == module);
         if !is_file {
             let message = "fields and handlers belong at the top level of a file";
-            self.report(Diagnostic::error("E0113", span, message));
+            self.error("E0113", span, message);
         }
         is_file
     }
@@ -176,13 +172,8 @@ impl Db {
         self.add(AliasDef { decl, parent, generics: GenericFacts::default(), ty: Memo::default() })
     }
 
-    pub(super) fn add_impl(
-        &self,
-        module: ModuleId,
-        item: ast::ItemId,
-        span: Span,
-        kind: ImplKind,
-    ) -> ImplId {
+    pub(super) fn add_impl(&self, site: ImplSite, kind: ImplKind) -> ImplId {
+        let ImplSite { module, item, span } = site;
         let (generics, of_trait, self_ty, trait_ref, members) = Default::default();
         self.add(ImplDef {
             module,
@@ -201,28 +192,28 @@ impl Db {
         let item = &self.ast(module)[id];
         let ItemKind::Impl(written) = &item.kind else { return };
         let span = item.span.before().to(self.ast(module)[written.self_ty].span);
+        let site = ImplSite { module, item: id, span };
         if item.attrs.has("each_host") && self.in_library(module) {
-            return self.host_templates.borrow_mut().push((module, id, span));
+            return self.host_templates.borrow_mut().push(site);
         }
         match item.attrs.get("each").filter(|_| self.in_library(module)) {
-            None => _ = self.add_impl(module, id, span, ImplKind::Written),
+            None => _ = self.add_impl(site, ImplKind::Written),
             Some(each) => {
                 for arg in each.args() {
                     let ast::MetaArg::Meta(ty) = arg else { continue };
                     let mut path = ast::Path::from(ty.name.clone());
                     path.segments[0].args.clone_from(&ty.generics);
-                    self.add_impl(module, id, span, ImplKind::Each(path));
+                    self.add_impl(site, ImplKind::Each(path));
                 }
             }
         }
     }
 
     fn collect_host_type(&self, decl: Decl, kind: HostKind) -> Res {
-        let (module, item, span) = (decl.module, decl.item, decl.span);
         let (bases, summary) = Default::default();
         let id = self.add(HostTypeDef { decl, kind, handle: None, bases, summary });
         if kind != HostKind::Enum {
-            self.add_impl(module, item, span, ImplKind::Host(id));
+            self.add_impl(self[id].decl.impl_site(), ImplKind::Host(id));
         }
         Res::Host(id)
     }
@@ -265,11 +256,12 @@ impl Db {
                 decl.visibility,
             );
         }
-        let derives = item.attrs.list.iter().filter(|meta| meta.name.text == "derive");
+        let derives = named(&item.attrs, "derive");
         for name in derives.flat_map(argument_names) {
             match Derive::named(name) {
                 Ok(derive) => {
-                    self.add_impl(decl.module, decl.item, name.span, ImplKind::Derived(id, derive));
+                    let site = ImplSite { span: name.span, ..decl.impl_site() };
+                    self.add_impl(site, ImplKind::Derived(id, derive));
                 }
                 Err(error) => self.report(*error),
             }

@@ -39,6 +39,13 @@ pub(crate) struct ModuleDef {
     pub(super) globs: RefCell<Vec<ImportId>>,
 }
 
+impl ModuleDef {
+    pub(super) fn new(source: SourceId, parent: Option<ModuleId>) -> ModuleDef {
+        let (items, names, globs) = Default::default();
+        ModuleDef { source, parent, is_block: false, items, names, globs }
+    }
+}
+
 /// One leaf of a `use`.
 pub(crate) struct ImportDef {
     pub(crate) module: ModuleId,
@@ -62,6 +69,12 @@ pub(crate) struct Decl {
     /// Of the name.
     pub(crate) span: Span,
     pub(crate) visibility: Visibility,
+}
+
+impl Decl {
+    pub(super) fn impl_site(&self) -> ImplSite {
+        ImplSite { module: self.module, item: self.item, span: self.span }
+    }
 }
 
 /// An item that can have generic parameters.
@@ -130,6 +143,14 @@ pub(crate) struct ImplDef {
     pub(super) self_ty: Memo<Ty>,
     pub(super) trait_ref: Memo<Option<TraitRef>>,
     pub(super) members: OnceCell<Members<AliasId>>,
+}
+
+/// Where an impl is written, or the item that implies it.
+#[derive(Clone, Copy)]
+pub(super) struct ImplSite {
+    pub(super) module: ModuleId,
+    pub(super) item: ast::ItemId,
+    pub(super) span: Span,
 }
 
 #[derive(Clone)]

@@ -7,8 +7,9 @@ use udonc_syntax::ast::{self, ItemKind, PatKind, TypeKind};
 use udonc_syntax::{Diagnostic, Span};
 
 use super::{
-    Db, Decl, FieldDef, FnDef, Lower, Origin, Owner, Scope, Visibility, argument_names, export_name,
+    Db, Decl, FieldDef, FnDef, Lower, Origin, Owner, Scope, Visibility, is_change_handler,
 };
+use crate::attrs::{argument_names, export_name};
 use crate::infer::{self, CheckedBody};
 use crate::items::{Field, FieldId, FnId, FnKind, Function, Inline, Param};
 use crate::ty::{IntTy, Ty, TyKind};
@@ -17,6 +18,11 @@ use crate::{behaviour, generated};
 impl Function {
     pub(crate) fn takes_self(&self) -> bool {
         self.params.first().is_some_and(|param| param.name == "self")
+    }
+
+    /// The parameters after any `self`.
+    pub(crate) fn explicit_params(&self) -> &[Param] {
+        &self.params[usize::from(self.takes_self())..]
     }
 }
 
@@ -50,6 +56,10 @@ impl Db {
         self[id].body.known()
     }
 
+    pub(crate) fn user_functions(&self) -> impl Iterator<Item = FnId> {
+        self.functions().filter(|&id| !self.in_library(self[id].decl.module))
+    }
+
     /// The expression that is the body of a function or the value of a constant.
     pub(crate) fn written_body(&self, id: FnId) -> Option<ast::ExprId> {
         let FnDef { decl, origin, .. } = &self[id];
@@ -81,7 +91,7 @@ impl Db {
     ) -> FnId {
         *self.anonymous.borrow_mut().entry((scope, expr)).or_insert_with(|| {
             let span = self.ast(scope.module)[expr].span;
-            let (module, item) = (scope.module, self.place(scope.owner).1);
+            let (module, item) = (scope.module, self.location(scope.owner).1);
             let decl =
                 Decl { module, item, name: "_".into(), span, visibility: Visibility::Public };
             // An item's bounds may mention the length, so the constant takes only `Self` from it.
@@ -148,16 +158,6 @@ impl Db {
         self[id].summary.get(|| with_type(find_type()), || with_type(needs_type()))
     }
 
-    fn has_change_handler(&self, field: &Decl) -> bool {
-        let ast = self.ast(field.module);
-        ast.items.iter().any(|&item| match &ast[item].kind {
-            ItemKind::Handler(handler) if handler.name.text == "change" => handler.params.first().is_some_and(
-                |first| matches!(&ast[first.pat].kind, PatKind::Binding { name, .. } if name.text == field.name),
-            ),
-            _ => false,
-        })
-    }
-
     fn lower_signature(&self, id: FnId) -> (Vec<Param>, Ty) {
         let FnDef { decl, parent, origin, .. } = &self[id];
         let (ast, scope) = (self.ast(decl.module), self.scope(Owner::Fn(id)));
@@ -187,7 +187,7 @@ impl Db {
             (Origin::Entry(target, within), _) => {
                 self.outside_signature(target, &self.self_type(within.map(Owner::Impl)))
             }
-            (_, ItemKind::Handler(handler)) if handler.name.text == "change" => {
+            (_, ItemKind::Handler(handler)) if is_change_handler(handler) => {
                 let ty = self
                     .watched_field(decl, handler)
                     .map_or_else(Ty::error, |field| self.field(field).ty.clone());
@@ -238,7 +238,7 @@ impl Db {
     }
 
     fn untyped(&self, span: Span) -> Ty {
-        self.report(Diagnostic::error("E0202", span, "this needs a type"));
+        self.error("E0202", span, "this needs a type");
         Ty::error()
     }
 
@@ -265,7 +265,7 @@ impl Db {
     fn self_param(&self, id: FnId, written: ast::SelfParam) -> Param {
         if self[id].parent.is_none() && self[id].origin != Origin::Foreign {
             let message = "only a function in an `impl` or a trait can take `self`";
-            self.report(Diagnostic::error("E0113", written.span, message));
+            self.error("E0113", written.span, message);
         }
         let own = self.self_type(self[id].parent);
         let ty = match written.ty {

@@ -84,16 +84,20 @@ impl Db {
         &self,
         owner: Owner,
     ) -> (&[ast::GenericParam], &[ast::WherePredicate]) {
-        if let Owner::Fn(id) = owner
-            && !matches!(self[id].origin, Origin::Written | Origin::TraitItem(_) | Origin::Host)
-        {
-            return (&[], &[]);
-        }
+        // What the checker adds shares the item of something that is written, but not its generics.
+        let fixed = match owner {
+            Owner::Fn(id) => match self[id].origin {
+                Origin::Written | Origin::TraitItem(_) | Origin::Host => 0,
+                _ => return (&[], &[]),
+            },
+            Owner::Impl(id) => match self[id].kind {
+                ImplKind::Handle(_) => return (&[], &[]),
+                ImplKind::Each(_) | ImplKind::EachHost(_) => 1,
+                _ => 0,
+            },
+            _ => 0,
+        };
         let generics = match &self.written(owner).kind {
-            _ if matches!(owner, Owner::Impl(id) if matches!(self[id].kind, ImplKind::Handle(_))) =>
-            {
-                return (&[], &[]);
-            }
             ItemKind::Function(ast::Function { generics, .. })
             | ItemKind::Struct(ast::Struct { generics, .. })
             | ItemKind::Enum(ast::Enum { generics, is_extern: false, .. })
@@ -102,8 +106,7 @@ impl Db {
             | ItemKind::Impl(ast::Impl { generics, .. }) => generics,
             _ => return (&[], &[]),
         };
-        let is_each = matches!(owner, Owner::Impl(id) if matches!(self[id].kind, ImplKind::Each(_) | ImplKind::EachHost(_)));
-        (&generics.params[usize::from(is_each)..], &generics.predicates)
+        (&generics.params[fixed..], &generics.predicates)
     }
 
     pub(crate) fn generics(&self, owner: Owner) -> &GenericParams {
@@ -205,7 +208,8 @@ impl Db {
             let (params, clauses) = self.written_generics(owner);
             bounds.extend(params.iter().filter(|p| p.name.text == name).flat_map(|p| &p.bounds));
             for clause in clauses {
-                if matches!(&ast[clause.ty].kind, TypeKind::Path(path) if path.as_name().is_some_and(|n| n.text == name))
+                if let TypeKind::Path(path) = &ast[clause.ty].kind
+                    && path.as_name().is_some_and(|it| it.text == name)
                 {
                     bounds.extend(&clause.bounds);
                 }
@@ -303,7 +307,7 @@ impl Db {
             if let TypeKind::Impl(bounds) = &self.ast(scope.module)[*written].kind {
                 let ty = Ty::new(TyKind::Opaque(id, self.identity(scope.owner)));
                 let mut lower = Lower::new(self, scope);
-                // An impl says what stands for the result itself, and nothing of what is inside its bounds.
+                // An impl says what stands for the result, and nothing of what is in its bounds.
                 if !matches!(self[*function].origin, Origin::TraitItem(_)) {
                     lower = lower.in_result(*function);
                 }

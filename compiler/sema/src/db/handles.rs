@@ -3,14 +3,15 @@
 //! A handle is a host class below `UdonBehaviour`. There is one for each file that is a behaviour,
 //! one for each of the user's traits (`dyn Trait`), and one for each `extern behaviour`.
 
-use smol_str::SmolStr;
 use udonc_syntax::ast::{self, ExprKind, ItemKind, PatKind};
 use udonc_syntax::{Diagnostic, Span};
 
+use super::members::Side;
 use super::{
     AliasId, Db, Decl, Head, HostTypeDef, ImplId, ImplKind, Members, ModuleId, Namespace, Origin,
-    Owner, Res, TraitId, Visibility,
+    Owner, Res, TraitId, Visibility, is_change_handler,
 };
+use crate::attrs::export_name;
 use crate::editor::Site;
 use crate::file_names::type_name;
 use crate::hints;
@@ -45,7 +46,6 @@ impl Db {
     }
 
     pub(super) fn add_handle(&self, decl: Decl, handle: Handle) -> HostTypeId {
-        let (module, item, span) = (decl.module, decl.item, decl.span);
         let (bases, summary) = Default::default();
         let id = self.add(HostTypeDef {
             decl,
@@ -54,7 +54,7 @@ impl Db {
             bases,
             summary,
         });
-        self.add_impl(module, item, span, ImplKind::Handle(id));
+        self.add_impl(self[id].decl.impl_site(), ImplKind::Handle(id));
         id
     }
 
@@ -69,11 +69,17 @@ impl Db {
             && self.ast(decl.module).items.binary_search(&decl.item).is_ok()
     }
 
+    /// The fields of the behaviour in `file`, in source order.
+    pub(crate) fn behaviour_fields(&self, file: ModuleId) -> impl Iterator<Item = FieldId> {
+        self.fields()
+            .filter(move |&id| self[id].decl.module == file && self.is_of_behaviour(&self[id].decl))
+    }
+
     /// Whether it is a `pub fn` or a handler that VRChat or other behaviours can call.
     pub(crate) fn is_entry(&self, id: FnId) -> bool {
         let item = self.item(&self[id].decl);
         let is_exported = match &item.kind {
-            ItemKind::Handler(handler) => handler.name.text != "change",
+            ItemKind::Handler(handler) => !is_change_handler(handler),
             ItemKind::Function(_) => {
                 item.visibility == ast::Visibility::Public && !item.attrs.has("test")
             }
@@ -133,74 +139,63 @@ impl Db {
 
     pub(super) fn dyn_type(&self, module: ModuleId, bounds: &[ast::Path], span: Span) -> Ty {
         let [path] = bounds else {
-            self.report(hints::left_out(
-                "`dyn` with several traits",
-                span,
-                "declare one trait that has them as supertraits",
-            ));
+            let instead = "declare one trait that has them as supertraits";
+            self.report(hints::left_out("`dyn` with several traits", span, instead));
             return Ty::error();
         };
         let Some(of) = self.trait_named(module, path) else { return Ty::error() };
-        let is_behaviour = |head| matches!(head, Some(Head::Host(id)) if matches!(self[id].handle, Some(Handle::File(_))));
-        match self[of].handle.get() {
-            Some(&id) if self.impl_index().of_trait(of).all(|(head, _)| is_behaviour(head)) => {
-                Ty::new(TyKind::Host(id))
-            }
-            _ => {
-                let error = hints::left_out(
-                    "`dyn`",
-                    span,
-                    "use an enum of the types, or a generic parameter",
-                );
-                self.report(
-                    error.with_label("`dyn` is only for a trait that behaviours alone implement"),
-                );
-                Ty::error()
-            }
+        let is_for_behaviour = |(head, _)| match head {
+            Some(Head::Host(id)) => matches!(self[id].handle, Some(Handle::File(_))),
+            _ => false,
+        };
+        if let Some(&id) = self[of].handle.get()
+            && self.impl_index().of_trait(of).all(is_for_behaviour)
+        {
+            return Ty::new(TyKind::Host(id));
         }
+        let error =
+            hints::left_out("`dyn`", span, "use an enum of the types, or a generic parameter");
+        self.report(error.with_label("`dyn` is only for a trait that behaviours alone implement"));
+        Ty::error()
     }
 
     pub(super) fn handle_members(&self, within: ImplId, id: HostTypeId) -> Members<AliasId> {
-        let (mut members, decl) = (Members::new(), &self[id].decl);
-        let targets: Vec<FnId> = match self[id].handle.expect("the impl is a handle's") {
-            Handle::File(module) => {
-                for field in self.fields().filter(|&it| {
-                    self[it].decl.module == module && self.is_of_behaviour(&self[it].decl)
-                }) {
-                    members.fields.insert(self[field].decl.name.clone(), field);
-                }
-                self.functions()
-                    .filter(|&it| self[it].decl.module == module && self.is_entry(it))
-                    .collect()
+        let (fields, functions) = match self[id].handle.expect("the impl is a handle's") {
+            Handle::File(file) => {
+                let is_its_entry = |&it: &FnId| self[it].decl.module == file && self.is_entry(it);
+                (
+                    self.behaviour_fields(file).collect(),
+                    self.functions().filter(is_its_entry).collect(),
+                )
             }
             Handle::Trait(of) => {
-                self.trait_members(of).functions.values().flatten().copied().collect()
+                (Vec::new(), self.trait_members(of).functions.values().flatten().copied().collect())
             }
-            Handle::Foreign => {
-                let ItemKind::Extern(written) = &self.item(decl).kind else {
-                    unreachable!("it is declared")
-                };
-                let mut functions = Vec::new();
-                for (decl, item) in self.member_decls(decl.module, &written.items, true) {
-                    match item.kind {
-                        ItemKind::Field(_) => {
-                            _ = members.fields.insert(decl.name.clone(), self.add_field(decl))
-                        }
-                        _ => functions.push(self.add_fn(decl, None, Origin::Foreign)),
-                    }
-                }
-                functions
-            }
+            Handle::Foreign => self.collect_foreign(&self[id].decl),
         };
-        for target in targets.into_iter().filter(|&target| self.can_be_remote(target)) {
+        let mut members = Members::new();
+        members.fields.extend(fields.into_iter().map(|it| (self[it].decl.name.clone(), it)));
+        for target in functions.into_iter().filter(|&target| self.can_be_remote(target)) {
             let decl = Decl { visibility: Visibility::Public, ..self[target].decl.clone() };
-            let name = decl.name.clone();
-            members.functions.insert(
-                name,
-                vec![self.add_fn(decl, Some(Owner::Impl(within)), Origin::Remote(target))],
-            );
+            let remote = self.add_fn(decl, Some(Owner::Impl(within)), Origin::Remote(target));
+            members.functions.insert(self[target].decl.name.clone(), vec![remote]);
         }
         members
+    }
+
+    /// The fields and functions that an `extern behaviour` declares.
+    fn collect_foreign(&self, decl: &Decl) -> (Vec<FieldId>, Vec<FnId>) {
+        let ItemKind::Extern(written) = &self.item(decl).kind else {
+            unreachable!("a foreign handle is an `extern behaviour`")
+        };
+        let (mut fields, mut functions) = (Vec::new(), Vec::new());
+        for (decl, item) in self.member_decls(decl.module, &written.items, Side::Host) {
+            match item.kind {
+                ItemKind::Field(_) => fields.push(self.add_field(decl)),
+                _ => functions.push(self.add_fn(decl, None, Origin::Foreign)),
+            }
+        }
+        (fields, functions)
     }
 
     /// Whether it is a function that has no generic parameters besides a trait's `Self`.
@@ -209,23 +204,18 @@ impl Db {
         !self.is_constant(id) && self.generics(Owner::Fn(id)).names.len() == own
     }
 
-    /// The function or field of that name which a handle of this type reaches.
-    pub(crate) fn remote_member<T>(
-        &self,
-        ty: &Ty,
-        find: impl Fn(&Members<AliasId>) -> Option<T>,
-    ) -> Option<T> {
-        let impls = self.impl_index().get(None, Head::of(ty)).iter();
-        impls
-            .filter(|&&id| matches!(self[id].kind, ImplKind::Handle(_)))
-            .find_map(|&id| find(self.impl_members(id)))
+    /// The functions and fields that a handle of this type reaches.
+    pub(crate) fn remote_members(&self, ty: &Ty) -> Option<&Members<AliasId>> {
+        let impls = self.impl_index().get(None, Head::of(ty));
+        let &id = impls.iter().find(|&&id| matches!(self[id].kind, ImplKind::Handle(_)))?;
+        Some(self.impl_members(id))
     }
 
     /// The parameters of `target` after any `self`, and its result, with `own` for `Self`. A function
     /// that waits is only started from outside, and so gives nothing.
     pub(super) fn outside_signature(&self, target: FnId, own: &Ty) -> (Vec<Param>, Ty) {
         let (function, own) = (self.function(target), std::slice::from_ref(own));
-        let params = function.params.iter().skip(usize::from(function.takes_self()));
+        let params = function.explicit_params().iter();
         let params =
             params.map(|param| Param { ty: param.ty.substitute(own), ..param.clone() }).collect();
         (params, if self.waits(target) { Ty::unit() } else { function.result.substitute(own) })
@@ -247,39 +237,33 @@ impl Db {
 
     /// The field that `on change` names, or `None` after saying why there is none.
     pub(crate) fn watched_field(&self, decl: &Decl, handler: &ast::Handler) -> Option<FieldId> {
-        let ast = self.ast(decl.module);
-        let fail = |span, message: String| Diagnostic::error("E0311", span, message);
-        let error = match (&handler.params[..], handler.result) {
-            ([first] | [first, _], None)
-                if let PatKind::Binding { name, .. } = &ast[first.pat].kind =>
-            {
-                self.offer(name, || Site::Fields(decl.module));
-                match self
-                    .lookup_in(decl.module, name.as_str(), Namespace::Value)
-                    .map(|binding| binding.res)
-                {
-                    Some(Res::Field(field)) => {
-                        self.note(name.span, Res::Field(field));
-                        return Some(field);
-                    }
-                    _ => {
-                        let fields =
-                            self.fields().filter(|&it| self[it].decl.module == decl.module);
-                        let error = fail(name.span, format!("there is no field `{name}`"));
-                        hints::suggest(error, name, fields.map(|it| self[it].decl.name.clone()))
-                    }
-                }
-            }
-            _ => fail(decl.span, "write `on change(field)` or `on change(field, old)`".to_owned()),
+        let module = decl.module;
+        let is_well_formed = handler.params.len() <= 2 && handler.result.is_none();
+        let Some(name) = watched_name(self.ast(module), handler).filter(|_| is_well_formed) else {
+            self.error("E0311", decl.span, "write `on change(field)` or `on change(field, old)`");
+            return None;
         };
-        self.report(error);
+        self.offer(name, || Site::Fields(module));
+        let found = self.lookup_in(module, name.as_str(), Namespace::Value);
+        if let Some(Res::Field(field)) = found.map(|binding| binding.res) {
+            self.note(name.span, Res::Field(field));
+            return Some(field);
+        }
+        let fields = self.fields().map(|id| &self[id].decl).filter(|it| it.module == module);
+        let error = Diagnostic::error("E0311", name.span, format!("there is no field `{name}`"));
+        self.report(hints::suggest(error, name, fields.map(|it| it.name.clone())));
         None
     }
-}
 
-/// The symbol that `#[export_name]` gives, or else `name`.
-pub(crate) fn export_name(attrs: &ast::Attrs, name: &str) -> SmolStr {
-    attrs.get("export_name").and_then(ast::Meta::string).unwrap_or(name).into()
+    pub(super) fn has_change_handler(&self, field: &Decl) -> bool {
+        let ast = self.ast(field.module);
+        ast.items.iter().any(|&item| match &ast[item].kind {
+            ItemKind::Handler(handler) if is_change_handler(handler) => {
+                watched_name(ast, handler).is_some_and(|name| name.text == field.name)
+            }
+            _ => false,
+        })
+    }
 }
 
 /// Whether a file has fields or handlers, or uses `this`. A plain Rust program may have a variable
@@ -288,9 +272,20 @@ pub fn is_behaviour(ast: &ast::Ast) -> bool {
     let is_its_own = |item: &ast::Item| {
         matches!(item.kind, ItemKind::Field(_) | ItemKind::Handler(_)) || item.attrs.has("network")
     };
-    let is_this = |expr: &ast::Expr| matches!(&expr.kind, ExprKind::Path(path) if path.as_name().is_some_and(|it| it.text == "this"));
+    let is_this = |expr: &ast::Expr| match &expr.kind {
+        ExprKind::Path(path) => path.as_name().is_some_and(|it| it.text == "this"),
+        _ => false,
+    };
     let binds_this =
         |pat: &ast::Pat| matches!(&pat.kind, PatKind::Binding { name, .. } if name.text == "this");
     ast.items.iter().any(|&item| is_its_own(&ast[item]))
         || (ast.exprs().any(|(_, expr)| is_this(expr)) && !ast.pats().any(binds_this))
+}
+
+/// The `field` of `on change(field)`.
+fn watched_name<'a>(ast: &'a ast::Ast, handler: &ast::Handler) -> Option<&'a ast::Name> {
+    match &ast[handler.params.first()?.pat].kind {
+        PatKind::Binding { name, .. } => Some(name),
+        _ => None,
+    }
 }

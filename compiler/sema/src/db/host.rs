@@ -140,15 +140,8 @@ impl Db {
         let is_getter = *origin == Origin::Getter || (attrs.has("property") && params.is_empty());
 
         let parameters =
-            params[usize::from(takes_self)..].iter().map(|param| match param.ty.kind() {
-                TyKind::Mut(target) => {
-                    let is_filled = matches!(target.kind(), TyKind::Array(..) | TyKind::Slice(_))
-                        || self.is_any_array(target);
-                    Parameter { ty: self.signature_type(id, target), by_ref: !is_filled }
-                }
-                _ => Parameter { ty: self.signature_type(id, &param.ty), by_ref: false },
-            });
-        let returns = match result.is_unit() || matches!(result.kind(), TyKind::Never) {
+            params[usize::from(takes_self)..].iter().map(|it| self.parameter(id, &it.ty));
+        let returns = match result.is_unit() || result.is_never() {
             true if is_field => Returns::Omitted,
             true => Returns::Void,
             false => Returns::Value(self.signature_type(id, result)),
@@ -169,6 +162,16 @@ impl Db {
             takes_type: signature.is_generic()
                 || given.is_some() && !self.generics(Owner::Fn(id)).names.is_empty(),
         }
+    }
+
+    /// A `&mut` is a `ref` or an `out`, except to an array, which the extern fills in place.
+    fn parameter(&self, function: FnId, ty: &Ty) -> Parameter {
+        let TyKind::Mut(target) = ty.kind() else {
+            return Parameter { ty: self.signature_type(function, ty), by_ref: false };
+        };
+        let is_array = matches!(target.kind(), TyKind::Array(..) | TyKind::Slice(_))
+            || self.is_any_array(target);
+        Parameter { ty: self.signature_type(function, target), by_ref: !is_array }
     }
 
     /// Whether it is half of a `let mut`.
@@ -192,7 +195,7 @@ impl Db {
                         "the host has no type for `{}`",
                         self.printer(Owner::Fn(function)).ty(ty)
                     );
-                    self.report(Diagnostic::error("E0314", self[function].decl.span, message));
+                    self.error("E0314", self[function].decl.span, message);
                 }
                 Type::Object.into()
             }

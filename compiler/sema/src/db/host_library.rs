@@ -130,7 +130,7 @@ impl Db {
         let (ast, errors) = parsed::parse(file, part.extent);
         self.diagnostics.borrow_mut().extend(errors);
         let source = Source { ast, text: file.text.clone(), path: String::new(), in_library: true };
-        let module = self.add_module(self.add(source), Some(self.roots["host"]), false);
+        let module = self.add_module(self.add(source), Some(self.roots["host"]));
         part.module.set(Some(module));
         self.collect_file(module);
         for name in self[module].names.borrow().keys() {

@@ -8,13 +8,10 @@ use std::cell::{Cell, OnceCell, RefCell};
 use elsa::FrozenVec;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
-use udonc_syntax::Span;
 use udonc_syntax::ast::{self, ItemKind};
 
-use super::{
-    Db, Decl, Head, HostTypeDef, ImplId, ImplKind, ModuleId, OrderedMap, TraitId, argument_names,
-    item_name,
-};
+use super::{Db, Head, HostTypeDef, ImplId, ImplKind, ImplSite, OrderedMap, TraitId, item_name};
+use crate::attrs::argument_names;
 use crate::derive::Derive;
 use crate::items::{AdtId, HostKind, HostTypeId};
 
@@ -107,9 +104,8 @@ impl Db {
     fn imply_for_plain_enums(&self) {
         let is_users = |id: AdtId| !self.in_library(self[id].decl.module);
         for id in self.adts().filter(|&id| is_users(id) && self.is_plain_enum(id)) {
-            let Decl { module, item, span, .. } = self[id].decl;
             let kind = ImplKind::Derived(id, Derive::Display);
-            self.imply(self.lang_trait("Display"), Head::Adt(id), (module, item, span), kind);
+            self.imply(self.lang_trait("Display"), Head::Adt(id), self[id].decl.impl_site(), kind);
         }
     }
 
@@ -122,33 +118,31 @@ impl Db {
         };
         if *kind == HostKind::Enum {
             for derive in [Derive::PartialEq, Derive::Eq, Derive::Debug, Derive::Display] {
-                let (of_trait, place) =
-                    (self.lang_trait(derive.name()), (decl.module, decl.item, decl.span));
-                self.imply(of_trait, Head::Host(id), place, ImplKind::HostEnum(id, derive));
+                let of_trait = self.lang_trait(derive.name());
+                self.imply(
+                    of_trait,
+                    Head::Host(id),
+                    decl.impl_site(),
+                    ImplKind::HostEnum(id, derive),
+                );
             }
         }
-        for place @ (module, item, _) in self.host_templates.borrow().clone() {
+        for site @ ImplSite { module, item, .. } in self.host_templates.borrow().clone() {
             let item = &self.ast(module)[item];
             let mut groups = item.attrs.get("each_host").into_iter().flat_map(argument_names);
             if let ItemKind::Impl(ast::Impl { of_trait: Some(path), .. }) = &item.kind
                 && groups.any(|name| name.text == group)
                 && let Some(of_trait) = self.trait_named(module, path)
             {
-                self.imply(of_trait, Head::Host(id), place, ImplKind::EachHost(id));
+                self.imply(of_trait, Head::Host(id), site, ImplKind::EachHost(id));
             }
         }
     }
 
     /// Adds an impl, unless one is written.
-    fn imply(
-        &self,
-        of_trait: TraitId,
-        head: Head,
-        place: (ModuleId, ast::ItemId, Span),
-        kind: ImplKind,
-    ) {
+    fn imply(&self, of_trait: TraitId, head: Head, site: ImplSite, kind: ImplKind) {
         if self.impl_index.get(Some(of_trait), Some(head)).is_empty() {
-            self.add_impl(place.0, place.1, place.2, kind);
+            self.add_impl(site, kind);
             self.index_new_impls();
         }
     }

@@ -1,18 +1,14 @@
-//! Impls and traits: their headers and their members.
+//! The headers of impls: their traits and their types.
 
-use rustc_hash::FxHashMap;
-use smol_str::SmolStr;
-use udonc_syntax::Diagnostic;
 use udonc_syntax::ast::{self, ItemKind, TypeKind};
 
 use super::generics::argument_types;
-use super::{
-    AliasId, AssocTypeDef, Db, Decl, ImplDef, ImplId, ImplKind, Lower, Memo, ModuleId, Namespace,
-    OrderedMap, Origin, Owner, Res, TraitId, TraitRef, Visibility,
-};
-use crate::hints;
-use crate::items::{AdtId, AssocTypeId, FieldId, FnId, HostTypeId};
+use super::{Db, ImplId, ImplKind, Lower, Namespace, Owner, Res, TraitId, TraitRef};
+use crate::items::{AdtId, HostTypeId};
 use crate::ty::{FloatTy, IntTy, Ty, TyKind};
+
+/// How many aliases are followed to a head. They may form a cycle.
+const MAX_ALIAS_DEPTH: u32 = 32;
 
 /// The outermost constructor of a type. Types with different heads cannot be equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -63,28 +59,6 @@ impl Head {
     }
 }
 
-/// What is inside an impl or a trait. `T` identifies an associated type.
-pub(crate) struct Members<T> {
-    /// Constants too. Only the host's functions share names.
-    pub(crate) functions: OrderedMap<SmolStr, Vec<FnId>>,
-    pub(crate) types: OrderedMap<SmolStr, T>,
-    /// A getter and a setter.
-    pub(crate) properties: OrderedMap<SmolStr, (FnId, Option<FnId>)>,
-    /// Those of a behaviour.
-    pub(crate) fields: OrderedMap<SmolStr, FieldId>,
-}
-
-impl<T> Members<T> {
-    pub(super) fn new() -> Members<T> {
-        let (functions, types, properties, fields) = Default::default();
-        Members { functions, types, properties, fields }
-    }
-
-    pub(crate) fn function(&self, name: &str) -> Option<FnId> {
-        self.functions.get(name).map(|overloads| overloads[0])
-    }
-}
-
 impl Db {
     pub(crate) fn written_impl(&self, id: ImplId) -> Option<&ast::Impl> {
         match &self.written(Owner::Impl(id)).kind {
@@ -93,6 +67,12 @@ impl Db {
             }
             _ => None,
         }
+    }
+
+    /// The name of the parameter that an `#[each]` or an `#[each_host]` fixes.
+    pub(crate) fn fixed_param(&self, id: ImplId) -> Option<&str> {
+        let (ImplKind::Each(_) | ImplKind::EachHost(_)) = self[id].kind else { return None };
+        Some(self.written_impl(id)?.generics.params.first()?.name.as_str())
     }
 
     pub(crate) fn impl_trait(&self, id: ImplId) -> Option<TraitId> {
@@ -141,15 +121,15 @@ impl Db {
             TypeKind::Array { .. } => return Some(Head::Array),
             TypeKind::Ref { mutable: true, .. } => return Some(Head::Mut),
             TypeKind::Ref { target, .. } => return self.written_head(owner, *target, true, depth),
-            TypeKind::Path(path) if path.qualifier.is_none() && depth < 32 => path,
+            TypeKind::Path(path) if path.qualifier.is_none() && depth < MAX_ALIAS_DEPTH => path,
             _ => return None,
         };
         let first = &path.segments[0].name.text;
-        let res = match (owner, &self.written(owner).kind) {
+        let res = match owner {
             _ if self.generics(owner).names.contains(first) => return None,
-            (Owner::Impl(id), ItemKind::Impl(written))
+            Owner::Impl(id)
                 if let ImplKind::Each(each) = &self[id].kind
-                    && written.generics.params[0].name.text == *first =>
+                    && self.fixed_param(id) == Some(first) =>
             {
                 self.resolve_path(module, each, Namespace::Type)?.0
             }
@@ -208,132 +188,5 @@ impl Db {
             None
         };
         self[id].trait_ref.get(lower, on_cycle).as_ref()
-    }
-
-    pub(crate) fn impl_members(&self, id: ImplId) -> &Members<AliasId> {
-        self[id].members.get_or_init(|| {
-            let ImplDef { module, item, span, ref kind, .. } = self[id];
-            let parent = Some(Owner::Impl(id));
-            let mut members = Members::new();
-            let (items, is_host, is_public) = match (kind, &self.written(Owner::Impl(id)).kind) {
-                (ImplKind::Handle(host), _) => return self.handle_members(id, *host),
-                (&(ImplKind::Derived(_, derive) | ImplKind::HostEnum(_, derive)), _) => {
-                    if let Some(name) = derive.function() {
-                        let decl = Decl {
-                            module,
-                            item,
-                            name: name.into(),
-                            span,
-                            visibility: Visibility::Public,
-                        };
-                        let origin = Origin::Derived(derive, self.lang_method(derive.name(), name));
-                        members
-                            .functions
-                            .insert(name.into(), vec![self.add_fn(decl, parent, origin)]);
-                    }
-                    return members;
-                }
-                (_, ItemKind::Impl(written)) => {
-                    (&written.items, written.is_extern, written.of_trait.is_some())
-                }
-                (_, ItemKind::Extern(written)) => (&written.items, true, true),
-                _ => unreachable!("an impl is written or derived"),
-            };
-            for (mut decl, item) in self.member_decls(module, items, is_host) {
-                if is_public && item.visibility == ast::Visibility::Private {
-                    decl.visibility = Visibility::Public;
-                }
-                let name = decl.name.clone();
-                match &item.kind {
-                    ItemKind::TypeAlias(_) => {
-                        _ = members.types.insert(name, self.add_alias(decl, parent))
-                    }
-                    ItemKind::Field(field) => {
-                        let setter = field
-                            .mutable
-                            .then(|| self.add_fn(decl.clone(), parent, Origin::Setter));
-                        members
-                            .properties
-                            .insert(name, (self.add_fn(decl, parent, Origin::Getter), setter));
-                    }
-                    kind => {
-                        let is_extern = is_host
-                            && matches!(kind, ItemKind::Function(ast::Function { body: None, .. }));
-                        let origin = if is_extern { Origin::Host } else { Origin::Written };
-                        members
-                            .functions
-                            .entry(name)
-                            .or_default()
-                            .push(self.add_fn(decl, parent, origin));
-                    }
-                }
-            }
-            members
-        })
-    }
-
-    pub(crate) fn trait_members(&self, id: TraitId) -> &Members<AssocTypeId> {
-        self[id].members.get_or_init(|| {
-            let mut members = Members::new();
-            let ItemKind::Trait(written) = &self.item(&self[id].decl).kind else { return members };
-            let parent = Some(Owner::Trait(id));
-            for (mut decl, item) in self.member_decls(self[id].decl.module, &written.items, false) {
-                decl.visibility = self[id].decl.visibility;
-                let name = decl.name.clone();
-                let has_default = match &item.kind {
-                    ItemKind::Function(function) => function.body.is_some(),
-                    ItemKind::Const(constant) => constant.value.is_some(),
-                    _ => {
-                        let assoc =
-                            self.add(AssocTypeDef { decl, of_trait: id, bounds: Memo::default() });
-                        members.types.insert(name, assoc);
-                        continue;
-                    }
-                };
-                let default =
-                    has_default.then(|| self.add_fn(decl.clone(), parent, Origin::Written));
-                members
-                    .functions
-                    .insert(name, vec![self.add_fn(decl, parent, Origin::TraitItem(default))]);
-            }
-            members
-        })
-    }
-
-    /// The items that may be members, each name once. The others are reported.
-    pub(super) fn member_decls(
-        &self,
-        module: ModuleId,
-        items: &[ast::ItemId],
-        is_host: bool,
-    ) -> Vec<(Decl, &ast::Item)> {
-        let mut seen = FxHashMap::default();
-        let mut members = Vec::new();
-        for &id in items {
-            let item = &self.ast(module)[id];
-            let group = match &item.kind {
-                ItemKind::Missing => continue,
-                ItemKind::Function(ast::Function { body: None, .. }) if is_host => None,
-                ItemKind::Function(_) | ItemKind::Const(_) => Some("value"),
-                ItemKind::Field(_) if is_host => Some("property"),
-                ItemKind::TypeAlias(alias) => {
-                    if let Some(param) = alias.generics.params.first() {
-                        self.report(hints::not_yet("a generic associated type", param.name.span));
-                    }
-                    Some("type")
-                }
-                _ => {
-                    let message = "only functions, constants and types can stand here";
-                    self.report(Diagnostic::error("E0113", item.span, message));
-                    continue;
-                }
-            };
-            let decl = self.decl(module, id);
-            match group.and_then(|group| seen.insert((group, decl.name.clone()), decl.span)) {
-                Some(first) => self.report(hints::duplicate(&decl.name, first, decl.span)),
-                None => members.push((decl, item)),
-            }
-        }
-        members
     }
 }

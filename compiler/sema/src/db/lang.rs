@@ -57,8 +57,22 @@ impl Db {
         }
     }
 
+    pub(crate) fn is_option_or_result(&self, ty: &Ty) -> bool {
+        self.as_lang(ty, "Option").is_some() || self.as_lang(ty, "Result").is_some()
+    }
+
+    /// The element of an array, a slice or a `Vec`.
+    pub(crate) fn element_type(&self, ty: &Ty) -> Option<Ty> {
+        match ty.kind() {
+            TyKind::Array(element, _) | TyKind::Slice(element) => Some(element.clone()),
+            _ => self.as_lang(ty, "Vec").map(|args| args[0].clone()),
+        }
+    }
+
+    /// For a type that has no `#[lang]`.
     pub(crate) fn is_library_type(&self, ty: &Ty, name: &str) -> bool {
-        matches!(ty.kind(), TyKind::Adt(id, _) if self[*id].decl.name == name && self.in_library(self[*id].decl.module))
+        let TyKind::Adt(id, _) = *ty.kind() else { return false };
+        self[id].decl.name == name && self.in_library(self[id].decl.module)
     }
 
     pub(crate) fn lang_ty<const N: usize>(&self, name: &str, args: [Ty; N]) -> Ty {
@@ -77,6 +91,11 @@ impl Db {
             panic!("the library has no `this_type`")
         };
         id
+    }
+
+    /// The event that `on name` handles.
+    pub(crate) fn event(&self, name: &str) -> Option<FnId> {
+        self.events.borrow().get(name).copied()
     }
 
     /// The type that says whom a network event is for.

@@ -15,7 +15,7 @@ use crate::file_names::{
 const BUILTIN: &str = include_str!("builtin.ud");
 
 /// A path in a `use` is not followed through more.
-const MOST_FOLDERS: usize = 32;
+const MAX_FOLDERS: usize = 32;
 
 struct Loader<'a> {
     db: Db,
@@ -80,10 +80,10 @@ impl Loader<'_> {
     fn load_library(&mut self) {
         let file = self.sources.add_library("builtin.ud", BUILTIN);
         let source = self.parse(file, String::new());
-        let builtin = self.db.add_module(source, None, false);
+        let builtin = self.db.add_module(source, None);
         self.db.collect_file(builtin);
 
-        let [std, host] = [(); 2].map(|()| self.db.add_module(source, None, false));
+        let [std, host] = [(); 2].map(|()| self.db.add_module(source, None));
         for (name, module) in [("std", std), ("core", std), ("alloc", std), ("host", host)] {
             self.db.roots.insert(name.into(), module);
         }
@@ -110,7 +110,7 @@ impl Loader<'_> {
             let (parent, name) = path.rsplit_once("::").expect("a library module has a parent");
             let parent = modules[parent];
             let source = self.parse(file, String::new());
-            let module = self.db.add_module(source, Some(parent), false);
+            let module = self.db.add_module(source, Some(parent));
             let span = Span::new(file, 0, 0);
             let name = ast::Name { text: name.into(), span };
             self.db.define(parent, &name, Namespace::Type, Res::Module(module), Visibility::Public);
@@ -131,7 +131,7 @@ impl Loader<'_> {
 
     fn add_file(&mut self, path: String, file: FileId, parent: Option<ModuleId>) -> ModuleId {
         let source = self.parse(file, path.clone());
-        let module = self.db.add_module(source, parent, false);
+        let module = self.db.add_module(source, parent);
         self.db.files.insert(path, module);
         self.db.collect_file(module);
         self.db.collect_behaviour(module);
@@ -224,7 +224,7 @@ impl Loader<'_> {
         if db.declares(module, first) || (keywords == 0 && db.roots.contains_key(first)) {
             return None;
         }
-        for (index, name) in path.iter().enumerate().skip(keywords).take(MOST_FOLDERS) {
+        for (index, name) in path.iter().enumerate().skip(keywords).take(MAX_FOLDERS) {
             if let Some(file) = self.open(&folder, name.as_str(), root) {
                 return Some((file, index + 1));
             }

@@ -13,6 +13,9 @@ use crate::items::{AssocTypeId, FnId};
 use crate::solve::Table;
 use crate::ty::{Generics, MAX_TYPE_SIZE, Ty, TyKind};
 
+/// A .NET array is shorter than this.
+const LENGTH_LIMIT: i128 = 1 << 31;
+
 pub(crate) struct Lower<'a> {
     db: &'a Db,
     ast: &'a Ast,
@@ -23,6 +26,15 @@ pub(crate) struct Lower<'a> {
     result_of: Option<FnId>,
     /// The bounds being searched for an associated type.
     searching: Vec<Span>,
+}
+
+/// What a path stands for if its generic arguments are left out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Omitted {
+    /// As in a type.
+    Defaulted,
+    /// As in an expression or a pattern.
+    Inferred,
 }
 
 impl<'a> Lower<'a> {
@@ -69,7 +81,7 @@ impl<'a> Lower<'a> {
                     "an item's types must be written out",
                 )),
             },
-            TypeKind::Path(path) => self.path(path, path.segments.len(), false),
+            TypeKind::Path(path) => self.path(path, path.segments.len(), Omitted::Defaulted),
             TypeKind::Tuple(items) => Ty::tuple(items.iter().map(|&item| self.ty(item))),
             TypeKind::Array { element, length: None } => Ty::array(self.ty(*element), None),
             TypeKind::Array { element, length: Some(length) } => {
@@ -95,7 +107,9 @@ impl<'a> Lower<'a> {
     fn length(&mut self, id: ast::ExprId) -> Ty {
         match (&self.ast[id].kind, &mut self.table) {
             (ExprKind::Underscore, Some(table)) => return table.fresh(),
-            (ExprKind::Literal(ast::Literal::Int { value: value @ ..0x8000_0000, .. }), _) => {
+            (ExprKind::Literal(ast::Literal::Int { value, .. }), _)
+                if *value < LENGTH_LIMIT as u128 =>
+            {
                 return Ty::new(TyKind::Length(Some(*value as u32)));
             }
             (ExprKind::Path(path), _) if self.db.in_library(self.scope.module) => {
@@ -107,7 +121,7 @@ impl<'a> Lower<'a> {
         }
         let constant = self.db.anonymous_constant(self.scope, id, Origin::Length(id));
         match self.db.evaluate_int(constant) {
-            Some(length @ 0..0x8000_0000) => Ty::new(TyKind::Length(Some(length as u32))),
+            Some(length @ 0..LENGTH_LIMIT) => Ty::new(TyKind::Length(Some(length as u32))),
             Some(length) => {
                 let message = format!("an array cannot have {length} elements");
                 self.fail(Diagnostic::error("E0208", self.ast[id].span, message))
@@ -143,29 +157,22 @@ impl<'a> Lower<'a> {
         if let Some(index) = names.iter().rposition(|known| *known == name.text) {
             return Some(Ty::new(TyKind::Param(index as u32)));
         }
-        let outermost = db.owners(self.scope.owner).last()?;
-        match outermost {
+        match db.owners(self.scope.owner).last()? {
             Owner::Adt(id) if name.text == "Self" => Some(db.adt_type(id)),
             Owner::Impl(id) if name.text == "Self" => Some(db.impl_self_type(id)),
-            Owner::Impl(id) => match (&db[id].kind, &db.written(outermost).kind) {
-                (ImplKind::Each(each), ItemKind::Impl(written))
-                    if written.generics.params[0].name.text == name.text =>
-                {
-                    Some(Lower::new(db, self.scope).item_path(each, 1, false))
+            Owner::Impl(id) if db.fixed_param(id) == Some(name.as_str()) => match &db[id].kind {
+                ImplKind::Each(each) => {
+                    Some(Lower::new(db, self.scope).item_path(each, 1, Omitted::Defaulted))
                 }
-                (ImplKind::EachHost(host), ItemKind::Impl(written))
-                    if written.generics.params[0].name.text == name.text =>
-                {
-                    Some(Ty::new(TyKind::Host(*host)))
-                }
+                ImplKind::EachHost(host) => Some(Ty::new(TyKind::Host(*host))),
                 _ => None,
             },
             _ => None,
         }
     }
 
-    /// The type that the first `length` segments name. With `infer`, omitted arguments are inferred.
-    pub(crate) fn path(&mut self, path: &ast::Path, length: usize, infer: bool) -> Ty {
+    /// The type that the first `length` segments name.
+    pub(crate) fn path(&mut self, path: &ast::Path, length: usize, omitted: Omitted) -> Ty {
         let segments = &path.segments[..length];
         let (ty, rest) = if let Some(qualifier) = &path.qualifier {
             let ty = self.ty(qualifier.ty);
@@ -189,12 +196,12 @@ impl<'a> Lower<'a> {
                 _ => (ty, &[][..]),
             }
         } else {
-            return self.item_path(path, length, infer);
+            return self.item_path(path, length, omitted);
         };
         rest.first().map_or(ty.clone(), |next| self.projection(None, &ty, &next.name))
     }
 
-    fn item_path(&mut self, path: &ast::Path, length: usize, infer: bool) -> Ty {
+    fn item_path(&mut self, path: &ast::Path, length: usize, omitted: Omitted) -> Ty {
         let db = self.db;
         let shortened;
         let path = if length == path.segments.len() {
@@ -208,21 +215,21 @@ impl<'a> Lower<'a> {
             db.report_path(self.scope.module, path, Namespace::Type, params);
             return Ty::error();
         };
-        let ty = self.named(res, &path.segments[used - 1], infer);
+        let ty = self.named(res, &path.segments[used - 1], omitted);
         path.segments.get(used).map_or(ty.clone(), |next| self.projection(None, &ty, &next.name))
     }
 
     /// The type that `res` is, with the arguments of `segment`.
-    pub(crate) fn named(&mut self, res: Res, segment: &ast::PathSegment, infer: bool) -> Ty {
+    fn named(&mut self, res: Res, segment: &ast::PathSegment, omitted: Omitted) -> Ty {
         let plain = match res {
             Res::Adt(id) => {
                 return Ty::new(TyKind::Adt(
                     id,
-                    self.arguments(Owner::Adt(id), Vec::new(), segment, infer),
+                    self.arguments(Owner::Adt(id), Vec::new(), segment, omitted),
                 ));
             }
             Res::Alias(id) => {
-                let args = self.arguments(Owner::Alias(id), Vec::new(), segment, infer);
+                let args = self.arguments(Owner::Alias(id), Vec::new(), segment, omitted);
                 return self.db.alias_type(id).substitute(&args);
             }
             Res::Host(id) => Ty::new(TyKind::Host(id)),
@@ -242,7 +249,7 @@ impl<'a> Lower<'a> {
         owner: Owner,
         mut args: Vec<Ty>,
         segment: &ast::PathSegment,
-        infer: bool,
+        omitted: Omitted,
     ) -> Generics {
         let generics = self.db.generics(owner);
         let wanted = generics.explicit().len();
@@ -251,7 +258,9 @@ impl<'a> Lower<'a> {
         let mut fits = written.len() <= wanted;
         for index in written.len()..wanted {
             let ty = match &mut self.table {
-                Some(table) if infer && written.is_empty() => Some(table.fresh()),
+                Some(table) if omitted == Omitted::Inferred && written.is_empty() => {
+                    Some(table.fresh())
+                }
                 _ => self.db.defaults(owner)[index].as_ref().map(|ty| ty.substitute(&args)),
             };
             fits &= ty.is_some();
@@ -317,7 +326,8 @@ impl<'a> Lower<'a> {
         let last = path.segments.last()?;
         match self.db.resolve_path(self.scope.module, path, Namespace::Type) {
             Some((Res::Trait(id), used)) if used == path.segments.len() => {
-                let args = self.arguments(Owner::Trait(id), vec![own.clone()], last, false);
+                let args =
+                    self.arguments(Owner::Trait(id), vec![own.clone()], last, Omitted::Defaulted);
                 return Some(TraitRef { id, args });
             }
             Some((Res::Error, _)) => {}
@@ -338,7 +348,7 @@ impl<'a> Lower<'a> {
                         "`{}` has no associated type `{}`",
                         self.db[of.id].decl.name, binding.name
                     );
-                    self.db.report(Diagnostic::error("E0111", binding.name.span, message));
+                    self.db.error("E0111", binding.name.span, message);
                     continue;
                 };
                 self.db.note(binding.name.span, Referent::AssocType(id));
@@ -374,11 +384,7 @@ impl Db {
                 if is_indexed { lower.viewed(*ty) } else { lower.ty(*ty) }
             }
             _ => {
-                self.report(Diagnostic::error(
-                    "E0113",
-                    decl.span,
-                    format!("`{}` needs `= Type`", decl.name),
-                ));
+                self.error("E0113", decl.span, format!("`{}` needs `= Type`", decl.name));
                 Ty::error()
             }
         };

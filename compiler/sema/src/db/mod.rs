@@ -18,6 +18,7 @@ mod lang;
 mod listing;
 mod load;
 mod lower;
+mod members;
 mod memo;
 mod names;
 mod parsed;
@@ -35,12 +36,13 @@ use udonc_syntax::{Diagnostic, Span};
 
 pub(crate) use self::defs::*;
 pub(crate) use self::generics::{GenericParams, Predicate, TraitRef};
+pub(crate) use self::handles::Handle;
 pub use self::handles::is_behaviour;
-pub(crate) use self::handles::{Handle, export_name};
 use self::impl_index::ImplIndex;
-pub(crate) use self::impls::{Head, Members};
+pub(crate) use self::impls::Head;
 pub(crate) use self::listing::BOTH_NAMESPACES;
-pub(crate) use self::lower::Lower;
+pub(crate) use self::lower::{Lower, Omitted};
+pub(crate) use self::members::{Members, Property};
 pub(crate) use self::memo::{Memo, with_stack};
 pub(crate) use self::names::{Namespace, Res, Visibility};
 use crate::editor::Notes;
@@ -68,7 +70,7 @@ pub(crate) struct SourceId(u32);
 
 #[derive(Default)]
 pub(crate) struct Db {
-    pub(crate) tables: Tables,
+    tables: Tables,
     lang_items: RefCell<FxHashMap<SmolStr, Res>>,
     /// VRChat's events, by the name that `on` takes.
     pub(crate) events: RefCell<OrderedMap<SmolStr, FnId>>,
@@ -78,17 +80,16 @@ pub(crate) struct Db {
     preludes: Vec<ModuleId>,
     host: host_library::HostLibrary,
     /// The library's `#[each_host]` impls, which every host type of their kinds is given.
-    host_templates: RefCell<Vec<(ModuleId, ast::ItemId, Span)>>,
+    host_templates: RefCell<Vec<ImplSite>>,
     /// The user's files by path, the root first.
     files: OrderedMap<String, ModuleId>,
     project_root: String,
     blocks: RefCell<FxHashMap<(SourceId, ast::ExprId), ModuleId>>,
     anonymous: RefCell<FxHashMap<(Scope, ast::ExprId), FnId>>,
     impl_index: ImplIndex,
-    /// How many imports, and how many globs among them, are being resolved.
-    import_depth: Cell<(u32, u32)>,
+    import_depth: Cell<names::ImportDepth>,
     /// The type of each file that is a behaviour.
-    pub(crate) behaviours: RefCell<OrderedMap<SourceId, HostTypeId>>,
+    behaviours: RefCell<OrderedMap<SourceId, HostTypeId>>,
     /// What each path in the user's code names, for the lints.
     pub(crate) mentions: RefCell<Vec<(Res, Span)>>,
     pub(crate) diagnostics: RefCell<Vec<Diagnostic>>,
@@ -97,7 +98,7 @@ pub(crate) struct Db {
 }
 
 /// What the tables hold.
-pub(crate) trait Def: Sized {
+trait Def: Sized {
     type Id;
 
     fn add_to(self, tables: &Tables) -> Self::Id;
@@ -106,7 +107,7 @@ pub(crate) trait Def: Sized {
 macro_rules! tables {
     ($($table:ident: $id:ident => $def:ident),* $(,)?) => {
         #[derive(Default)]
-        pub(crate) struct Tables {
+        struct Tables {
             $($table: FrozenVec<Box<$def>>),*
         }
 
@@ -178,8 +179,17 @@ impl Db {
         self.diagnostics.borrow_mut().push(diagnostic);
     }
 
+    /// Reports an error that has no label and no hint.
+    pub(crate) fn error(&self, code: &'static str, span: Span, message: impl Into<String>) {
+        self.report(Diagnostic::error(code, span, message));
+    }
+
     pub(crate) fn report_cycle(&self, what: &str, span: Span) {
-        self.report(Diagnostic::error("E0306", span, format!("{what} depends on itself")));
+        self.error("E0306", span, format!("{what} depends on itself"));
+    }
+
+    pub(crate) fn diagnostic_count(&self) -> usize {
+        self.diagnostics.borrow().len()
     }
 
     pub(crate) fn ast(&self, module: ModuleId) -> &Ast {
@@ -223,10 +233,10 @@ impl Db {
     }
 
     pub(crate) fn scope(&self, owner: Owner) -> Scope {
-        Scope { module: self.place(owner).0, owner }
+        Scope { module: self.location(owner).0, owner }
     }
 
-    fn place(&self, owner: Owner) -> (ModuleId, ast::ItemId) {
+    fn location(&self, owner: Owner) -> (ModuleId, ast::ItemId) {
         let decl = match owner {
             Owner::Impl(id) => return (self[id].module, self[id].item),
             Owner::Adt(id) => &self[id].decl,
@@ -238,7 +248,7 @@ impl Db {
     }
 
     pub(crate) fn written(&self, owner: Owner) -> &ast::Item {
-        let (module, item) = self.place(owner);
+        let (module, item) = self.location(owner);
         &self.ast(module)[item]
     }
 }
@@ -260,10 +270,7 @@ pub(crate) fn item_name(item: &ast::Item) -> Option<&ast::Name> {
     }
 }
 
-/// The plain names among an attribute's arguments, as in `derive(Clone, Copy)`.
-pub(crate) fn argument_names(meta: &ast::Meta) -> impl Iterator<Item = &ast::Name> {
-    meta.args().iter().filter_map(|arg| match arg {
-        ast::MetaArg::Meta(meta) => Some(&meta.name),
-        ast::MetaArg::Value(_) => None,
-    })
+/// Whether it is an `on change`, which handles no event of VRChat's.
+pub(crate) fn is_change_handler(handler: &ast::Handler) -> bool {
+    handler.name.text == "change"
 }

@@ -33,11 +33,10 @@ impl Db {
         let mut found = Vec::new();
         for ty in self.member_types(id).iter().flatten() {
             let ty = crate::solve::reveal_if_known(self, ty);
-            ty.contains(&mut |ty| {
+            ty.walk(&mut |ty| {
                 if let TyKind::Adt(inner, _) = ty.kind() {
                     found.push(*inner);
                 }
-                false
             });
         }
         found

@@ -10,6 +10,8 @@ use crate::db::{BOTH_NAMESPACES, Db, ModuleId, Namespace, Origin, Owner, Res, Sc
 use crate::items::FnId;
 use crate::{case, hints};
 
+const TYPES: &[Namespace] = &[Namespace::Type];
+
 pub struct Choices {
     pub context: Context,
     /// Each name once.
@@ -131,8 +133,6 @@ impl Analysis {
         all
     }
 }
-
-const TYPES: &[Namespace] = &[Namespace::Type];
 
 impl Db {
     pub(crate) fn variants(&self, of: Res) -> Vec<Candidate> {

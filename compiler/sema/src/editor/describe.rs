@@ -4,7 +4,7 @@ use udonc_syntax::Span;
 use udonc_syntax::ast::{self, Attrs, ItemKind, Meta};
 
 use super::{Analysis, Referent, Signature, Symbol};
-use crate::db::{Decl, Handle, Origin, Owner, Res};
+use crate::db::{Decl, Handle, Origin, Owner, Res, item_name};
 use crate::items::{FnId, HostKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -127,7 +127,7 @@ impl Analysis {
                 Referent::AssocType(*of_trait(Owner::Alias(id))?.types.get(name)?)
             }
             Referent::Item(Res::Fn(id)) => match db.item(&db[id].decl).kind {
-                ItemKind::Handler(_) => Res::Fn(*db.events.borrow().get(name)?).into(),
+                ItemKind::Handler(_) => Res::Fn(db.event(name)?).into(),
                 _ => Res::Fn(of_trait(Owner::Fn(id))?.function(name)?).into(),
             },
             _ => return None,
@@ -209,7 +209,8 @@ impl Analysis {
             Referent::Item(Res::Module(id)) => match db.inline_module_name(id) {
                 Some(span) => {
                     let items = db[db[id].parent?].items.borrow();
-                    let is_it = |item: &&ast::Item| matches!(&item.kind, ItemKind::Module(it) if it.name.span == span);
+                    let is_it =
+                        |item: &&ast::Item| item_name(item).is_some_and(|it| it.span == span);
                     &items.iter().map(|&item| &db.ast(id)[item]).find(is_it)?.attrs
                 }
                 None => self.declaration(symbol).map(|_| &db.ast(id).attrs)?,

@@ -68,12 +68,12 @@ impl Analysis {
         let (checked, diagnostics) = with_stack(|| match focus {
             Focus::Program => check_loaded(db, syntax_errors),
             Focus::Cursor { .. } => {
-                validate::validate(&db, false);
+                validate::user_code(&db);
                 (Checked::new(db), Vec::new())
             }
             Focus::Library(_) => {
                 db.load_all_host_parts();
-                validate::validate_modules(&db, &|module| is_shown(db.ast(module).file));
+                validate::modules(&db, &|module| is_shown(db.ast(module).file));
                 (Checked::new(db), Vec::new())
             }
         });
@@ -81,11 +81,10 @@ impl Analysis {
         db.note_declarations(&|module: ModuleId| is_shown(db.ast(module).file));
         // What the checker spells out, such as the `get_item` of `a[i]`, has no name in the text.
         let is_name = |span: Span| {
+            let is_letter =
+                |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '#') || !c.is_ascii();
             let text = sources.snippet(span);
-            !text.is_empty()
-                && text
-                    .chars()
-                    .all(|c| c == '_' || c == '#' || !c.is_ascii() || c.is_ascii_alphanumeric())
+            !text.is_empty() && text.chars().all(is_letter)
         };
         let mut occurrences = db.noted_occurrences();
         occurrences.retain(|it| is_shown(it.span.file) && is_name(it.span));

@@ -153,7 +153,7 @@ impl Analysis {
             ImplKind::EachHost(host) => db[*host].decl.name.to_string(),
             _ => return None,
         };
-        Some((db.written_impl(within)?.generics.params[0].name.as_str(), ty))
+        Some((db.fixed_param(within)?, ty))
     }
 
     fn generics(&self, generics: &ast::Generics) -> String {

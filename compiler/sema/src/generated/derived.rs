@@ -17,7 +17,6 @@ enum Parts {
 impl Generator<'_> {
     pub(super) fn derived(&mut self, derive: Derive, id: AdtId) -> ExprId {
         let db = self.db;
-        let int = Ty::int(IntTy::I32);
         match derive {
             Derive::Default => {
                 let variant = default_variant(db, id).unwrap_or(0);
@@ -25,50 +24,43 @@ impl Generator<'_> {
                 let members = types.map(|ty| self.delegate(derive, ty, Vec::new())).collect();
                 self.construct(variant, members)
             }
-            Derive::Clone => self.by_variant(
-                id,
-                1,
-                Some(|generator| generator.param(0)),
-                |generator, variant, members| {
-                    let clone = |args: Vec<ExprId>| {
-                        generator.delegate(derive, &generator.tree.ty(args[0]), args)
-                    };
-                    let members = members.into_iter().map(clone).collect();
-                    generator.construct(variant, members)
-                },
-            ),
+            Derive::Clone => self.clone_members(id),
             Derive::Debug | Derive::Display => {
-                self.by_variant(id, 1, None, |generator, variant, members| {
-                    generator.describe(derive, id, variant, members.concat())
+                self.by_variant(id, 1, None, |this, variant, members| {
+                    this.describe(derive, id, variant, members.concat())
                 })
             }
-            Derive::Hash => {
-                let mut stmts = Vec::new();
-                if db[id].is_enum {
-                    let args = vec![self.discriminant(0), self.param(1)];
-                    stmts.push(Stmt::Expr(self.delegate(derive, &int, args)));
-                }
-                let members = self.by_variant(
-                    id,
-                    1,
-                    Some(|generator| generator.tree.unit(generator.span)),
-                    |generator, _, members| {
-                        let hash = |member: ExprId| {
-                            let args = vec![member, generator.param(1)];
-                            Stmt::Expr(generator.delegate(derive, &generator.tree.ty(member), args))
-                        };
-                        let stmts = members.concat().into_iter().map(hash).collect();
-                        generator.expr(
-                            ExprKind::Block(Block { label: None, stmts, tail: None }),
-                            Ty::unit(),
-                        )
-                    },
-                );
-                self.tree.block(stmts, members, self.span)
-            }
+            Derive::Hash => self.hash(id),
             Derive::PartialEq | Derive::PartialOrd | Derive::Ord => self.compare(derive, id),
             Derive::Copy | Derive::Eq => unreachable!("these have no function"),
         }
+    }
+
+    fn clone_members(&mut self, id: AdtId) -> ExprId {
+        self.by_variant(id, 1, Some(|this| this.param(0)), |this, variant, members| {
+            let clone =
+                |args: Vec<ExprId>| this.delegate(Derive::Clone, &this.tree.ty(args[0]), args);
+            let members = members.into_iter().map(clone).collect();
+            this.construct(variant, members)
+        })
+    }
+
+    fn hash(&mut self, id: AdtId) -> ExprId {
+        let feed = |this: &mut Self, value: ExprId| {
+            let args = vec![value, this.param(1)];
+            Stmt::Expr(this.delegate(Derive::Hash, &this.tree.ty(value), args))
+        };
+        let mut stmts = Vec::new();
+        if self.db[id].is_enum {
+            let discriminant = self.discriminant(0);
+            stmts.push(feed(self, discriminant));
+        }
+        let nothing = |this: &mut Self| this.tree.unit(this.span);
+        let members = self.by_variant(id, 1, Some(nothing), |this, _, members| {
+            let stmts = members.concat().into_iter().map(|member| feed(this, member)).collect();
+            this.expr(ExprKind::Block(Block { label: None, stmts, tail: None }), Ty::unit())
+        });
+        self.tree.block(stmts, members, self.span)
     }
 
     /// Calls the derived trait's function on a `ty`.
@@ -86,8 +78,8 @@ impl Generator<'_> {
         self.tree.call_lang("discriminant", &[self.tree.ty(value)], vec![value], self.span)
     }
 
-    /// Gives `each` the members of the first `count` parameters, by member, where all are one variant.
-    /// With `otherwise`, that deals with the variants that have no members, and with mixed ones.
+    /// Gives `each` the members of the first `count` parameters, by member, where all are one
+    /// variant. `otherwise` deals with the variants that have no members, and with mixed ones.
     fn by_variant(
         &mut self,
         id: AdtId,
@@ -127,7 +119,7 @@ impl Generator<'_> {
             arms.push((self.tree.pat(PatKind::Wild, own, span), body));
         }
         let subject = self.param(0);
-        self.tree.select(subject, arms, self.result.clone(), span)
+        self.tree.match_on(subject, arms, self.result.clone(), span)
     }
 
     fn take_apart(&mut self, id: AdtId, variant: u32, param: usize) -> (Option<PatId>, Parts) {
@@ -153,20 +145,19 @@ impl Generator<'_> {
 
     fn compare(&mut self, derive: Derive, id: AdtId) -> ExprId {
         let by_discriminant: fn(&mut Self) -> ExprId = match derive {
-            Derive::PartialEq => |generator| generator.compare_discriminants(Derive::PartialEq),
-            Derive::PartialOrd => |generator| generator.compare_discriminants(Derive::PartialOrd),
-            _ => |generator| generator.compare_discriminants(Derive::Ord),
+            Derive::PartialEq => |this| this.compare_discriminants(Derive::PartialEq),
+            Derive::PartialOrd => |this| this.compare_discriminants(Derive::PartialOrd),
+            _ => |this| this.compare_discriminants(Derive::Ord),
         };
-        self.by_variant(id, 2, Some(by_discriminant), |generator, _, members| {
-            let compare =
-                |pair: Vec<ExprId>| generator.delegate(derive, &generator.tree.ty(pair[0]), pair);
+        self.by_variant(id, 2, Some(by_discriminant), |this, _, members| {
+            let compare = |pair: Vec<ExprId>| this.delegate(derive, &this.tree.ty(pair[0]), pair);
             let mut steps: Vec<_> = members.into_iter().map(compare).collect();
-            let Some(last) = steps.pop() else { return generator.equal(derive) };
+            let Some(last) = steps.pop() else { return this.equal(derive) };
             let stmts = steps
                 .into_iter()
-                .map(|step| Stmt::Expr(generator.return_unless_equal(derive, step)))
+                .map(|step| Stmt::Expr(this.return_unless_equal(derive, step)))
                 .collect();
-            generator.tree.block(stmts, last, generator.span)
+            this.tree.block(stmts, last, this.span)
         })
     }
 
@@ -188,22 +179,18 @@ impl Generator<'_> {
     }
 
     fn return_unless_equal(&mut self, derive: Derive, outcome: ExprId) -> ExprId {
-        let (span, unit) = (self.span, self.tree.unit(self.span));
+        let span = self.span;
         if derive == Derive::PartialEq {
-            let unequal = self.tree.bool(false, span);
+            let (then, unequal) = (self.tree.unit(span), self.tree.bool(false, span));
             let otherwise = Some(self.expr(ExprKind::Return(Some(unequal)), Ty::never()));
-            return self
-                .expr(ExprKind::If { condition: outcome, then: unit, otherwise }, Ty::unit());
+            return self.expr(ExprKind::If { condition: outcome, then, otherwise }, Ty::unit());
         }
         let mut equal =
             self.tree.variant_pat(&self.db.lang_ty("Ordering", []), "Equal", None, span);
         if derive == Derive::PartialOrd {
             equal = self.tree.variant_pat(&self.result, "Some", Some(equal), span);
         }
-        let (local, other) = self.tree.temporary(self.result.clone(), span);
-        let value = self.tree.local(local);
-        let leave = self.expr(ExprKind::Return(Some(value)), Ty::never());
-        self.tree.select(outcome, vec![(equal, unit), (other, leave)], Ty::unit(), span)
+        self.return_unless(equal, outcome)
     }
 
     /// `Display` pads the name as a string would be, and `Debug` does not, as in Rust.
@@ -236,19 +223,20 @@ impl Generator<'_> {
             stmts.push(Stmt::Expr(self.write(derive, &std::mem::take(&mut text))));
             let args = vec![member, self.param(1)];
             let outcome = self.delegate(derive, &self.tree.ty(member), args);
-            stmts.push(Stmt::Expr(self.return_if_failed(outcome)));
+            let ok = self.tree.variant_pat(&self.result, "Ok", None, self.span);
+            stmts.push(Stmt::Expr(self.return_unless(ok, outcome)));
         }
         let last = self.write(derive, if stmts.is_empty() { &text } else { close });
         self.tree.block(stmts, last, self.span)
     }
 
-    fn return_if_failed(&mut self, outcome: ExprId) -> ExprId {
+    /// Returns `outcome`, unless it matches `pat`.
+    fn return_unless(&mut self, pat: PatId, outcome: ExprId) -> ExprId {
         let (span, unit) = (self.span, self.tree.unit(self.span));
-        let fine = self.tree.variant_pat(&self.result, "Ok", None, span);
-        let (local, failed) = self.tree.temporary(self.result.clone(), span);
+        let (local, other) = self.tree.temporary(self.result.clone(), span);
         let value = self.tree.local(local);
         let leave = self.expr(ExprKind::Return(Some(value)), Ty::never());
-        self.tree.select(outcome, vec![(fine, unit), (failed, leave)], Ty::unit(), span)
+        self.tree.match_on(outcome, vec![(pat, unit), (other, leave)], Ty::unit(), span)
     }
 
     pub(super) fn for_host_enum(&mut self, derive: Derive) -> ExprId {
@@ -274,6 +262,6 @@ impl Generator<'_> {
             self.tree.pat(PatKind::Wild, own, self.span),
             self.delegate(derive, &int, args),
         ));
-        self.tree.select(subject, arms, self.result.clone(), self.span)
+        self.tree.match_on(subject, arms, self.result.clone(), self.span)
     }
 }

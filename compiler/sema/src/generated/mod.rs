@@ -101,6 +101,6 @@ impl Generator<'_> {
                 self.tree.call_lang("panic", &[], vec![message], span),
             ),
         ];
-        self.tree.select(outcome, arms, Ty::unit(), span)
+        self.tree.match_on(outcome, arms, Ty::unit(), span)
     }
 }

@@ -46,8 +46,8 @@ impl Infer<'_> {
             | ExprKind::Local(_)
             | ExprKind::Field(_)
             | ExprKind::Member { .. }
-            | ExprKind::Element { .. } => place,
-            ExprKind::Indexed { .. }
+            | ExprKind::Element { .. }
+            | ExprKind::Indexed { .. }
             | ExprKind::Deref(_)
             | ExprKind::RemoteField { .. }
             | ExprKind::Property { .. } => place,
@@ -59,11 +59,10 @@ impl Infer<'_> {
             ExprKind::Subslice { .. } => {
                 self.fail(error.with_hint("use `copy_from_slice` or `fill`"))
             }
-            ExprKind::Call { .. } if matches!(self.ast[target].kind, Written::Index { .. }) => self
-                .fail(
-                    error
-                        .with_hint("the host's indexers take a plain `=` alone: `a[i] = a[i] + 1`"),
-                ),
+            ExprKind::Call { .. } if matches!(self.ast[target].kind, Written::Index { .. }) => {
+                let hint = "the host's indexers take a plain `=` alone: `a[i] = a[i] + 1`";
+                self.fail(error.with_hint(hint))
+            }
             _ => self.fail_unless_mistaken(&[&self.tree.ty(place)], error),
         }
     }
@@ -101,7 +100,7 @@ impl Infer<'_> {
             Written::Underscore => return stmts.push(Stmt::Expr(value)),
             _ => self.read(value),
         };
-        let ty = self.insist(&self.tree.ty(value), span);
+        let ty = self.require_known(&self.tree.ty(value), span);
         let whole = self.tree.keep(value, stmts);
         let Some(parts) = self.destructured_parts(target, &ty) else {
             let error = Diagnostic::error(

@@ -9,8 +9,11 @@ use crate::items::FnId;
 use crate::ty::{Ty, TyKind};
 use crate::typed::*;
 
-/// The names that `send!` takes, with the numbers of `NetworkEventTarget`.
-const TARGETS: [(&str, i128); 4] = [("All", 0), ("Owner", 1), ("Others", 2), ("Me", 3)];
+// The numbers of `NetworkEventTarget`.
+const TO_ALL: i128 = 0;
+pub(crate) const TO_OWNER: i128 = 1;
+const TO_OTHERS: i128 = 2;
+pub(crate) const TO_ME: i128 = 3;
 
 impl Infer<'_> {
     pub(super) fn this(&mut self, span: Span) -> ExprId {
@@ -27,8 +30,7 @@ impl Infer<'_> {
         name: &ast::Name,
         span: Span,
     ) -> Option<ExprId> {
-        let field =
-            self.db.remote_member(ty, |members| members.fields.get(name.as_str()).copied())?;
+        let field = *self.db.remote_members(ty)?.fields.get(name.as_str())?;
         self.db.note(name.span, Res::Field(field));
         let kind = match self.tree.exprs[base].kind {
             ExprKind::This => ExprKind::Field(field),
@@ -114,25 +116,22 @@ impl Infer<'_> {
     }
 
     fn network_target(&mut self, target: ast::ExprId) -> ExprId {
-        let (db, ast) = (self.db, self.ast);
-        let ty = db.network_target();
+        let (ast, ty) = (self.ast, self.db.network_target());
         let name = if let Written::Path(path) = &ast[target].kind { path.as_name() } else { None };
-        match (name, TARGETS.iter().find(|(known, _)| name.is_some_and(|name| name.text == *known)))
-        {
-            (_, Some(&(_, number))) => self.tree.int(number, ty, ast[target].span),
-            (Some(name), None)
-                if name.as_str().starts_with(char::is_uppercase)
-                    && !self.is_constant_in_scope(name) =>
-            {
-                let error = Diagnostic::error(
-                    "E0327",
-                    name.span,
-                    format!("`send!` goes to `All`, `Others`, `Owner` or `Me`, not `{name}`"),
-                );
-                self.fail(error)
+        let Some(name) = name else { return self.check(target, &ty) };
+        let number = match name.as_str() {
+            "All" => TO_ALL,
+            "Owner" => TO_OWNER,
+            "Others" => TO_OTHERS,
+            "Me" => TO_ME,
+            text if text.starts_with(char::is_uppercase) && !self.is_constant_in_scope(name) => {
+                let message =
+                    format!("`send!` goes to `All`, `Others`, `Owner` or `Me`, not `{name}`");
+                return self.fail(Diagnostic::error("E0327", name.span, message));
             }
-            _ => self.check(target, &ty),
-        }
+            _ => return self.check(target, &ty),
+        };
+        self.tree.int(number, ty, ast[target].span)
     }
 
     fn is_constant_in_scope(&self, name: &ast::Name) -> bool {

@@ -25,6 +25,11 @@ pub(super) fn written(args: &[ast::ExprId]) -> Vec<Arg> {
     args.iter().copied().map(Arg::Written).collect()
 }
 
+/// How many of the arguments stand before the dot: one or none.
+pub(super) fn receivers(args: &[Arg]) -> usize {
+    usize::from(matches!(args.first(), Some(Arg::Receiver(_))))
+}
+
 /// What arguments are checked against.
 struct Signature {
     params: Vec<Param>,
@@ -106,23 +111,7 @@ impl Infer<'_> {
     ) -> ExprId {
         let function = self.db.function(callee);
         if function.params.len() != args.len() {
-            let own = usize::from(matches!(args.first(), Some(Arg::Receiver(_))));
-            let mut error = wrong_count(
-                &format!("`{}`", function.name),
-                function.params.len() - own,
-                args.len() - own,
-                span,
-            );
-            if !function.in_library {
-                error = error.with_secondary(function.span, "defined here");
-            }
-            let params = function.params[own..]
-                .iter()
-                .map(|param| self.describe_param(callee, param))
-                .collect::<Vec<_>>();
-            if !params.is_empty() {
-                error = error.with_hint(format!("it takes `({})`", params.join(", ")));
-            }
+            let error = self.wrong_count_for(callee, &args, span);
             self.fail_unless_mistaken(&[&function.result], error);
             return self.skip_call(args, span);
         }
@@ -151,9 +140,23 @@ impl Infer<'_> {
         call
     }
 
-    fn describe_param(&self, function: FnId, param: &Param) -> String {
-        let ty = self.db.printer(Owner::Fn(function)).ty(&param.ty);
-        if param.name.is_empty() { ty } else { format!("{}: {ty}", param.name) }
+    fn wrong_count_for(&self, callee: FnId, args: &[Arg], span: Span) -> Diagnostic {
+        let (function, printer) = (self.db.function(callee), self.db.printer(Owner::Fn(callee)));
+        let (params, args) = (&function.params[receivers(args)..], &args[receivers(args)..]);
+        let mut error =
+            wrong_count(&format!("`{}`", function.name), params.len(), args.len(), span);
+        if !function.in_library {
+            error = error.with_secondary(function.span, "defined here");
+        }
+        let describe = |param: &Param| match param.name.as_str() {
+            "" => printer.ty(&param.ty),
+            name => format!("{name}: {}", printer.ty(&param.ty)),
+        };
+        if !params.is_empty() {
+            let params: Vec<_> = params.iter().map(describe).collect();
+            error = error.with_hint(format!("it takes `({})`", params.join(", ")));
+        }
+        error
     }
 
     /// Checks the arguments of a call that is already a mistake.
@@ -177,12 +180,7 @@ impl Infer<'_> {
         for wants_closures in [false, true] {
             for (index, &arg) in args.iter().enumerate() {
                 if checked[index].is_none() && (wants_closures || !self.is_closure(arg)) {
-                    checked[index] = Some(self.argument(
-                        arg,
-                        &signature.params[index],
-                        hints.get(index),
-                        signature.is_host,
-                    ));
+                    checked[index] = Some(self.argument(arg, signature, index, hints.get(index)));
                 }
             }
         }
@@ -220,13 +218,20 @@ impl Infer<'_> {
         hints
     }
 
-    fn argument(&mut self, arg: Arg, param: &Param, hint: Option<&Ty>, is_host: bool) -> ExprId {
+    fn argument(
+        &mut self,
+        arg: Arg,
+        signature: &Signature,
+        index: usize,
+        hint: Option<&Ty>,
+    ) -> ExprId {
+        let (param, is_host) = (&signature.params[index], signature.is_host);
         let formal = self.known(&param.ty);
         let hint = hint.filter(|hint| **hint != self.solver.table.resolve(&formal));
         let reads = param.is_lent && !matches!(formal.kind(), TyKind::Mut(_));
         let mut value = match arg {
             Arg::Written(id) if hint.is_some() => self.hinted(id, hint),
-            Arg::Written(id) if is_host || reads && self.solver.table.is_unknown(&formal) => {
+            Arg::Written(id) if is_host || (reads && self.solver.table.is_unknown(&formal)) => {
                 self.expr(id, &Expect::Hint(formal.clone()))
             }
             Arg::Written(id) => self.expr(id, &Expect::Type(formal.clone())),
@@ -250,14 +255,14 @@ impl Infer<'_> {
         expect: &Expect,
         span: Span,
     ) -> ExprId {
-        let (_, ty) = self.look_inside(callee);
+        let (_, ty) = self.auto_deref(callee);
         let cause = Cause::new(span, Reason::Other);
         let (params, result) = match self.solver.signature(&ty) {
             Some((params, result)) if matches!(ty.kind(), TyKind::Fn(..)) => {
                 (self.normalize(&params, span), self.normalize(&result, span))
             }
             Some(signature) => signature,
-            None if !ty.is_error() && self.implements(self.db.lang_trait("Fn"), &ty, false) => {
+            None if !ty.is_error() && self.has_impl(self.db.lang_trait("Fn"), &ty) => {
                 let types = [ty.clone(), self.fresh()];
                 self.require("Fn", &types, &cause);
                 let result = self.project("Fn", "Output", &types, &cause);

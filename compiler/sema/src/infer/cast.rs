@@ -73,7 +73,8 @@ impl Infer<'_> {
                 (TyKind::Bool | TyKind::Char, TyKind::Float(_)) => "cast it to an integer first",
                 (TyKind::Int(_), TyKind::Adt(..)) => "use a `match`",
                 _ => {
-                    "`as` converts between numbers, and from `bool`, `char` and enums without payloads"
+                    "`as` converts between numbers, and from `bool`, `char` and enums without \
+                     payloads"
                 }
             };
             let message = format!("`{}` cannot be cast to `{}`", self.show(&from), self.show(&to));

@@ -16,25 +16,13 @@ impl Infer<'_> {
         span: Span,
     ) -> ExprId {
         let (expected_params, expected_result) = self.expected_signature(expect);
-        let mut expected_params = expected_params.unwrap_or_default();
-        if expected_params.len() != params.len() {
-            expected_params.clear();
-        }
-        let mut types = Vec::new();
-        for (index, param) in params.iter().enumerate() {
-            let written = param.ty.map(|ty| self.written_type(ty));
-            if let (Some(written), Some(expected)) = (&written, expected_params.get(index)) {
-                self.unify(written, expected);
-            }
-            types.push(
-                written.or(expected_params.get(index).cloned()).unwrap_or_else(|| self.fresh()),
-            );
-        }
+        let types = self.closure_params(params, expected_params);
         let result = result
             .map(|ty| self.written_type(ty))
             .or(expected_result)
             .unwrap_or_else(|| self.fresh());
 
+        // The closure's type names its expression, which is filled in below.
         let id = self.tree.expr(ExprKind::Error, Ty::unit(), span);
         self.solver.closures.insert(id, (Ty::tuple(types.iter().cloned()), result.clone()));
         let outer = (
@@ -53,6 +41,24 @@ impl Infer<'_> {
         self.tree.exprs[id] =
             Expr { kind: ExprKind::Closure(Closure { is_move, params, result, body }), ty, span };
         id
+    }
+
+    /// The type of each parameter: the one that is written, or else the one that is expected.
+    fn closure_params(
+        &mut self,
+        params: &[ast::ClosureParam],
+        expected: Option<Vec<Ty>>,
+    ) -> Vec<Ty> {
+        let mut expected =
+            expected.filter(|types| types.len() == params.len()).into_iter().flatten();
+        let param_type = |param: &ast::ClosureParam| {
+            let (written, expected) = (param.ty.map(|ty| self.written_type(ty)), expected.next());
+            if let (Some(written), Some(expected)) = (&written, &expected) {
+                self.unify(written, expected);
+            }
+            written.or(expected).unwrap_or_else(|| self.fresh())
+        };
+        params.iter().map(param_type).collect()
     }
 
     /// The parameters and the result that the bounds on the expected type ask for.

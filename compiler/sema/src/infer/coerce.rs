@@ -31,7 +31,7 @@ impl Infer<'_> {
     }
 
     pub(super) fn join(&mut self, join: &mut Join, branch: ExprId) -> ExprId {
-        if *self.type_of(branch).kind() == TyKind::Never {
+        if self.type_of(branch).is_never() {
             return branch;
         }
         join.is_reached = true;
@@ -50,7 +50,7 @@ impl Infer<'_> {
 
     pub(super) fn try_coerce(&mut self, expr: ExprId, target: &Ty) -> Option<ExprId> {
         let (source, target) = (self.type_of(expr), self.known(target));
-        if *source.kind() == TyKind::Never {
+        if source.is_never() {
             self.deferred.diverging.push(target);
             return Some(expr);
         }
@@ -84,7 +84,7 @@ impl Infer<'_> {
             (_, TyKind::Array(element, length))
                 if *self.known(length).kind() == TyKind::Length(None) =>
             {
-                let from = self.element_type(source)?;
+                let from = self.db.element_type(source)?;
                 if !self.unify(&from, element) {
                     return None;
                 }
@@ -105,7 +105,7 @@ impl Infer<'_> {
     }
 
     fn as_slice_of(&mut self, place: ExprId, source: &Ty, slice: &Ty) -> Option<ExprId> {
-        let found = Ty::slice(self.element_type(source)?);
+        let found = Ty::slice(self.db.element_type(source)?);
         self.unify(&found, slice).then(|| self.as_slice(place))
     }
 
@@ -117,28 +117,11 @@ impl Infer<'_> {
         Some(self.tree.wrap(ExprKind::Upcast, expr, target.clone()))
     }
 
-    /// How far above `source` the host type `target` is, if it is.
-    pub(super) fn upcast_distance(&mut self, source: &Ty, target: &Ty) -> Option<usize> {
-        const TO_ARRAY: usize = 100;
-        const TO_ANY: usize = 101;
-        let TyKind::Host(to) = *target.kind() else { return None };
-        if let TyKind::Host(from) = *source.kind()
-            && let Some(distance) = self.db.host_bases(from).iter().position(|&base| base == to)
-        {
-            return Some(distance + 1);
-        }
-        if self.db.is_any_array(target) {
-            return self.is_host_array(source).then_some(TO_ARRAY);
-        }
-        let is_any = self.db.host_type(to).udon == udonc_program::Type::Object;
-        (is_any && self.host_can_hold(source)).then_some(TO_ANY)
-    }
-
-    fn is_host_array(&mut self, ty: &Ty) -> bool {
+    pub(super) fn is_host_array(&mut self, ty: &Ty) -> bool {
         matches!(ty.kind(), TyKind::Array(..)) && self.host_can_hold(ty)
     }
 
-    fn host_can_hold(&mut self, ty: &Ty) -> bool {
+    pub(super) fn host_can_hold(&mut self, ty: &Ty) -> bool {
         let ty = self.known(ty);
         match ty.kind() {
             TyKind::Array(element, _) => self.host_can_hold(element),
@@ -152,18 +135,10 @@ impl Infer<'_> {
         }
     }
 
-    /// The element of an array, a slice or a `Vec`.
-    pub(super) fn element_type(&self, ty: &Ty) -> Option<Ty> {
-        match ty.kind() {
-            TyKind::Array(element, _) | TyKind::Slice(element) => Some(element.clone()),
-            _ => self.db.as_lang(ty, "Vec").map(|args| args[0].clone()),
-        }
-    }
-
     /// An array or a `Vec` as a slice. Anything else stays as it is.
     pub(super) fn as_slice(&mut self, place: ExprId) -> ExprId {
         let ty = self.type_of(place);
-        match self.element_type(&ty).filter(|_| !matches!(ty.kind(), TyKind::Slice(_))) {
+        match self.db.element_type(&ty).filter(|_| !matches!(ty.kind(), TyKind::Slice(_))) {
             Some(element) => self.tree.wrap(ExprKind::AsSlice, place, Ty::slice(element)),
             None => place,
         }

@@ -35,7 +35,7 @@ impl Infer<'_> {
             Written::Literal { negative, literal } => {
                 let (literal, own) =
                     self.scalar_literal(literal, *negative, &Expect::Hint(ty.clone()), span);
-                return self.demand(&own, ty, span).map(|()| literal);
+                return self.match_type(&own, ty, span).map(|()| literal);
             }
             Written::Path(path) => self.path_pattern(path, ty)?,
             Written::Binding { name, .. } => self.path_pattern(&name.clone().into(), ty)?,
@@ -68,13 +68,13 @@ impl Infer<'_> {
         match kind {
             ExprKind::Error => None,
             ExprKind::Literal(literal) => {
-                self.demand(&own, ty, span).map(|()| PatKind::Literal(literal))
+                self.match_type(&own, ty, span).map(|()| PatKind::Literal(literal))
             }
             ExprKind::Construct { variant, .. } => self
-                .demand(&own, ty, span)
+                .match_type(&own, ty, span)
                 .map(|()| PatKind::Members { variant, members: Vec::new() }),
             ExprKind::Constant(id, generics) => {
-                self.demand(&own, ty, span)?;
+                self.match_type(&own, ty, span)?;
                 self.solver.solve();
                 let generics = generics.iter().map(|ty| self.solver.table.resolve(ty)).collect();
                 let value = self.db.evaluate(id, &generics, span)?;

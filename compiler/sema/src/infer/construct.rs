@@ -22,7 +22,7 @@ impl Infer<'_> {
 
     /// The type for a variable that holds `value`, which may be `!`.
     pub(super) fn storable_type(&mut self, value: ExprId) -> Ty {
-        if *self.type_of(value).kind() != TyKind::Never {
+        if !self.type_of(value).is_never() {
             return self.tree.ty(value);
         }
         let ty = self.fresh();
@@ -50,7 +50,7 @@ impl Infer<'_> {
         expect: &Expect,
         span: Span,
     ) -> ExprId {
-        let element = self.expected(expect).and_then(|ty| self.element_type(&ty));
+        let element = self.expected(expect).and_then(|ty| self.db.element_type(&ty));
         let expect = match (expect, element) {
             (Expect::Type(_), Some(element)) => Expect::Type(element),
             (_, element) => Expect::hint(element.as_ref()),
@@ -73,7 +73,7 @@ impl Infer<'_> {
             }
         };
         let mut element = join.finish();
-        if *element.kind() == TyKind::Never {
+        if element.is_never() {
             element = expect.ty().cloned().unwrap_or_else(|| self.fresh());
         }
         self.tree.expr(kind, Ty::array(element, length), span)
@@ -167,11 +167,11 @@ impl Infer<'_> {
                 .check(field.value, &found.as_ref().map_or_else(Ty::error, |(_, ty)| ty.clone()));
             match found {
                 Some((index, _)) if std::mem::replace(&mut given[index as usize], true) => {
-                    self.db.report(Diagnostic::error(
+                    self.db.error(
                         "E0205",
                         field.name.span,
                         format!("`{}` is given twice", field.name),
-                    ));
+                    );
                 }
                 Some((index, _)) => members.push((index, value)),
                 None => {}
@@ -211,7 +211,7 @@ impl Infer<'_> {
         } else if !missing.is_empty() {
             let noun = if missing.len() == 1 { "field" } else { "fields" };
             let message = format!("this `{name}` lacks the {noun} {}", hints::list(&missing));
-            self.db.report(Diagnostic::error("E0205", path.span, message));
+            self.db.error("E0205", path.span, message);
         }
     }
 }

@@ -15,7 +15,7 @@ impl Infer<'_> {
         self.scope.module = self.db.block_module(outer, id);
         let label = block.label.as_ref().map(|name| {
             let join = self.start_join(expect);
-            self.enter(Some(name), false, Some(join))
+            self.enter_block(name, join)
         });
         let (stmts, mut tail) = self.scoped(|infer| {
             let stmts: Vec<_> = block.stmts.iter().filter_map(|stmt| infer.stmt(stmt)).collect();

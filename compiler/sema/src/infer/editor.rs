@@ -86,7 +86,7 @@ impl Infer<'_> {
     /// Offers what may follow `Type::`.
     pub(super) fn offer_associated(&mut self, ty: &Ty, name: &Name) {
         self.db.offer(name, || {
-            let mut candidates = enumeration(ty).map_or(Vec::new(), |it| self.db.variants(it));
+            let mut candidates = Res::of_type(ty).map_or(Vec::new(), |it| self.db.variants(it));
             candidates.extend(self.functions_of(ty, Wanted::Anything));
             Site::Listed(Context::Path, candidates)
         });
@@ -133,7 +133,7 @@ impl Infer<'_> {
         if let TyKind::Mut(target) = ty.kind() {
             ty = self.known(&target.clone());
         }
-        let (owner, mut variants) = match enumeration(&ty) {
+        let (owner, mut variants) = match Res::of_type(&ty) {
             Some(res @ Res::Adt(id)) => (&db[id].decl.name, db.variants(res)),
             Some(res @ Res::Host(id)) => (&db[id].decl.name, db.variants(res)),
             _ => return,
@@ -167,12 +167,11 @@ impl Infer<'_> {
             }
             _ => {}
         }
-        let fields = db.remote_member(ty, |members| Some(members.fields.clone()));
-        let fields = fields.into_iter().flatten();
-        let fields =
-            fields.map(|(name, id)| Candidate::new(name, Res::Field(id), Closeness::Local));
+        let fields = db.remote_members(ty).into_iter().flat_map(|members| &members.fields);
+        let fields = fields
+            .map(|(name, &id)| Candidate::new(name.clone(), Res::Field(id), Closeness::Local));
         let properties = self.field_names(ty, 0).into_iter().filter_map(|name| {
-            let (_, getter, _) = self.find_property(ty, &name)?;
+            let getter = self.find_property(ty, &name)?.1.getter;
             Some(Candidate::new(name, Res::Fn(getter), self.closeness(ty, getter)))
         });
         fields.chain(properties).collect()
@@ -184,7 +183,7 @@ impl Infer<'_> {
             return Vec::new();
         }
         let mut names: IndexSet<_> = self.function_names(ty).into_iter().collect();
-        if let Some(element) = self.element_type(ty) {
+        if let Some(element) = self.db.element_type(ty) {
             names.extend(self.function_names(&Ty::slice(element)));
         }
         let candidate = |text| {
@@ -211,14 +210,5 @@ impl Infer<'_> {
             Some(Owner::Trait(of)) if db.library_trait_name(of) != "Iterator" => Closeness::Far,
             _ => Closeness::Near,
         }
-    }
-}
-
-/// The type as something that may have variants.
-fn enumeration(ty: &Ty) -> Option<Res> {
-    match *ty.kind() {
-        TyKind::Adt(id, _) => Some(Res::Adt(id)),
-        TyKind::Host(id) => Some(Res::Host(id)),
-        _ => None,
     }
 }

@@ -5,7 +5,7 @@ use udonc_syntax::ast::{self, ExprKind as Written};
 
 use super::{Expect, Infer};
 use crate::db::with_stack;
-use crate::ty::{MAX_TYPE_SIZE, Ty, TyKind};
+use crate::ty::{MAX_TYPE_SIZE, Ty};
 use crate::typed::*;
 
 impl Infer<'_> {
@@ -29,7 +29,7 @@ impl Infer<'_> {
         let diverged = std::mem::replace(&mut self.diverges, false);
         let expr = with_stack(|| self.dispatch(id, expect));
         let ty = self.solver.table.shallow(&self.tree.ty(expr));
-        self.diverges |= diverged || *ty.kind() == TyKind::Never;
+        self.diverges |= diverged || ty.is_never();
         if ty.size() > MAX_TYPE_SIZE {
             return self.fail(Diagnostic::error(
                 "E0217",

@@ -7,10 +7,10 @@ use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 use udonc_syntax::{Diagnostic, Span};
 
-use super::literal::Slot;
+use super::literal::{LiteralMark, Slot};
 use super::{CheckedBody, Infer};
 use crate::items::OpaqueId;
-use crate::solve::{VarKind, explain_failure};
+use crate::solve::VarKind;
 use crate::ty::{FloatTy, IntTy, Ty, TyKind};
 use crate::typed::*;
 
@@ -28,8 +28,8 @@ pub(super) struct Deferred {
     pub(super) negated: Vec<(Ty, Span)>,
     /// Types that something which never finishes was converted to.
     pub(super) diverging: Vec<Ty>,
-    /// The type of a discriminant.
-    pub(super) wide: Option<Ty>,
+    /// The type of the body, if that is a discriminant: any integer, and by default an `i64`.
+    pub(super) discriminant: Option<Ty>,
     pub(super) has_met_error: bool,
 }
 
@@ -41,12 +41,11 @@ impl Infer<'_> {
         mut hidden_types: Vec<(OpaqueId, Ty)>,
     ) -> CheckedBody {
         self.default_numbers();
-        self.default_others();
+        self.default_diverging();
         self.report_failures();
         self.check_numbers();
         self.check_casts();
-        self.round_floats();
-        self.close_ranges();
+        self.settle_literals(LiteralMark::default());
         self.report_unknown();
         self.note_local_types();
         let mut is_sound = self.is_clean();
@@ -61,13 +60,13 @@ impl Infer<'_> {
         hidden_types.iter_mut().for_each(|(_, ty)| fill(ty));
         fill(&mut self.result);
         if self.solver.table.overflowed.get()
-            && self.db.diagnostics.borrow().len() == self.known_diagnostics
+            && self.db.diagnostic_count() == self.known_diagnostics
         {
-            self.db.report(Diagnostic::error(
+            self.db.error(
                 "E0217",
                 self.db[self.id].decl.span,
                 "a type in this function is too large",
-            ));
+            );
         }
         let diagnostics = self.db.diagnostics.borrow()[self.known_diagnostics..].to_vec();
         CheckedBody {
@@ -121,14 +120,13 @@ impl Infer<'_> {
     pub(super) fn default_numbers(&mut self) {
         self.solver.solve();
         let signed = self.signed_types();
-        let indexes = self.index_types().into_iter().map(|ty| (ty, IntTy::Usize));
-        let preferences: Vec<_> =
-            indexes.chain(self.deferred.wide.clone().map(|ty| (ty, IntTy::I64))).collect();
-        for (ty, int) in preferences {
-            if int == IntTy::I64 || !signed.contains(&self.solver.table.shallow(&ty)) {
-                self.unify(&ty, &Ty::int(int));
-                self.solver.solve();
+        for ty in self.index_types() {
+            if !signed.contains(&self.solver.table.shallow(&ty)) {
+                self.prefer(&ty, IntTy::Usize);
             }
+        }
+        if let Some(ty) = self.deferred.discriminant.clone() {
+            self.prefer(&ty, IntTy::I64);
         }
         for (ty, kind) in self.solver.table.unbound() {
             match kind {
@@ -140,7 +138,13 @@ impl Infer<'_> {
         self.solver.solve();
     }
 
-    fn default_others(&mut self) {
+    fn prefer(&mut self, ty: &Ty, int: IntTy) {
+        self.unify(ty, &Ty::int(int));
+        self.solver.solve();
+    }
+
+    /// What only a value that never arrives was given to is `()`.
+    fn default_diverging(&mut self) {
         for ty in std::mem::take(&mut self.deferred.diverging) {
             if self.solver.table.is_unknown(&ty) {
                 self.unify(&ty, &Ty::unit());
@@ -164,7 +168,7 @@ impl Infer<'_> {
                 && places.insert(failure.obligation.cause.span.start)
                 && subjects.insert(goal)
             {
-                self.db.report(explain_failure(self.db, &self.solver, &failure));
+                self.db.report(self.solver.explain(&failure));
             }
         }
     }
@@ -172,7 +176,7 @@ impl Infer<'_> {
     /// Reports the first thing whose type was never found, unless an earlier mistake may be why.
     fn report_unknown(&mut self) {
         let table = &self.solver.table;
-        let is_open = |ty: &Ty| !ty.is_concrete() && !table.vars_in(ty).is_empty();
+        let is_open = |ty: &Ty| !ty.is_concrete() && !table.is_settled(ty);
         let has_error = self.tree.exprs.values().any(|expr| table.resolve(&expr.ty).has_error());
         self.deferred.has_met_error |= has_error;
         if !self.is_clean() {

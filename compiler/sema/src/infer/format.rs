@@ -9,6 +9,11 @@ use crate::solve::{Cause, Reason};
 use crate::ty::{IntTy, Ty, TyKind};
 use crate::typed::*;
 
+struct Arguments {
+    values: Vec<ExprId>,
+    is_used: Vec<bool>,
+}
+
 impl Infer<'_> {
     pub(super) fn format(&mut self, message: &FormatArgs, span: Span) -> ExprId {
         let mut args: Vec<_> =
@@ -16,8 +21,8 @@ impl Infer<'_> {
         for &(path, again) in &message.recaptures {
             self.db.note_again(self.ast[path].span, again);
         }
-        // Every argument is evaluated before any is formatted. Only those that do something, or that
-        // a later one could change, need keeping for that.
+        // Every argument is evaluated before any is formatted. Only those that do something, or
+        // that a later one could change, need keeping for that.
         let placeholders = message
             .pieces
             .iter()
@@ -113,13 +118,13 @@ impl Infer<'_> {
     }
 }
 
-struct Arguments {
-    values: Vec<ExprId>,
-    is_used: Vec<bool>,
-}
-
+/// Whether an argument is a width or a precision.
 fn has_counts(message: &FormatArgs) -> bool {
-    message.pieces.iter().any(|piece| {
-        matches!(piece, FormatPiece::Argument { spec, .. } if [spec.width, spec.precision].iter().any(|count| matches!(count, Some(Count::Arg(_)))))
+    let is_argument = |count| matches!(count, Some(Count::Arg(_)));
+    message.pieces.iter().any(|piece| match piece {
+        FormatPiece::Argument { spec, .. } => {
+            is_argument(spec.width) || is_argument(spec.precision)
+        }
+        FormatPiece::Text(_) => false,
     })
 }

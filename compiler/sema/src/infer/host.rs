@@ -19,7 +19,7 @@ impl Infer<'_> {
         (is_handle && is_option).then(|| self.db.lang_ty("Option", [target.clone()]))
     }
 
-    /// Like [`Infer::try_coerce`], but where the host takes an `Option`, a plain value will do.
+    /// Like [`Infer::coerce_argument`], but where the host takes an `Option`, a plain value will do.
     pub(super) fn coerce_for_host(&mut self, expr: ExprId, target: &Ty) -> ExprId {
         let target = self.known(target);
         let Some([inner]) = self.db.as_lang(&target, "Option") else {
@@ -50,7 +50,7 @@ impl Infer<'_> {
                     self.tree.variant(&target, "None", None, span),
                 ),
             ];
-            return self.tree.select(expr, arms, target, span);
+            return self.tree.match_on(expr, arms, target, span);
         }
         match self.try_coerce(expr, inner) {
             Some(value) => self.tree.variant(&target, "Some", Some(value), span),
@@ -94,7 +94,7 @@ impl Infer<'_> {
     }
 
     /// A `usize` or an `isize` as the `i32` that the host counts with.
-    pub(super) fn as_host_int(&mut self, value: ExprId, target: &Ty) -> Option<ExprId> {
+    fn as_host_int(&mut self, value: ExprId, target: &Ty) -> Option<ExprId> {
         let fits = is_host_int(&self.type_of(value), target);
         fits.then(|| self.tree.wrap(ExprKind::Cast, value, target.clone()))
     }

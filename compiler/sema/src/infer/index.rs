@@ -14,7 +14,7 @@ const RANGES: [&str; 6] =
 impl Infer<'_> {
     pub(super) fn index(&mut self, base: ast::ExprId, index: ast::ExprId, span: Span) -> ExprId {
         let base = self.infer(base);
-        let (base, ty) = self.look_inside(base);
+        let (base, ty) = self.auto_deref(base);
         if let Some(item) = self.host_index(base, index, span) {
             return item;
         }
@@ -24,7 +24,7 @@ impl Infer<'_> {
         let position = range.map_or(Some(&key), <[Ty]>::first);
         let is_positional =
             *ty.kind() == TyKind::String || self.db.is_library_type(&ty, "VecDeque");
-        let element = self.element_type(&ty);
+        let element = self.db.element_type(&ty);
         if let Some(position) = position.filter(|_| element.is_some() || is_positional) {
             let (place, wanted) = (self.tree.span(index), self.fresh_index(self.tree.span(index)));
             if !self.unify(position, &wanted) {

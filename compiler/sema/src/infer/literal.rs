@@ -1,11 +1,15 @@
 //! Literals. What depends on a number's final type waits for the end of the body.
 
+use std::cmp::Ordering;
+
 use udonc_syntax::ast::{self, FloatSuffix, IntSuffix};
 use udonc_syntax::{Diagnostic, Span};
 
 use super::index::bad_index;
 use super::{Expect, Infer};
+use crate::eval::order;
 use crate::solve::VarKind;
+use crate::tree::Tree;
 use crate::ty::{FloatTy, IntTy, Ty, TyKind};
 use crate::typed::*;
 
@@ -16,6 +20,34 @@ pub(super) enum Slot {
     /// A literal pattern, or the start of a range.
     Low(PatId),
     High(PatId),
+}
+
+impl Slot {
+    /// `None` if a mistake has left no literal there.
+    fn literal<'t>(self, tree: &'t mut Tree) -> Option<&'t mut Literal> {
+        match self {
+            Slot::Expr(id) => match &mut tree.exprs[id].kind {
+                ExprKind::Literal(literal) => Some(literal),
+                _ => None,
+            },
+            Slot::Low(id) => match &mut tree.pats[id].kind {
+                PatKind::Literal(literal) => Some(literal),
+                PatKind::Range { low, .. } => low.as_mut(),
+                _ => None,
+            },
+            Slot::High(id) => match &mut tree.pats[id].kind {
+                PatKind::Range { high, .. } => high.as_mut(),
+                _ => None,
+            },
+        }
+    }
+}
+
+/// How many literals were waiting for their values at some point. The default is the body's start.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct LiteralMark {
+    floats: usize,
+    ranges: usize,
 }
 
 impl Infer<'_> {
@@ -44,7 +76,7 @@ impl Infer<'_> {
         expr
     }
 
-    /// A float's value is provisional until [`Infer::round_later`] has had its way.
+    /// A float's value is provisional until [`Infer::settle_literals`].
     pub(super) fn scalar_literal(
         &mut self,
         written: &ast::Literal,
@@ -92,76 +124,49 @@ impl Infer<'_> {
         }
     }
 
-    pub(super) fn round_floats(&mut self) {
-        for (text, slot) in std::mem::take(&mut self.deferred.floats) {
-            let (literal, ty, span) = match slot {
-                Slot::Expr(id) => match &mut self.tree.exprs[id] {
-                    Expr { kind: ExprKind::Literal(literal), ty, span } => (literal, ty, span),
-                    _ => continue,
-                },
-                Slot::Low(id) | Slot::High(id) => match (slot, &mut self.tree.pats[id]) {
-                    (
-                        Slot::Low(_),
-                        Pat {
-                            kind:
-                                PatKind::Literal(literal) | PatKind::Range { low: Some(literal), .. },
-                            ty,
-                            span,
-                        },
-                    )
-                    | (
-                        Slot::High(_),
-                        Pat { kind: PatKind::Range { high: Some(literal), .. }, ty, span },
-                    ) => (literal, ty, span),
-                    _ => continue,
-                },
-            };
-            let TyKind::Float(float) = *self.solver.table.shallow(ty).kind() else { continue };
-            let value = match float {
-                FloatTy::F32 => text.parse::<f32>().unwrap_or_default().into(),
-                FloatTy::F64 => text.parse::<f64>().unwrap_or_default(),
-            };
-            *literal = Literal::Float(value);
-            if value.is_infinite() {
-                self.db.report(Diagnostic::error(
-                    "E0208",
-                    *span,
-                    format!("`{text}` does not fit `{}`", float.keyword()),
-                ));
-            }
+    /// Gives the float literals and the range patterns since `mark` their final values. It settles
+    /// their types for that.
+    pub(super) fn settle_literals(&mut self, mark: LiteralMark) {
+        for (text, slot) in self.deferred.floats.split_off(mark.floats) {
+            self.round_float(&text, slot);
+        }
+        for (pat, is_inclusive) in self.deferred.ranges.split_off(mark.ranges) {
+            self.close_range(pat, is_inclusive);
         }
     }
 
-    /// Makes every range pattern include its end.
-    pub(super) fn close_ranges(&mut self) {
-        for &(id, is_inclusive) in &self.deferred.ranges {
-            let Pat { kind: PatKind::Range { low, high: Some(high) }, ty, span } =
-                &mut self.tree.pats[id]
-            else {
-                continue;
-            };
-            let ty = self.solver.table.shallow(ty);
-            let mut is_empty = false;
-            match (&mut *high, ty.kind()) {
-                _ if is_inclusive => {}
-                (Literal::Int(value), TyKind::Int(int)) => {
-                    (is_empty, *value) = (*value <= *int.values().start(), *value - 1)
-                }
-                (Literal::Char(unit), _) => (*unit, is_empty) = unit.overflowing_sub(1),
-                (Literal::Float(value), TyKind::Float(FloatTy::F32)) => {
-                    *value = (*value as f32).next_down().into()
-                }
-                (Literal::Float(value), _) => *value = value.next_down(),
-                _ => {}
+    fn round_float(&mut self, text: &str, slot: Slot) {
+        let (ty, span) = match slot {
+            Slot::Expr(id) => (self.tree.ty(id), self.tree.span(id)),
+            Slot::Low(id) | Slot::High(id) => {
+                (self.tree.pats[id].ty.clone(), self.tree.pats[id].span)
             }
-            if is_empty
-                || low
-                    .as_ref()
-                    .and_then(|low| crate::eval::order(low, high))
-                    .is_some_and(std::cmp::Ordering::is_gt)
-            {
-                self.db.report(Diagnostic::error("E0211", *span, "this range is empty"));
-            }
+        };
+        self.default_number(&ty);
+        let TyKind::Float(float) = *self.solver.table.shallow(&ty).kind() else { return };
+        let Some(literal) = slot.literal(&mut self.tree) else { return };
+        let value = match float {
+            FloatTy::F32 => text.parse::<f32>().unwrap_or_default().into(),
+            FloatTy::F64 => text.parse::<f64>().unwrap_or_default(),
+        };
+        *literal = Literal::Float(value);
+        if value.is_infinite() {
+            self.db.error("E0208", span, format!("`{text}` does not fit `{}`", float.keyword()));
+        }
+    }
+
+    /// Makes a range pattern include its end.
+    fn close_range(&mut self, id: PatId, is_inclusive: bool) {
+        self.default_number(&self.tree.pats[id].ty.clone());
+        let Pat { kind: PatKind::Range { low, high: Some(high) }, ty, span } =
+            &mut self.tree.pats[id]
+        else {
+            return;
+        };
+        let has_end = is_inclusive || step_down(high, &self.solver.table.shallow(ty));
+        let is_reversed = low.as_ref().and_then(|low| order(low, high)) == Some(Ordering::Greater);
+        if !has_end || is_reversed {
+            self.db.error("E0211", *span, "this range is empty");
         }
     }
 
@@ -213,4 +218,22 @@ fn int_type(suffix: IntSuffix) -> IntTy {
         IntSuffix::U64 => IntTy::U64,
         IntSuffix::Usize => IntTy::Usize,
     }
+}
+
+/// Replaces `literal` with the value just below it. Says whether `ty` has that value.
+fn step_down(literal: &mut Literal, ty: &Ty) -> bool {
+    match (literal, ty.kind()) {
+        (Literal::Int(value), TyKind::Int(int)) => {
+            *value -= 1;
+            return *value >= *int.values().start();
+        }
+        (Literal::Char(0), _) => return false,
+        (Literal::Char(unit), _) => *unit -= 1,
+        (Literal::Float(value), TyKind::Float(FloatTy::F32)) => {
+            *value = (*value as f32).next_down().into()
+        }
+        (Literal::Float(value), _) => *value = value.next_down(),
+        _ => {}
+    }
+    true
 }

@@ -20,19 +20,15 @@ pub(super) struct Target {
 }
 
 impl Infer<'_> {
-    pub(super) fn enter(
-        &mut self,
-        name: Option<&ast::Name>,
-        is_loop: bool,
-        join: Option<Join>,
-    ) -> Label {
-        let label = self.tree.label();
-        self.targets.push(Target {
-            name: name.map(|name| name.text.clone()),
-            label,
-            is_loop,
-            join,
-        });
+    pub(super) fn enter_block(&mut self, name: &ast::Name, join: Join) -> Label {
+        let (name, label) = (Some(name.text.clone()), self.tree.label());
+        self.targets.push(Target { name, label, is_loop: false, join: Some(join) });
+        label
+    }
+
+    fn enter_loop(&mut self, name: Option<&ast::Name>, join: Option<Join>) -> Label {
+        let (name, label) = (name.map(|name| name.text.clone()), self.tree.label());
+        self.targets.push(Target { name, label, is_loop: true, join });
         label
     }
 
@@ -52,7 +48,7 @@ impl Infer<'_> {
         span: Span,
     ) -> ExprId {
         let join = self.start_join(expect);
-        let label = self.enter(name, true, Some(join));
+        let label = self.enter_loop(name, Some(join));
         let body = self.loop_body(body);
         let ty = self.leave().expect("a `loop` has a value").finish();
         self.tree.expr(ExprKind::Loop { label, body }, ty, span)
@@ -65,7 +61,7 @@ impl Infer<'_> {
         body: ast::ExprId,
         span: Span,
     ) -> ExprId {
-        let label = self.enter(name, true, None);
+        let label = self.enter_loop(name, None);
         let ((condition, then), _) = self.branch(|infer| {
             infer.scoped(|infer| (infer.check(condition, &Ty::bool()), infer.loop_body(body)))
         });
@@ -85,43 +81,20 @@ impl Infer<'_> {
         span: Span,
     ) -> ExprId {
         let iterable = self.infer(iterable);
-        let (source, head) = ([self.tree.ty(iterable)], self.tree.span(iterable));
-        let cause = Cause::new(head, Reason::Loop);
-        self.require("IntoIterator", &source, &cause);
-        let iterator_type = self.project("IntoIterator", "IntoIter", &source, &cause);
-        let item = self.project("Iterator", "Item", std::slice::from_ref(&iterator_type), &cause);
-        let option = self.db.lang_ty("Option", [item.clone()]);
-
-        let callee = self.db.lang_method("IntoIterator", "into_iter");
-        let start = ExprKind::Call { callee, generics: source.into(), args: vec![iterable] };
-        let start = self.tree.expr(start, iterator_type.clone(), head);
         let mut stmts = Vec::new();
-        let iterator = self.tree.keep(start, &mut stmts);
-        let iterator = self.tree.local(iterator);
-        let args = vec![self.tree.borrow(iterator)];
-        let next = ExprKind::Call {
-            callee: self.db.lang_method("Iterator", "next"),
-            generics: [iterator_type].into(),
-            args,
-        };
-        let subject = self.tree.expr(next, option.clone(), head);
+        let (subject, item) = self.next_item(iterable, &mut stmts);
+        let (option, head) = (self.tree.ty(subject), self.tree.span(subject));
 
-        let label = self.enter(name, true, None);
+        let label = self.enter_loop(name, None);
         let (pat, body) =
             self.scoped(|infer| (infer.patterns(&[pat], &[item])[0], infer.loop_body(body)));
         self.leave();
         let finished = self.tree.expr(ExprKind::Break { label, value: None }, Ty::never(), span);
+        let none = self.tree.variant_pat(&option, "None", None, head);
+        let some = self.tree.variant_pat(&option, "Some", Some(pat), self.tree.pats[pat].span);
         let arms = vec![
-            Arm {
-                pat: self.tree.variant_pat(&option, "None", None, head),
-                guard: None,
-                body: finished,
-            },
-            Arm {
-                pat: self.tree.variant_pat(&option, "Some", Some(pat), self.tree.pats[pat].span),
-                guard: None,
-                body,
-            },
+            Arm { pat: none, guard: None, body: finished },
+            Arm { pat: some, guard: None, body },
         ];
         let body = self.tree.expr(
             ExprKind::Match { subject, arms, source: MatchSource::For },
@@ -132,6 +105,25 @@ impl Infer<'_> {
         self.tree.block(stmts, repeat, span)
     }
 
+    /// Adds a statement that starts an iterator. Gives the call of its `next`, and its item's type.
+    fn next_item(&mut self, iterable: ExprId, stmts: &mut Vec<Stmt>) -> (ExprId, Ty) {
+        let (source, span) = ([self.tree.ty(iterable)], self.tree.span(iterable));
+        let cause = Cause::new(span, Reason::Loop);
+        self.require("IntoIterator", &source, &cause);
+        let iterator_type = [self.project("IntoIterator", "IntoIter", &source, &cause)];
+        let item = self.project("Iterator", "Item", &iterator_type, &cause);
+
+        let callee = self.db.lang_method("IntoIterator", "into_iter");
+        let start = ExprKind::Call { callee, generics: source.into(), args: vec![iterable] };
+        let start = self.tree.expr(start, iterator_type[0].clone(), span);
+        let iterator = self.tree.keep(start, stmts);
+        let iterator = self.tree.local(iterator);
+        let args = vec![self.tree.borrow(iterator)];
+        let callee = self.db.lang_method("Iterator", "next");
+        let next = ExprKind::Call { callee, generics: iterator_type.into(), args };
+        (self.tree.expr(next, self.db.lang_ty("Option", [item.clone()]), span), item)
+    }
+
     fn find_target(&self, keyword: &str, name: Option<&ast::Name>, span: Span) -> Option<usize> {
         let fits = |target: &Target| {
             name.map_or(target.is_loop, |name| target.name.as_ref() == Some(&name.text))
@@ -140,24 +132,15 @@ impl Infer<'_> {
         match (found, name) {
             (Some(index), _) if keyword == "break" || self.targets[index].is_loop => return found,
             (None, Some(name)) => {
-                let error = Diagnostic::error(
-                    "E0108",
-                    name.span,
-                    format!("there is no label `'{name}` around this"),
-                );
-                let near = hints::nearest(
-                    name.as_str(),
-                    self.targets.iter().filter_map(|target| target.name.clone()),
-                );
-                self.db.report(near.into_iter().fold(error, |error, near| {
-                    error.with_hint(format!("did you mean `'{near}`?"))
-                }));
+                let message = format!("there is no label `'{name}` around this");
+                let mut error = Diagnostic::error("E0108", name.span, message);
+                let names = self.targets.iter().filter_map(|target| target.name.clone());
+                if let Some(near) = hints::nearest(name.as_str(), names) {
+                    error = error.with_hint(format!("did you mean `'{near}`?"));
+                }
+                self.db.report(error);
             }
-            _ => self.db.report(Diagnostic::error(
-                "E0108",
-                span,
-                format!("`{keyword}` is outside a loop"),
-            )),
+            _ => self.db.error("E0108", span, format!("`{keyword}` is outside a loop")),
         }
         None
     }
@@ -187,7 +170,7 @@ impl Infer<'_> {
                     Some(value) => self.expr(value, &expect),
                     None => self.tree.unit(span),
                 };
-                let mut join = self.targets[index].join.take().expect("it had one above");
+                let mut join = self.targets[index].join.take().expect("the target has a value");
                 let value = self.join(&mut join, value);
                 self.targets[index].join = Some(join);
                 written.map(|_| value)

@@ -6,7 +6,7 @@ use udonc_syntax::ast::{self, FormatArgs, LogLevel, Macro, PanicKind};
 use super::call::Arg;
 use super::{Expect, Infer};
 use crate::solve::{Cause, Reason};
-use crate::ty::{Ty, TyKind};
+use crate::ty::Ty;
 use crate::typed::*;
 
 impl Infer<'_> {
@@ -119,7 +119,7 @@ impl Infer<'_> {
     fn vec(&mut self, elements: &ast::ArrayElements, expect: &Expect, span: Span) -> ExprId {
         let array = self.array(elements, expect, span);
         let element =
-            self.element_type(&self.tree.ty(array)).expect("an array has an element type");
+            self.db.element_type(&self.tree.ty(array)).expect("an array has an element type");
         let open = Ty::array(element.clone(), None);
         if let Expr { kind: ExprKind::Repeat { .. }, ty, .. } = &mut self.tree.exprs[array] {
             *ty = open;
@@ -152,7 +152,7 @@ impl Infer<'_> {
         ];
         self.tree.expr(
             ExprKind::Match { subject, arms, source: MatchSource::Generated },
-            Ty::new(TyKind::Bool),
+            Ty::bool(),
             span,
         )
     }

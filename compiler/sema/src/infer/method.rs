@@ -8,8 +8,7 @@ use udonc_syntax::{Diagnostic, Span};
 
 use super::call::Arg;
 use super::{Expect, Infer};
-use crate::db::{Db, Head, ImplId, Namespace, Origin, Owner, Res, TraitId};
-use crate::hints;
+use crate::db::{Db, Head, ImplId, Namespace, Origin, Owner, Res, Scope, TraitId};
 use crate::items::FnId;
 use crate::solve::{Cause, Reason, Selection, Solver};
 use crate::ty::{Ty, TyKind};
@@ -38,6 +37,21 @@ pub(super) enum Wanted {
     Anything,
 }
 
+/// Which traits are searched.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Traits {
+    /// Those that are in scope, or that a bound on the type names.
+    InScope,
+    Others,
+}
+
+impl Found {
+    /// A function that is in no impl and no trait.
+    pub(super) fn free(function: FnId) -> Found {
+        Found { overloads: vec![function], parent_args: Vec::new() }
+    }
+}
+
 impl Lookup {
     fn or_else(self, next: impl FnOnce() -> Lookup) -> Lookup {
         if let Lookup::Missing = self { next() } else { self }
@@ -54,7 +68,7 @@ impl Infer<'_> {
         span: Span,
     ) -> ExprId {
         let name = &segment.name;
-        let (mut place, ty) = self.look_inside(receiver);
+        let (mut place, ty) = self.auto_deref(receiver);
         self.offer_members(&ty, name);
         let lookup = match self.find_through_reference(receiver, place, name) {
             _ if ty.is_error() || name.is_missing() => Lookup::Reported,
@@ -70,19 +84,13 @@ impl Infer<'_> {
                 return if name.text.ends_with("mut") { self.borrow(place) } else { place };
             }
             Lookup::Missing => {
-                self.report_no_function(&ty, name, true);
+                self.report_no_function(&ty, name, Wanted::Method);
                 return self.skip_call(args, span);
             }
             Lookup::Reported => return self.skip_call(args, span),
         };
         if let Some(own) = self.own_function(place, found.overloads[0]) {
-            return self.call(
-                Found { overloads: vec![own], parent_args: Vec::new() },
-                segment,
-                args,
-                expect,
-                span,
-            );
+            return self.call(Found::free(own), segment, args, expect, span);
         }
         let own = &self.db.function(found.overloads[0]).params[0].ty;
         if matches!(own.kind(), TyKind::Mut(_)) {
@@ -117,13 +125,13 @@ impl Infer<'_> {
             let is_by_value = !own.is_lent && matches!(own.ty.kind(), TyKind::Param(_));
             let is_only_for_references = |infer: &mut Self| {
                 !db.impl_index().get(Some(id), Some(Head::Mut)).is_empty()
-                    && !infer.implements(id, &target, true)
+                    && !infer.implements(id, &target)
             };
             // Every type has `into`, and it is the value's that is meant.
             let applies = !matches!(db.library_trait_name(id), "Into" | "TryInto")
                 && self.can_see(function)
                 && (is_by_value || is_only_for_references(self))
-                && self.implements(id, &reference, true);
+                && self.implements(id, &reference);
             applies.then(|| Found {
                 overloads: vec![function],
                 parent_args: self.solver.fresh_trait_ref(id, &reference).args.to_vec(),
@@ -131,15 +139,13 @@ impl Infer<'_> {
         })
     }
 
-    pub(super) fn find_associated(&mut self, ty: &Ty, name: &Name) -> Lookup {
-        self.find(ty, name, Wanted::Anything)
-    }
-
     pub(super) fn find(&mut self, ty: &Ty, name: &Name, wanted: Wanted) -> Lookup {
         let mut ty = ty.clone();
         if self.solver.table.is_number(&ty) && self.solver.table.var_kind(&ty).is_some() {
             // A trait's method, such as `max`, leaves the type of the number open.
-            if let found @ Lookup::Found(_) = self.find_in_traits(&ty, name, wanted, true) {
+            if let found @ Lookup::Found(_) =
+                self.find_in_traits(&ty, name, wanted, Traits::InScope)
+            {
                 return found;
             }
             self.default_number(&ty);
@@ -147,7 +153,7 @@ impl Infer<'_> {
         }
         let mut steps = self.with_bases(&ty);
         if !matches!(ty.kind(), TyKind::Slice(_)) {
-            steps.extend(self.element_type(&ty).map(Ty::slice));
+            steps.extend(self.db.element_type(&ty).map(Ty::slice));
         }
         let mut lookup = Lookup::Missing;
         if self.db.host_kind(&ty).is_some() {
@@ -156,10 +162,10 @@ impl Infer<'_> {
         for step in &steps {
             lookup = lookup
                 .or_else(|| self.find_inherent(step, name, wanted))
-                .or_else(|| self.find_in_traits(step, name, wanted, true));
+                .or_else(|| self.find_in_traits(step, name, wanted, Traits::InScope));
         }
         for step in &steps {
-            lookup = lookup.or_else(|| self.find_in_traits(step, name, wanted, false));
+            lookup = lookup.or_else(|| self.find_in_traits(step, name, wanted, Traits::Others));
         }
         lookup
     }
@@ -168,13 +174,12 @@ impl Infer<'_> {
     fn find_in_classes(&mut self, classes: &[Ty], name: &Name, wanted: Wanted) -> Lookup {
         let mut all: Option<Found> = None;
         for class in classes {
-            match (self.find_inherent(class, name, wanted), &mut all) {
+            let Lookup::Found(found) = self.find_inherent(class, name, wanted) else { continue };
+            match &mut all {
+                None => all = Some(found),
                 // A behaviour's own function hides any of that name above it.
-                (_, Some(all)) if matches!(self.db[all.overloads[0]].origin, Origin::Remote(_)) => {
-                }
-                (Lookup::Found(found), Some(all)) => all.overloads.extend(found.overloads),
-                (Lookup::Found(found), None) => all = Some(found),
-                _ => {}
+                Some(all) if matches!(self.db[all.overloads[0]].origin, Origin::Remote(_)) => {}
+                Some(all) => all.overloads.extend(found.overloads),
             }
         }
         all.map_or(Lookup::Missing, Lookup::Found)
@@ -238,7 +243,7 @@ impl Infer<'_> {
         Lookup::Found(Found { overloads, parent_args })
     }
 
-    fn find_in_traits(&mut self, ty: &Ty, name: &Name, wanted: Wanted, in_scope: bool) -> Lookup {
+    fn find_in_traits(&mut self, ty: &Ty, name: &Name, wanted: Wanted, among: Traits) -> Lookup {
         let db = self.db;
         let function = |id| db.trait_members(id).function(name.as_str());
         let bounds: Vec<_> = (self.solver.assumed_of(ty).iter())
@@ -248,12 +253,12 @@ impl Infer<'_> {
         let mut traits = db.impl_index().traits_with(name.as_str()).to_vec();
         traits.retain(|&id| {
             function(id).is_some_and(|function| self.suits(function, wanted))
-                && (bounds.contains(&id) || self.is_in_scope(id)) == in_scope
-                && self.implements(id, ty, false)
+                && (bounds.contains(&id) || self.is_in_scope(id)) == (among == Traits::InScope)
+                && self.has_impl(id, ty)
         });
         if traits.len() > 1 {
             let sure: Vec<_> =
-                traits.iter().copied().filter(|&id| self.implements(id, ty, true)).collect();
+                traits.iter().copied().filter(|&id| self.implements(id, ty)).collect();
             traits = if sure.is_empty() { traits[..1].to_vec() } else { sure };
         }
         // Rust tells some of these apart by `&`, which leaves no trace here.
@@ -267,12 +272,9 @@ impl Infer<'_> {
         match traits[..] {
             [] => Lookup::Missing,
             [first, second, ..] if rank(&first) == rank(&second) => {
-                let names = [first, second].map(|id| db[id].decl.name.as_str());
-                let message = format!(
-                    "`{name}` could come from {}",
-                    hints::list(&names).replace(" and ", " or ")
-                );
-                let hint = format!("name the trait, as in `{}::{name}(…)`", names[0]);
+                let [first, second] = [first, second].map(|id| &db[id].decl.name);
+                let message = format!("`{name}` could come from `{first}` or `{second}`");
+                let hint = format!("name the trait, as in `{first}::{name}(…)`");
                 db.report(Diagnostic::error("E0112", name.span, message).with_hint(hint));
                 Lookup::Reported
             }
@@ -284,24 +286,36 @@ impl Infer<'_> {
     }
 
     fn is_in_scope(&self, id: TraitId) -> bool {
-        let db = self.db;
-        db.lookup(self.scope.module, &db[id].decl.name, Namespace::Type) == Some(Res::Trait(id))
-            || matches!(db.owners(self.scope.owner).last(), Some(Owner::Impl(within)) if db.impl_trait(within) == Some(id))
+        let (db, Scope { module, owner }) = (self.db, self.scope);
+        let is_its_impl = |owner| matches!(owner, Owner::Impl(it) if db.impl_trait(it) == Some(id));
+        db.lookup(module, &db[id].decl.name, Namespace::Type) == Some(Res::Trait(id))
+            || db.owners(owner).any(is_its_impl)
     }
 
-    /// Unless `is_strict`, the bounds of an impl for this very type are left to fail later, with a
-    /// better message than "no such method".
-    pub(super) fn implements(&mut self, id: TraitId, ty: &Ty, is_strict: bool) -> bool {
+    pub(super) fn implements(&mut self, id: TraitId, ty: &Ty) -> bool {
+        self.has_impl_where(id, ty, |_| true)
+    }
+
+    /// Like [`Infer::implements`], but the bounds of an impl for this very type are left to fail
+    /// later, with a better message than "no such method".
+    pub(super) fn has_impl(&mut self, id: TraitId, ty: &Ty) -> bool {
         let db = self.db;
+        self.has_impl_where(id, ty, |found| {
+            matches!(db.impl_self_type(found).kind(), TyKind::Param(_))
+        })
+    }
+
+    fn has_impl_where(
+        &mut self,
+        id: TraitId,
+        ty: &Ty,
+        tests_bounds: impl Fn(ImplId) -> bool,
+    ) -> bool {
         self.solver.probe(|solver| {
             let goal = solver.fresh_trait_ref(id, ty);
             match solver.peek(&goal) {
                 Selection::None => false,
-                Selection::Impl(found, _)
-                    if is_strict || matches!(db.impl_self_type(found).kind(), TyKind::Param(_)) =>
-                {
-                    solver.may_hold(&goal)
-                }
+                Selection::Impl(found, _) if tests_bounds(found) => solver.may_hold(&goal),
                 _ => true,
             }
         })

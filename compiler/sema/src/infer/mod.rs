@@ -41,12 +41,12 @@ use smol_str::SmolStr;
 use udonc_syntax::ast::{self, Ast, ItemKind};
 use udonc_syntax::{Diagnostic, Span};
 
+pub(crate) use self::behaviour::{TO_ME, TO_OWNER};
 use self::finish::Deferred;
 use self::loops::Target;
-
-use crate::db::{Db, Lower, ModuleId, Origin, Owner, Scope, TraitRef};
+use crate::db::{Db, Lower, ModuleId, Origin, Owner, Scope, TraitRef, is_change_handler};
 use crate::items::{FnId, OpaqueId};
-use crate::solve::{Cause, Reason, Solver};
+use crate::solve::{Cause, Reason, Solver, VarKind};
 use crate::tree::Tree;
 use crate::ty::{Ty, TyKind};
 use crate::typed::*;
@@ -147,11 +147,12 @@ pub(crate) fn body(db: &Db, id: FnId) -> CheckedBody {
         may_wait: false,
         idle_calls: Vec::new(),
         deferred: Deferred::default(),
-        known_diagnostics: db.diagnostics.borrow().len(),
+        known_diagnostics: db.diagnostic_count(),
     };
     infer.may_wait = infer.body_may_wait();
     let mut hidden_types = Vec::new();
-    let params = infer.declare_signature(&mut hidden_types);
+    infer.declare_result(&mut hidden_types);
+    let params = infer.declare_params();
     let value = match db.written_body(id) {
         Some(value) => infer.check(value, &infer.result.clone()),
         None => infer.error_expr(db[id].decl.span),
@@ -161,13 +162,15 @@ pub(crate) fn body(db: &Db, id: FnId) -> CheckedBody {
 }
 
 impl<'a> Infer<'a> {
-    /// Sets the result, and gives the parameters' patterns.
-    fn declare_signature(&mut self, hidden_types: &mut Vec<(OpaqueId, Ty)>) -> Vec<PatId> {
+    fn declare_result(&mut self, hidden_types: &mut Vec<(OpaqueId, Ty)>) {
         let (db, definition) = (self.db, &self.db[self.id]);
         let span = definition.decl.span;
         match definition.origin {
             Origin::Length(_) => self.result = self.fresh_index(span),
-            Origin::Discriminant(_) => self.result = self.fresh_wide_integer(),
+            Origin::Discriminant(_) => {
+                self.result = self.solver.table.fresh_of(VarKind::Int);
+                self.deferred.discriminant = Some(self.result.clone());
+            }
             Origin::Initialiser(field) if db.written_field(field).ty.is_none() => {
                 self.result = self.fresh()
             }
@@ -183,12 +186,17 @@ impl<'a> Infer<'a> {
                 self.result = self.normalize(&result, span);
             }
         }
+    }
+
+    fn declare_params(&mut self) -> Vec<PatId> {
+        let (db, definition) = (self.db, &self.db[self.id]);
+        let span = definition.decl.span;
         let (own, pats): (_, Vec<_>) = match (definition.origin, &db.item(&definition.decl).kind) {
             (Origin::Written, ItemKind::Function(written)) => {
                 (written.self_param, written.params.iter().map(|p| p.pat).collect())
             }
             (Origin::Written, ItemKind::Handler(written)) => {
-                let fields = usize::from(written.name.text == "change");
+                let fields = usize::from(is_change_handler(written));
                 (None, written.params.iter().skip(fields).map(|p| p.pat).collect())
             }
             _ => return Vec::new(),
@@ -289,7 +297,7 @@ impl<'a> Infer<'a> {
     }
 
     /// Like [`Infer::known`], for a place where checking cannot go on without the constructor.
-    fn insist(&mut self, ty: &Ty, span: Span) -> Ty {
+    fn require_known(&mut self, ty: &Ty, span: Span) -> Ty {
         self.solver.solve();
         if self.solver.table.is_unknown(ty) {
             self.default_numbers();
@@ -307,7 +315,7 @@ impl<'a> Infer<'a> {
 
     /// Whether no mistake has been met in this body so far.
     fn is_clean(&self) -> bool {
-        self.db.diagnostics.borrow().len() == self.known_diagnostics
+        self.db.diagnostic_count() == self.known_diagnostics
             && self.solver.failures.is_empty()
             && !self.solver.table.overflowed.get()
             && !self.deferred.has_met_error

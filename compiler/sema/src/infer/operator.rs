@@ -6,7 +6,7 @@ use udonc_syntax::{Diagnostic, Span};
 use super::{Expect, Infer};
 use crate::db::TraitRef;
 use crate::items::HostKind;
-use crate::solve::{Cause, Reason, Selection, bad_operands};
+use crate::solve::{Cause, Reason, Selection};
 use crate::ty::{Ty, TyKind};
 use crate::typed::*;
 
@@ -41,18 +41,16 @@ impl Infer<'_> {
         expect: &Expect,
         span: Span,
     ) -> ExprId {
-        let (op, symbol, of_trait, function) = match (op, &self.ast[operand].kind) {
-            (ast::UnaryOp::Deref, _) => return self.star(operand, span),
-            (
-                ast::UnaryOp::Neg,
-                ast::ExprKind::Literal(
-                    number @ (ast::Literal::Int { .. } | ast::Literal::Float { .. }),
-                ),
-            ) => {
+        let (op, symbol, of_trait, function) = match op {
+            ast::UnaryOp::Deref => return self.dereference(operand, span),
+            ast::UnaryOp::Neg
+                if let ast::ExprKind::Literal(number) = &self.ast[operand].kind
+                    && let ast::Literal::Int { .. } | ast::Literal::Float { .. } = number =>
+            {
                 return self.literal(number, true, expect, span);
             }
-            (ast::UnaryOp::Neg, _) => (UnaryOp::Neg, "-", "Neg", "neg"),
-            (ast::UnaryOp::Not, _) => (UnaryOp::Not, "!", "Not", "not"),
+            ast::UnaryOp::Neg => (UnaryOp::Neg, "-", "Neg", "neg"),
+            ast::UnaryOp::Not => (UnaryOp::Not, "!", "Not", "not"),
         };
         let hint = self.expected(expect).filter(|ty| self.solver.table.is_number(ty));
         let operand = self.operand(operand, &Expect::hint(hint.as_ref()));
@@ -71,15 +69,13 @@ impl Infer<'_> {
         let types = [ty];
         self.require(of_trait, &types, &cause);
         let result = self.project(of_trait, "Output", &types, &cause);
-        let call = ExprKind::Call {
-            callee: self.db.lang_method(of_trait, function),
-            generics: types.into(),
-            args: vec![operand],
-        };
+        let callee = self.db.lang_method(of_trait, function);
+        let call = ExprKind::Call { callee, generics: types.into(), args: vec![operand] };
         self.tree.expr(call, result, span)
     }
 
-    fn star(&mut self, operand: ast::ExprId, span: Span) -> ExprId {
+    /// `*x` is `x` unless that is a `&mut`, since no other reference leaves a trace.
+    fn dereference(&mut self, operand: ast::ExprId, span: Span) -> ExprId {
         let operand = self.infer(operand);
         match self.type_of(operand).kind() {
             TyKind::Mut(target) => self.tree.expr(ExprKind::Deref(operand), target.clone(), span),
@@ -117,7 +113,7 @@ impl Infer<'_> {
         let ty = self.type_of(left);
         let hint = match meaning(op) {
             Some((BinaryOp::Shl | BinaryOp::Shr, ..)) | None => None,
-            _ if self.is_scalar(&ty) || self.element_type(&ty).is_some() => Some(ty),
+            _ if self.is_scalar(&ty) || self.db.element_type(&ty).is_some() => Some(ty),
             Some((_, of_trait, _)) => self.only_right_type(&format!("{of_trait}{suffix}"), &ty),
         };
         let right = self.operand(right, &Expect::hint(hint.as_ref()));
@@ -135,7 +131,7 @@ impl Infer<'_> {
         let known = self.solver.table.len();
         self.solver.probe(|solver| {
             let goal = solver.fresh_trait_ref(id, &left);
-            solver.require(&goal.clone().into(), &Cause::new(Span::default(), Reason::Other));
+            solver.require(&goal.clone().into(), &Cause::unplaced());
             solver
                 .may_all_hold()
                 .then(|| solver.table.resolve(&goal.args[1]))
@@ -159,9 +155,7 @@ impl Infer<'_> {
         right: ExprId,
     ) -> bool {
         let (own, other) = (self.type_of(left), self.type_of(right));
-        let has_never = |a: &Ty, b: &Ty| {
-            *a.kind() == TyKind::Never && (self.is_scalar(b) || *b.kind() == TyKind::Never)
-        };
+        let has_never = |a: &Ty, b: &Ty| a.is_never() && (self.is_scalar(b) || b.is_never());
         if has_never(&own, &other) || has_never(&other, &own) {
             return true;
         }
@@ -180,18 +174,16 @@ impl Infer<'_> {
             _ => table.is_number(&own),
         };
         if !applies {
-            let error = bad_operands(&self.solver, symbol, &[own, other], op_span);
+            let error = self.solver.bad_operands(symbol, &[own, other], op_span);
             self.db.report(self.with_literal_fix(error, left, right));
         }
         true
     }
 
-    fn with_literal_fix(&mut self, error: Diagnostic, left: ExprId, right: ExprId) -> Diagnostic {
+    fn with_literal_fix(&self, error: Diagnostic, left: ExprId, right: ExprId) -> Diagnostic {
         for (literal, other) in [(right, left), (left, right)] {
-            if self.solver.table.is_float(&self.tree.ty(other))
-                && let Some((span, float)) = self.as_float_literal(literal)
-            {
-                return error.with_hint(format!("write `{float}`")).with_fix(span, float);
+            if let Some(float) = self.as_float_literal(literal, &self.tree.ty(other)) {
+                return self.write_instead(error, literal, float);
             }
         }
         error
@@ -206,9 +198,9 @@ impl Infer<'_> {
         span: Span,
     ) -> ExprId {
         let (built_in, of_trait, function) = meaning(op).expect("`&&` and `||` are dealt with");
-        let diagnostics = self.db.diagnostics.borrow().len();
+        let diagnostics = self.db.diagnostic_count();
         if self.is_built_in(op, op.symbol(), op_span, left, right) {
-            let ty = match self.db.diagnostics.borrow().len() == diagnostics {
+            let ty = match self.db.diagnostic_count() == diagnostics {
                 _ if op.is_comparison() => Ty::bool(),
                 true => self.tree.ty(left),
                 false => Ty::error(),
@@ -239,8 +231,8 @@ impl Infer<'_> {
     /// Sequences of different kinds compare as slices, and host classes as a base of both.
     fn make_comparable(&mut self, of_trait: &str, left: ExprId, right: ExprId) -> [ExprId; 2] {
         let (own, other) = (self.type_of(left), self.type_of(right));
-        if self.element_type(&own).is_some()
-            && self.element_type(&other).is_some()
+        if self.db.element_type(&own).is_some()
+            && self.db.element_type(&other).is_some()
             && !self.unify(&own, &other)
         {
             return [left, right].map(|operand| self.as_slice(operand));

@@ -4,8 +4,8 @@ use udonc_syntax::ast::{self, Shape};
 use udonc_syntax::{Diagnostic, Span};
 
 use super::Infer;
-use super::method::{Found, Lookup};
-use crate::db::{Namespace, Owner, Res, TraitRef};
+use super::method::{Found, Lookup, Wanted};
+use crate::db::{Namespace, Omitted, Owner, Res, TraitRef};
 use crate::hints;
 use crate::items::{AdtId, FieldId, FnId, HostTypeId};
 use crate::solve::{Cause, Reason};
@@ -61,37 +61,30 @@ impl Infer<'_> {
                     Ty::new(TyKind::Adt(id, args)),
                 ),
             },
-            Named::Item(Found { overloads, parent_args }) => {
-                let segment = last_segment(path);
-                let [id] = overloads[..] else {
-                    let error = Diagnostic::error(
-                        "E0112",
-                        span,
-                        format!("the host has several functions called `{}`", segment.name),
-                    );
-                    return self.fail(error.with_hint("call it inside a closure"));
-                };
-                if db.waits(id) {
-                    let error = Diagnostic::error(
-                        "E0330",
-                        span,
-                        "an `async fn` cannot be passed as a value",
-                    );
-                    return self
-                        .fail(error.with_hint("call it, with `.await` or inside `spawn(…)`"));
-                }
-                let args = self.instantiate(id, parent_args, segment, span);
-                if db.is_constant(id) {
-                    (
-                        ExprKind::Constant(id, args.clone()),
-                        self.normalize(&db.function(id).result.substitute(&args), span),
-                    )
-                } else {
-                    (ExprKind::Function, Ty::new(TyKind::Fn(id, args)))
-                }
-            }
+            Named::Item(found) => return self.item_value(found, path),
         };
         self.tree.expr(kind, ty, span)
+    }
+
+    /// A constant, or a function that is not called here.
+    fn item_value(&mut self, found: Found, path: &ast::Path) -> ExprId {
+        let (db, segment, span) = (self.db, last_segment(path), path.span);
+        let [id] = found.overloads[..] else {
+            let message = format!("the host has several functions called `{}`", segment.name);
+            let error = Diagnostic::error("E0112", span, message);
+            return self.fail(error.with_hint("call it inside a closure"));
+        };
+        if db.waits(id) {
+            let error =
+                Diagnostic::error("E0330", span, "an `async fn` cannot be passed as a value");
+            return self.fail(error.with_hint("call it, with `.await` or inside `spawn(…)`"));
+        }
+        let args = self.instantiate(id, found.parent_args, segment, span);
+        if !db.is_constant(id) {
+            return self.tree.expr(ExprKind::Function, Ty::new(TyKind::Fn(id, args)), span);
+        }
+        let ty = self.normalize(&db.function(id).result.substitute(&args), span);
+        self.tree.expr(ExprKind::Constant(id, args), ty, span)
     }
 
     pub(super) fn require_visible_constructor(&self, id: AdtId, variant: u32, span: Span) {
@@ -111,7 +104,7 @@ impl Infer<'_> {
         segment: &ast::PathSegment,
         span: Span,
     ) -> Generics {
-        let args = self.lower().arguments(Owner::Fn(id), parent_args, segment, true);
+        let args = self.lower().arguments(Owner::Fn(id), parent_args, segment, Omitted::Inferred);
         let args: Generics = args.iter().map(|ty| self.normalize(ty, span)).collect();
         self.solver.require_bounds(Owner::Fn(id), &args, &Cause::new(span, Reason::Bound(id)));
         args
@@ -171,7 +164,7 @@ impl Infer<'_> {
                     Owner::Trait(id),
                     vec![own],
                     &path.segments[used - 1],
-                    true,
+                    Omitted::Inferred,
                 );
                 self.trait_item(&TraitRef { id, args }, last)
             }
@@ -180,17 +173,14 @@ impl Infer<'_> {
                 Named::Error
             }
             _ if used == prefix && Some(res) == db.lang("Box") && last.name.text == "new" => {
-                Named::Item(Found {
-                    overloads: vec![db.lang_fn("same_value")],
-                    parent_args: Vec::new(),
-                })
+                Named::Item(Found::free(db.lang_fn("same_value")))
             }
             _ if used <= prefix => self.member_of_prefix(path),
             Res::Fn(id) if db.is_entry(id) && self.is_out_of_reach(&db[id].decl, path.span) => {
                 Named::Error
             }
             Res::Field(id) if self.is_out_of_reach(&db[id].decl, path.span) => Named::Error,
-            Res::Fn(id) => Named::Item(Found { overloads: vec![id], parent_args: Vec::new() }),
+            Res::Fn(id) => Named::Item(Found::free(id)),
             Res::Field(id) => Named::Field(id),
             Res::HostValue(id, index) => Named::HostValue(id, index),
             Res::Variant(id, variant) => Named::Variant(id, variant, self.variant_args(id, path)),
@@ -238,7 +228,7 @@ impl Infer<'_> {
             .iter()
             .rfind(|segment| segment.args.is_some())
             .unwrap_or(last_segment(path));
-        let args = self.lower().arguments(Owner::Adt(id), Vec::new(), segment, true);
+        let args = self.lower().arguments(Owner::Adt(id), Vec::new(), segment, Omitted::Inferred);
         args.iter().map(|ty| self.normalize(ty, path.span)).collect()
     }
 
@@ -266,35 +256,30 @@ impl Infer<'_> {
 
     /// The last segment of a path whose others are a type.
     fn member_of_prefix(&mut self, path: &ast::Path) -> Named {
-        let ty = self.lower().path(path, path.segments.len() - 1, true);
+        let ty = self.lower().path(path, path.segments.len() - 1, Omitted::Inferred);
         let ty = self.normalize(&ty, path.span);
         let (ty, name) = (self.known(&ty), &last_segment(path).name);
         self.offer_associated(&ty, name);
-        match ty.kind() {
-            TyKind::Error => return Named::Error,
-            TyKind::Adt(id, args)
-                if let Some(Res::Variant(_, index)) =
-                    self.db.enum_member(Res::Adt(*id), name.as_str()) =>
-            {
-                self.db.note(name.span, Res::Variant(*id, index));
-                return Named::Variant(*id, index, args.clone());
-            }
-            TyKind::Host(id)
-                if let Some(Res::HostValue(_, index)) =
-                    self.db.enum_member(Res::Host(*id), name.as_str()) =>
-            {
-                self.db.note(name.span, Res::HostValue(*id, index));
-                return Named::HostValue(*id, index);
-            }
-            _ => {}
+        if ty.is_error() {
+            return Named::Error;
         }
-        match self.find_associated(&ty, name) {
+        if let Some(res) = Res::of_type(&ty).and_then(|of| self.db.enum_member(of, name.as_str())) {
+            self.db.note(name.span, res);
+            return match res {
+                Res::Variant(id, index) => {
+                    Named::Variant(id, index, ty.kind().children().cloned().collect())
+                }
+                Res::HostValue(id, index) => Named::HostValue(id, index),
+                _ => unreachable!("an enum's members are its variants"),
+            };
+        }
+        match self.find(&ty, name, Wanted::Anything) {
             Lookup::Found(found) => {
                 self.db.mention(self.scope.module, Res::Fn(found.overloads[0]), name.span);
                 self.note_function(name, &found, found.overloads[0]);
                 return Named::Item(found);
             }
-            Lookup::Missing => self.report_no_function(&ty, name, false),
+            Lookup::Missing => self.report_no_function(&ty, name, Wanted::Anything),
             Lookup::Reported => {}
         }
         Named::Error
@@ -320,7 +305,7 @@ impl Infer<'_> {
                 _ => return self.not_a_variant(path, &Ty::unit()),
             },
         }
-        let ty = self.lower().path(path, length, true);
+        let ty = self.lower().path(path, length, Omitted::Inferred);
         let ty = self.normalize(&ty, path.span);
         match self.known(&ty).kind() {
             TyKind::Adt(id, args) if !db[*id].is_enum => Some((*id, 0, args.clone())),

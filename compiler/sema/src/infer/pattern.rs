@@ -143,7 +143,7 @@ impl Infer<'_> {
             }
             Written::Literal { literal: ast::Literal::ByteStr(bytes), .. } => {
                 let byte = self.sequence_element(ty, bytes.len(), false, span)?;
-                self.demand(&Ty::int(IntTy::U8), &byte, span)?;
+                self.match_type(&Ty::int(IntTy::U8), &byte, span)?;
                 let prefix = bytes.iter().map(|&value| {
                     self.tree.pat(PatKind::Literal(Literal::Int(value.into())), byte.clone(), span)
                 });
@@ -183,12 +183,12 @@ impl Infer<'_> {
     }
 
     pub(super) fn bad_shape<T>(&self, span: Span, message: String) -> Option<T> {
-        self.db.report(Diagnostic::error("E0211", span, message));
+        self.db.error("E0211", span, message);
         None
     }
 
     /// Makes the pattern's own type that of what it is matched against.
-    pub(super) fn demand(&mut self, own: &Ty, subject: &Ty, span: Span) -> Option<()> {
+    pub(super) fn match_type(&mut self, own: &Ty, subject: &Ty, span: Span) -> Option<()> {
         if !self.unify(own, subject) {
             let message = format!(
                 "this pattern is for `{}`, but the value is `{}`",
@@ -216,16 +216,12 @@ impl Infer<'_> {
         self.note_local(name.span, local);
         self.offer_variants(&ty, name);
         if bindings.current.contains(&local) && !name.is_missing() {
-            self.db.report(Diagnostic::error(
-                "E0109",
-                name.span,
-                format!("`{name}` is bound twice"),
-            ));
+            self.db.error("E0109", name.span, format!("`{name}` is bound twice"));
         } else if !self.unify(&ty, &self.tree.locals[local].ty.clone()) {
             let (first, second) = (self.show(&self.tree.locals[local].ty), self.show(&ty));
             let message =
                 format!("`{name}` is `{first}` in one alternative and `{second}` in this one");
-            self.db.report(Diagnostic::error("E0201", name.span, message));
+            self.db.error("E0201", name.span, message);
         }
         bindings.current.push(local);
         local
@@ -254,7 +250,7 @@ impl Infer<'_> {
                     "`{}` must be bound in every alternative",
                     self.tree.locals[local].name
                 );
-                self.db.report(Diagnostic::error("E0109", self.ast[id].span, message));
+                self.db.error("E0109", self.ast[id].span, message);
             }
         }
         bindings.current.extend(first.unwrap_or_default());
@@ -295,7 +291,7 @@ impl Infer<'_> {
             }
         }
         let own = Ty::new(TyKind::Adt(id, args));
-        self.demand(&own, ty, path.span)?;
+        self.match_type(&own, ty, path.span)?;
         Some((variant, self.variant_types(&own, variant, path.span)))
     }
 
@@ -305,7 +301,7 @@ impl Infer<'_> {
 
     fn tuple_types(&mut self, items: &[ast::PatId], ty: &Ty, span: Span) -> Option<Vec<Ty>> {
         let ty = if items.iter().any(|&item| self.is_rest(item)) {
-            self.insist(ty, span)
+            self.require_known(ty, span)
         } else {
             ty.clone()
         };
@@ -313,7 +309,7 @@ impl Infer<'_> {
             return Some(types.to_vec());
         }
         let types: Vec<_> = items.iter().map(|_| self.fresh()).collect();
-        self.demand(&Ty::tuple(types.iter().cloned()), &ty, span).map(|()| types)
+        self.match_type(&Ty::tuple(types.iter().cloned()), &ty, span).map(|()| types)
     }
 
     /// The patterns in parentheses, for the variant and the types in `found`.
@@ -368,7 +364,7 @@ impl Infer<'_> {
     ) -> Option<PatKind> {
         let found = self.variant_path(path).and_then(|(id, variant, args)| {
             let own = Ty::new(TyKind::Adt(id, args));
-            self.demand(&own, ty, path.span).map(|()| (id, variant, own))
+            self.match_type(&own, ty, path.span).map(|()| (id, variant, own))
         });
         let Some((id, variant, own)) = found else {
             return self.skip_patterns(

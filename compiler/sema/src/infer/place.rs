@@ -4,23 +4,23 @@ use udonc_syntax::ast::{self, ExprKind as Written};
 use udonc_syntax::{Diagnostic, Span};
 
 use super::{Expect, Infer};
-use crate::db::{Head, Res};
+use crate::db::{Head, Property, Res};
 use crate::editor::Referent;
 use crate::hints;
-use crate::items::{FnId, HostKind};
-use crate::solve::{Cause, Reason, VarKind};
+use crate::items::HostKind;
+use crate::solve::{Cause, Reason};
 use crate::ty::{Ty, TyKind};
 use crate::typed::*;
 
 impl Infer<'_> {
     pub(super) fn member(&mut self, base: ast::ExprId, name: &ast::Name, span: Span) -> ExprId {
         let base = self.infer(base);
-        let (base, ty) = self.look_inside(base);
+        let (base, ty) = self.auto_deref(base);
         self.offer_members(&ty, name);
         if let Some(field) = self.behaviour_field(base, &ty, name, span) {
             return field;
         }
-        if let Some((owner, getter, setter)) = self.find_property(&ty, name.as_str()) {
+        if let Some((owner, Property { getter, setter })) = self.find_property(&ty, name.as_str()) {
             self.db.note(name.span, Res::Fn(getter));
             let base = self.coerce(base, &owner);
             let ty = self.db.function(getter).result.clone();
@@ -29,13 +29,10 @@ impl Infer<'_> {
         let found = match ty.kind() {
             TyKind::Adt(id, _) if !self.db[*id].is_enum => self.find_member(&ty, 0, name),
             TyKind::Tuple(items)
-                if let Some(item) = name
-                    .as_str()
-                    .parse()
-                    .ok()
-                    .and_then(|at: usize| Some((at as u32, items.get(at)?.clone()))) =>
+                if let Ok(index) = name.as_str().parse::<u32>()
+                    && let Some(item) = items.get(index as usize) =>
             {
-                Some(item)
+                Some((index, item.clone()))
             }
             _ => {
                 self.report_no_member(&ty, 0, name);
@@ -49,9 +46,9 @@ impl Infer<'_> {
     }
 
     /// The place behind any number of `&mut`, and its type, which must be known.
-    pub(super) fn look_inside(&mut self, mut expr: ExprId) -> (ExprId, Ty) {
+    pub(super) fn auto_deref(&mut self, mut expr: ExprId) -> (ExprId, Ty) {
         loop {
-            let ty = self.insist(&self.tree.ty(expr), self.tree.span(expr));
+            let ty = self.require_known(&self.tree.ty(expr), self.tree.span(expr));
             let TyKind::Mut(target) = ty.kind() else { return (expr, ty) };
             expr = self.deref(expr, target);
         }
@@ -87,13 +84,12 @@ impl Infer<'_> {
     }
 
     /// A host property, with the type that declares it.
-    pub(super) fn find_property(&self, ty: &Ty, name: &str) -> Option<(Ty, FnId, Option<FnId>)> {
+    pub(super) fn find_property(&self, ty: &Ty, name: &str) -> Option<(Ty, Property)> {
         self.with_bases(ty).into_iter().find_map(|owner| {
             let impls = self.db.impl_index().get(None, Some(Head::of(&owner)?));
             let mut found =
                 impls.iter().filter_map(|&id| self.db.impl_members(id).properties.get(name));
-            let &(getter, setter) = found.find(|(getter, _)| self.can_see(*getter))?;
-            Some((owner, getter, setter))
+            Some((owner, *found.find(|it| self.can_see(it.getter))?))
         })
     }
 
@@ -103,13 +99,6 @@ impl Infer<'_> {
         std::iter::once(ty.clone())
             .chain(bases.iter().map(|&base| Ty::new(TyKind::Host(base))))
             .collect()
-    }
-
-    /// Any integer, which is an `i64` if nothing else decides.
-    pub(super) fn fresh_wide_integer(&mut self) -> Ty {
-        let ty = self.solver.table.fresh_of(VarKind::Int);
-        self.deferred.wide = Some(ty.clone());
-        ty
     }
 
     pub(super) fn shared_reference(&mut self, operand: ast::ExprId, expect: &Expect) -> ExprId {
@@ -161,7 +150,8 @@ impl Infer<'_> {
         {
             let range = self.type_of(range);
             if self.db.as_lang(&range, "RangeFull").is_none() {
-                let instead = "pass the whole and the bounds; `v[a..b].fill(x)`, `.sort()` and the like do work";
+                let instead = "pass the whole and the bounds; `v[a..b].fill(x)`, `.sort()` and \
+                               the like do work";
                 return self.fail(hints::left_out("`&mut` to part of a slice", span, instead));
             }
             place = base;
@@ -199,10 +189,7 @@ impl Infer<'_> {
                     );
                     base
                 }
-                ExprKind::Member { base, .. }
-                | ExprKind::Element { base, .. }
-                | ExprKind::Subslice { base, .. }
-                | ExprKind::AsSlice(base) => base,
+                ref kind if let Some(base) = kind.container() => base,
                 ExprKind::Property { base, .. } if !self.is_handle(base) => base,
                 _ => return,
             };

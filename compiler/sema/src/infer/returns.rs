@@ -13,7 +13,7 @@ impl Infer<'_> {
         let value = value.map(|value| self.check(value, &result));
         if value.is_none() && !self.unify(&result, &Ty::unit()) {
             let message = format!("this `return` needs a value of type `{}`", self.show(&result));
-            self.db.report(Diagnostic::error("E0201", span, message));
+            self.db.error("E0201", span, message);
         }
         self.tree.expr(ExprKind::Return(value), Ty::never(), span)
     }
@@ -25,7 +25,7 @@ impl Infer<'_> {
             let like_result = result.map_children(|_| self.fresh());
             self.unify(&ty, &like_result);
         }
-        ty = self.insist(&ty, span);
+        ty = self.require_known(&ty, span);
         let (success, failure) =
             match (self.db.as_lang(&ty, "Option"), self.db.as_lang(&ty, "Result")) {
                 (Some(_), _) => ("Some", "None"),
@@ -47,15 +47,8 @@ impl Infer<'_> {
                 let (local, pat) = self.tree.temporary(from.clone(), span);
                 let (error, types) = (self.tree.local(local), [to.clone(), from.clone()]);
                 self.require("From", &types, &Cause::new(span, Reason::Try));
-                (
-                    Some(pat),
-                    Some(self.tree.call(
-                        self.db.lang_method("From", "from"),
-                        &types,
-                        vec![error],
-                        span,
-                    )),
-                )
+                let from = self.db.lang_method("From", "from");
+                (Some(pat), Some(self.tree.call(from, &types, vec![error], span)))
             }
             _ => (None, None),
         };
@@ -66,7 +59,7 @@ impl Infer<'_> {
             (self.tree.variant_pat(&ty, success, Some(pat), span), self.tree.local(local)),
             (self.tree.variant_pat(&ty, failure, error_pat, span), leave),
         ];
-        self.tree.select(subject, arms, parts[0].clone(), span)
+        self.tree.match_on(subject, arms, parts[0].clone(), span)
     }
 
     fn misplaced_try(&mut self, operand: &Ty, result: &Ty, span: Span) -> ExprId {

@@ -57,7 +57,7 @@ impl Infer<'_> {
             let own = Ty::array(self.fresh(), Some(count as u32));
             self.unify(ty, &own);
         }
-        let ty = self.insist(ty, span);
+        let ty = self.require_known(ty, span);
         match ty.kind() {
             TyKind::Slice(element) => Some(element.clone()),
             TyKind::Array(element, length) => match *self.known(length).kind() {
@@ -73,7 +73,7 @@ impl Infer<'_> {
                     )
                 }
                 TyKind::Infer(_) if !has_rest => self
-                    .demand(&Ty::array(element.clone(), Some(count as u32)), &ty, span)
+                    .match_type(&Ty::array(element.clone(), Some(count as u32)), &ty, span)
                     .map(|()| element.clone()),
                 _ => Some(element.clone()),
             },
@@ -83,7 +83,7 @@ impl Infer<'_> {
                     span,
                     format!("this pattern is for an array, but the value is `{}`", self.show(&ty)),
                 );
-                if self.element_type(&ty).is_some() {
+                if self.db.element_type(&ty).is_some() {
                     error = error.with_hint("match on its slice, as in `match v.as_slice()`");
                 }
                 self.fail_unless_mistaken(&[&ty], error);

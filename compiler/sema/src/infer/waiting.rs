@@ -23,8 +23,10 @@ impl Infer<'_> {
         } else if self.may_wait {
             return call;
         } else {
-            Diagnostic::error("E0330", span, "this cannot wait")
-                .with_hint("`.await` goes in an `async fn`, or in a handler without a result, and not in a closure; `spawn(f())` starts one from anywhere")
+            Diagnostic::error("E0330", span, "this cannot wait").with_hint(
+                "`.await` goes in an `async fn`, or in a handler without a result, and not in a \
+                 closure; `spawn(f())` starts one from anywhere",
+            )
         };
         let ty = self.tree.ty(call);
         self.fail_unless_mistaken(&[&ty], error)

@@ -1,8 +1,6 @@
 //! Questions about generic items whose arguments are known.
 
-use udonc_syntax::Span;
-
-use super::{Cause, Obligation, Reason, Selection, Solver};
+use super::{Obligation, Selection, Solver};
 use crate::db::{Db, Handle, Origin, Owner, TraitRef};
 use crate::items::{FnId, OpaqueId};
 use crate::ty::{Generics, Ty, TyKind};
@@ -48,8 +46,7 @@ pub(crate) fn resolve(db: &Db, id: FnId, generics: &Generics) -> Option<(FnId, G
     };
     let (trait_args, own_args) = generics.split_at(db.generics(Owner::Fn(id)).inherited);
     let goal = TraitRef { id: of_trait, args: trait_args.into() };
-    let cause = Cause::new(Span::default(), Reason::Other);
-    let obligation = Obligation { predicate: goal.clone().into(), cause, depth: 0 };
+    let obligation = Obligation::unplaced(goal.clone());
     let mut solver = Solver { reveals: true, ..Solver::new(db) };
     let name = &db[id].decl.name;
     let Selection::Impl(found, args) = solver.select(&goal, &obligation) else {
@@ -61,19 +58,19 @@ pub(crate) fn resolve(db: &Db, id: FnId, generics: &Generics) -> Option<(FnId, G
     if let (Some(Handle::File(_)), Some(&handle)) =
         (db.handle(&generics[0]), db[of_trait].handle.get())
         && db.function(id).takes_self()
-        && let Some(remote) =
-            db.remote_member(&Ty::new(TyKind::Host(handle)), |members| members.function(name))
+        && let Some(members) = db.remote_members(&Ty::new(TyKind::Host(handle)))
+        && let Some(remote) = members.function(name)
     {
         return Some((remote, [].into()));
     }
     let Some(function) = db.impl_members(found).function(name) else {
         return Some((default?, generics.clone()));
     };
-    if args.iter().any(|ty| !solver.table.vars_in(ty).is_empty()) {
+    if args.iter().any(|ty| !solver.table.is_settled(ty)) {
         solver.require_nested(found, &args, &obligation);
         solver.solve();
     }
     let all: Generics =
         args.iter().map(|ty| solver.table.resolve(ty)).chain(own_args.iter().cloned()).collect();
-    all.iter().all(|ty| solver.table.vars_in(ty).is_empty()).then_some((function, all))
+    all.iter().all(|ty| solver.table.is_settled(ty)).then_some((function, all))
 }

@@ -9,6 +9,7 @@ mod instance;
 mod select;
 mod table;
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
@@ -17,7 +18,6 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smol_str::SmolStr;
 use udonc_syntax::Span;
 
-pub(crate) use self::explain::{bad_operands, explain_failure};
 pub(crate) use self::instance::{resolve, reveal, reveal_if_known};
 pub(crate) use self::select::Selection;
 pub(crate) use self::table::{Table, VarKind};
@@ -37,7 +37,7 @@ const MAX_STEPS: u32 = 20_000;
 pub(crate) struct Cause {
     pub(crate) span: Span,
     pub(crate) reason: Reason,
-    steps: std::cell::Cell<u32>,
+    steps: Cell<u32>,
 }
 
 #[derive(Clone, Debug)]
@@ -56,6 +56,11 @@ impl Cause {
     pub(crate) fn new(span: Span, reason: Reason) -> Rc<Cause> {
         Rc::new(Cause { span, reason, steps: 0.into() })
     }
+
+    /// For a question whose failure is not reported.
+    pub(crate) fn unplaced() -> Rc<Cause> {
+        Cause::new(Span::default(), Reason::Other)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -63,6 +68,12 @@ pub(crate) struct Obligation {
     pub(crate) predicate: Predicate,
     pub(crate) cause: Rc<Cause>,
     pub(crate) depth: u32,
+}
+
+impl Obligation {
+    fn unplaced(goal: TraitRef) -> Obligation {
+        Obligation { predicate: goal.into(), cause: Cause::unplaced(), depth: 0 }
+    }
 }
 
 pub(crate) struct Failure {
@@ -203,9 +214,9 @@ impl<'a> Solver<'a> {
 
     /// `ty` with every associated type worked out, unless one cannot be.
     pub(crate) fn normalize_fully(&mut self, ty: &Ty) -> Option<Ty> {
-        let ty = self.normalize(ty, &Cause::new(Span::default(), Reason::Other));
+        let ty = self.normalize(ty, &Cause::unplaced());
         self.solve();
-        self.table.vars_in(&ty).is_empty().then(|| self.table.resolve(&ty))
+        self.table.is_settled(&ty).then(|| self.table.resolve(&ty))
     }
 
     fn normalize_at(&mut self, ty: &Ty, cause: &Rc<Cause>, depth: u32) -> Ty {
@@ -321,7 +332,7 @@ impl<'a> Solver<'a> {
 
     pub(crate) fn may_hold(&mut self, trait_ref: &TraitRef) -> bool {
         self.probe(|solver| {
-            solver.require(&trait_ref.clone().into(), &Cause::new(Span::default(), Reason::Other));
+            solver.require(&trait_ref.clone().into(), &Cause::unplaced());
             solver.may_all_hold()
         })
     }

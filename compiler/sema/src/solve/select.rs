@@ -1,8 +1,6 @@
 //! Chooses what makes a type implement a trait: a built-in rule, a bound in force, or an impl.
 
-use udonc_syntax::Span;
-
-use super::{Cause, Obligation, Reason, Solver, VarKind};
+use super::{Obligation, Solver, VarKind};
 use crate::db::{Head, ImplId, Owner, Predicate, TraitRef};
 use crate::items::AssocTypeId;
 use crate::ty::{Generics, Ty, TyKind};
@@ -21,8 +19,7 @@ impl Solver<'_> {
     /// Like [`Solver::select`], but changes nothing. An impl's arguments are meaningless.
     pub(crate) fn peek(&mut self, goal: &TraitRef) -> Selection {
         let goal = goal.map(|ty| self.table.resolve(ty));
-        let cause = Cause::new(Span::default(), Reason::Other);
-        let obligation = Obligation { predicate: goal.clone().into(), cause, depth: 0 };
+        let obligation = Obligation::unplaced(goal.clone());
         self.probe(|solver| solver.select(&goal, &obligation))
     }
 
@@ -181,7 +178,7 @@ impl Solver<'_> {
                 self.match_assumption(only, goal, parent);
                 Some(Selection::Assumption)
             }
-            _ if goal.args.iter().all(|ty| self.table.vars_in(ty).is_empty()) => {
+            _ if goal.args.iter().all(|ty| self.table.is_settled(ty)) => {
                 Some(Selection::Assumption)
             }
             _ => Some(Selection::Ambiguous),
@@ -199,8 +196,7 @@ impl Solver<'_> {
     }
 
     pub(super) fn assumed_binding(&mut self, goal: &TraitRef, id: AssocTypeId) -> Option<Ty> {
-        let cause = Cause::new(Span::default(), Reason::Other);
-        let parent = Obligation { predicate: goal.clone().into(), cause, depth: 0 };
+        let parent = Obligation::unplaced(goal.clone());
         self.assumed_of(&goal.args[0]).into_iter().find_map(|bound| {
             let (_, ty) = bound.binding.filter(|(found, _)| *found == id)?;
             self.probe(|solver| solver.match_assumption(&bound.trait_ref, goal, &parent))
@@ -254,7 +250,7 @@ impl Solver<'_> {
 
     /// Several impls fit. If the types are known they overlap, which is reported where they are written.
     fn tie(&mut self, goal: &TraitRef, id: ImplId, parent: &Obligation) -> Selection {
-        let is_known = goal.args.iter().all(|ty| self.table.vars_in(ty).is_empty());
+        let is_known = goal.args.iter().all(|ty| self.table.is_settled(ty));
         if is_known { self.commit(id, goal, parent) } else { Selection::Ambiguous }
     }
 

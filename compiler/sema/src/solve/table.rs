@@ -75,6 +75,11 @@ impl Table {
         self.var_kind(ty) == Some(VarKind::Any)
     }
 
+    /// Whether all of `ty` is known.
+    pub(crate) fn is_settled(&self, ty: &Ty) -> bool {
+        self.vars_in(ty).is_empty()
+    }
+
     pub(crate) fn is_integer(&self, ty: &Ty) -> bool {
         matches!(self.follow(ty).kind(), TyKind::Int(_)) || self.var_kind(ty) == Some(VarKind::Int)
     }
@@ -207,11 +212,10 @@ impl Table {
 
     pub(crate) fn vars_in(&self, ty: &Ty) -> Vec<u32> {
         let mut vars = Vec::new();
-        self.resolve(ty).contains(&mut |ty| {
+        self.resolve(ty).walk(&mut |ty| {
             if let TyKind::Infer(var) = ty.kind() {
                 vars.push(*var);
             }
-            false
         });
         vars
     }

@@ -4,7 +4,8 @@ use smol_str::SmolStr;
 use udonc_syntax::ast::{self, Ast, Attrs, ExprKind, ItemKind};
 use udonc_syntax::{Diagnostic, Span};
 
-use crate::db::{Db, argument_names};
+use crate::attrs::argument_names;
+use crate::db::Db;
 use crate::hints;
 
 /// Those that mean something here, then Rust's that may be ignored.
@@ -54,56 +55,39 @@ const KNOWN: &[&str] = &[
 
 pub(super) fn validate(db: &Db) {
     for_each_attrs(db, &mut |attrs, _, item| {
-        for meta in &attrs.list {
-            let name = meta.name.as_str();
-            let takes_derive = item.is_some_and(|item| {
-                matches!(
-                    item.kind,
-                    ItemKind::Struct(_) | ItemKind::Enum(ast::Enum { is_extern: false, .. })
-                )
-            });
-            if name == "cfg" && !argument_names(meta).map(ast::Name::as_str).eq(["test"]) {
-                db.report(hints::left_out(
-                    "conditional compilation",
-                    meta.span,
-                    "test a `const` with `if`; only what is used is built",
-                ));
-            } else if name == "sync"
-                && item.is_some_and(|item| !matches!(item.kind, ItemKind::Field(_)))
-            {
-                db.report(Diagnostic::error(
-                    "E0320",
-                    meta.span,
-                    "only a behaviour's field can be synced",
-                ));
-            } else if matches!(name, "header" | "hide" | "range" | "renamed_from")
-                && item.is_some_and(|item| !matches!(item.kind, ItemKind::Field(_)))
-            {
-                let message = format!("`{name}` is for the inspector, and goes on a field");
-                db.report(Diagnostic::error("E0113", meta.span, message));
-            } else if name == "export_name" && meta.string().is_none_or(str::is_empty) {
-                let message = "`export_name` needs a name, as in `#[export_name = \"Open\"]`";
-                db.report(Diagnostic::error("E0113", meta.span, message));
-            } else if name == "derive" && !takes_derive {
-                db.report(Diagnostic::error(
-                    "E0307",
-                    meta.span,
-                    "only a struct or an enum can derive",
-                ));
-            } else if !KNOWN.contains(&name) && !name.contains("::") && !meta.name.is_missing() {
-                let error = Diagnostic::error(
-                    "E0113",
-                    meta.name.span,
-                    format!("there is no attribute `{name}`"),
-                );
-                db.report(hints::suggest(
-                    error,
-                    &meta.name,
-                    KNOWN.iter().map(|&known| known.into()),
-                ));
-            }
-        }
+        let item = item.map(|item| &item.kind);
+        attrs.list.iter().filter_map(|meta| mistake(meta, item)).for_each(|it| db.report(it));
     });
+}
+
+/// What is wrong with an attribute, which stands on `item` if on one.
+fn mistake(meta: &ast::Meta, item: Option<&ItemKind>) -> Option<Diagnostic> {
+    let is_on_other_item = item.is_some_and(|item| !matches!(item, ItemKind::Field(_)));
+    let takes_derive = matches!(
+        item,
+        Some(ItemKind::Struct(_) | ItemKind::Enum(ast::Enum { is_extern: false, .. }))
+    );
+    let error = |code, message: &str| Diagnostic::error(code, meta.span, message);
+    Some(match meta.name.as_str() {
+        "cfg" if !argument_names(meta).map(ast::Name::as_str).eq(["test"]) => {
+            let instead = "test a `const` with `if`; only what is used is built";
+            hints::left_out("conditional compilation", meta.span, instead)
+        }
+        "sync" if is_on_other_item => error("E0320", "only a behaviour's field can be synced"),
+        name @ ("header" | "hide" | "range" | "renamed_from") if is_on_other_item => {
+            error("E0113", &format!("`{name}` is for the inspector, and goes on a field"))
+        }
+        "export_name" if meta.string().is_none_or(str::is_empty) => {
+            error("E0113", "`export_name` needs a name, as in `#[export_name = \"Open\"]`")
+        }
+        "derive" if !takes_derive => error("E0307", "only a struct or an enum can derive"),
+        name if !KNOWN.contains(&name) && !name.contains("::") && !meta.name.is_missing() => {
+            let message = format!("there is no attribute `{name}`");
+            let error = Diagnostic::error("E0113", meta.name.span, message);
+            hints::suggest(error, &meta.name, KNOWN.iter().map(|&known| known.into()))
+        }
+        _ => return None,
+    })
 }
 
 /// Each lint that an `#[allow]` names, with the span of what has the attribute.

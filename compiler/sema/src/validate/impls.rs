@@ -2,11 +2,12 @@
 
 use udonc_syntax::{Diagnostic, Span, ast};
 
+use super::signature;
 use crate::db::{Db, Decl, Head, ImplId, ImplKind, Origin, Owner, Predicate, TraitRef};
 use crate::derive::{self, Derive};
 use crate::hints;
-use crate::items::{AdtId, FnId, Param};
-use crate::solve::{Cause, Reason, Solver, explain_failure};
+use crate::items::{AdtId, FnId};
+use crate::solve::{Cause, Reason, Solver};
 use crate::ty::{Ty, TyKind};
 
 pub(super) fn validate(db: &Db, id: ImplId) {
@@ -43,7 +44,7 @@ fn require_all(db: &Db, owner: Owner, required: impl Iterator<Item = Predicate>,
     required.for_each(|predicate| solver.require(&predicate, &cause));
     solver.solve();
     if let Some(failure) = solver.failures.first() {
-        db.report(explain_failure(db, &solver, failure));
+        db.report(solver.explain(failure));
     }
 }
 
@@ -62,7 +63,7 @@ fn has_constrained_params(db: &Db, id: ImplId, header: &[Ty]) -> bool {
             "nothing in this impl's header says what `{}` is",
             db.printer(Owner::Impl(id)).ty(param)
         );
-        db.report(Diagnostic::error("E0308", db[id].span, message));
+        db.error("E0308", db[id].span, message);
     }
     loose.is_none()
 }
@@ -70,7 +71,7 @@ fn has_constrained_params(db: &Db, id: ImplId, header: &[Ty]) -> bool {
 /// Whether some types fit both impls, whose headers `header` gives.
 fn overlap(db: &Db, impls: [ImplId; 2], header: impl Fn(ImplId) -> Vec<Ty>) -> bool {
     Solver::new(db).probe(|solver| {
-        let cause = Cause::new(Span::default(), Reason::Other);
+        let cause = Cause::unplaced();
         let [first, second] = impls.map(|id| {
             let args = solver.fresh_args(Owner::Impl(id));
             solver.require_bounds(Owner::Impl(id), &args, &cause);
@@ -109,13 +110,11 @@ fn is_alone(db: &Db, id: ImplId, of: &TraitRef) -> bool {
         true => error.with_label("the library has an impl that covers this"),
         false => error.with_secondary(db[rival].span, "first here"),
     };
-    let text =
-        |id: ImplId| db[db[db[id].module].source].text.get(db[id].span.range()).unwrap_or_default();
-    if [id, rival]
-        .into_iter()
-        .map(text)
-        .any(|header| header.contains('&') || header.contains("Box<"))
-    {
+    let is_erased = |id: ImplId| {
+        let header = db[db[db[id].module].source].text.get(db[id].span.range());
+        header.is_some_and(|header| header.contains('&') || header.contains("Box<"))
+    };
+    if is_erased(id) || is_erased(rival) {
         error = error.with_hint(
             "`T`, `&T` and `Box<T>` are one type, as are `&str` and `String`: keep one impl",
         );
@@ -147,11 +146,7 @@ fn inherent(db: &Db, id: ImplId, own: &Ty) {
     }
     has_constrained_params(db, id, std::slice::from_ref(own));
     if let Some(&alias) = db.impl_members(id).types.values().next() {
-        db.report(Diagnostic::error(
-            "E0113",
-            db[alias].decl.span,
-            "only a trait's impl can have a `type`",
-        ));
+        db.error("E0113", db[alias].decl.span, "only a trait's impl can have a `type`");
     }
     // The library may put a special case before the general one.
     let is_general_case = db.in_library(db[id].module)
@@ -204,11 +199,7 @@ fn members(db: &Db, id: ImplId, of: &TraitRef) {
     let (declared, given, trait_name) =
         (db.trait_members(of.id), db.impl_members(id), &db[of.id].decl.name);
     if db.library_trait_name(of.id) == "Fn" {
-        return db.report(Diagnostic::error(
-            "E0308",
-            db[id].span,
-            "only closures and functions implement `Fn`",
-        ));
+        return db.error("E0308", db[id].span, "only closures and functions implement `Fn`");
     }
     let is_required = |function: FnId| db[function].origin == Origin::TraitItem(None);
     let types = declared.types.keys().filter(|name| !given.types.contains_key(*name));
@@ -241,98 +232,12 @@ fn members(db: &Db, id: ImplId, of: &TraitRef) {
     }
     for (name, functions) in &given.functions {
         match declared.function(name) {
-            Some(declaration) => signature(db, of, declaration, functions[0]),
+            Some(declaration) => signature::check(db, of, declaration, functions[0]),
             None => stranger(&db[functions[0]].decl),
         }
     }
     if !missing.is_empty() {
-        let missing = hints::list(&missing.iter().map(|name| name.as_str()).collect::<Vec<_>>());
-        db.report(Diagnostic::error(
-            "E0303",
-            db[id].span,
-            format!("this impl of `{trait_name}` lacks {missing}"),
-        ));
+        let missing = hints::list(&missing);
+        db.error("E0303", db[id].span, format!("this impl of `{trait_name}` lacks {missing}"));
     }
-}
-
-/// Checks that `given` can be called wherever the trait's `declaration` can.
-fn signature(db: &Db, of: &TraitRef, declaration: FnId, given: FnId) {
-    let (owner, span) = (Owner::Fn(given), db[given].decl.span);
-    let (generics, declared_generics) = (db.generics(owner), db.generics(Owner::Fn(declaration)));
-    let own_args = Ty::params(generics.inherited..generics.names.len());
-    let args: Vec<_> = of.args.iter().chain(own_args.iter()).cloned().collect();
-    let impl_bounds = db[given].parent.map_or(&[][..], |parent| db.predicates(parent));
-    // Bounds on `Self` are left out: assuming them would hide the types that its impls give.
-    let declared_bounds =
-        &db.predicates(Owner::Fn(declaration))[db.predicates(Owner::Trait(of.id)).len()..];
-    let is_implemented = |bound: &Predicate| {
-        Head::of(&bound.trait_ref.args[0]).is_some() && bound.trait_ref.args[0] == of.args[0]
-    };
-    let declared_bounds = declared_bounds
-        .iter()
-        .map(|bound| bound.substitute(&args))
-        .filter(|bound| !is_implemented(bound));
-    let bounds: Vec<_> = impl_bounds.iter().cloned().chain(declared_bounds).collect();
-    let types = |function: FnId, args: &[Ty], solver: &mut Solver| -> Vec<Ty> {
-        let function = db.function(function);
-        let all = function.params.iter().map(|param| &param.ty).chain([&function.result]);
-        all.map(|ty| solver.normalize_fully(&ty.substitute(args)).unwrap_or_else(Ty::error))
-            .collect()
-    };
-    let mut solver = Solver::assuming(db, owner, &bounds);
-    let same_generics = args.len() == declared_generics.names.len();
-    let wanted = types(declaration, &args, &mut solver);
-    let found = types(given, &db.identity(owner), &mut solver);
-    let cause = Cause::new(span, Reason::Other);
-    let mut open = wanted.clone();
-    let result = solver.uncover(&db.function(declaration).result, &args, &cause, &mut Vec::new());
-    open.splice(open.len() - 1.., [solver.normalize(&result, &cause)]);
-    solver.solve();
-    let fits = solver.table.unify_all(&open, &found) && {
-        solver.solve();
-        solver.failures.is_empty()
-    };
-    let (declared, function) = (db.function(declaration), db.function(given));
-    if fits
-        && same_generics
-        && declared.takes_self() == function.takes_self()
-        && db.is_constant(declaration) == db.is_constant(given)
-    {
-        db.predicates(owner)
-            .iter()
-            .filter(|bound| !is_implemented(bound))
-            .for_each(|bound| solver.require(bound, &cause));
-        solver.solve();
-        if let Some(failure) = solver.failures.first() {
-            let bound = &failure.obligation.predicate.trait_ref;
-            let (own, bound) = (solver.printer().ty(&bound.args[0]), solver.printer().bound(bound));
-            db.report(Diagnostic::error(
-                "E0304",
-                span,
-                format!("the trait does not let this require `{own}: {bound}`"),
-            ));
-        }
-        return;
-    }
-    let (name, printer) = (&db[given].decl.name, solver.printer());
-    let (result, params) = wanted.split_last().expect("there is a result");
-    let param = |(param, ty): (&Param, &Ty)| match (param.name.as_str(), param.ty.kind()) {
-        ("self", TyKind::Mut(_)) => "&mut self".to_owned(),
-        ("self", _) => if param.is_lent { "&self" } else { "self" }.to_owned(),
-        _ => format!("{}: {}", param.name, printer.ty(ty)),
-    };
-    let params: Vec<_> = declared.params.iter().zip(params).map(param).collect();
-    let hint = match (db.is_constant(declaration), result.is_unit()) {
-        _ if !same_generics => format!(
-            "the trait's has {}",
-            hints::count(declared_generics.names.len() - of.args.len(), "type parameter")
-        ),
-        (true, _) => format!("write `const {name}: {}`", printer.ty(result)),
-        (false, true) => format!("write `fn {name}({})`", params.join(", ")),
-        (false, false) => {
-            format!("write `fn {name}({}) -> {}`", params.join(", "), printer.ty(result))
-        }
-    };
-    let message = format!("`{name}` differs from its declaration in `{}`", db[of.id].decl.name);
-    db.report(Diagnostic::error("E0304", span, message).with_hint(hint));
 }

@@ -2,6 +2,7 @@
 
 mod attributes;
 mod impls;
+mod signature;
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
@@ -13,19 +14,21 @@ use crate::behaviour::inspector;
 use crate::db::{Db, ModuleId, Origin, Owner, TraitId};
 use crate::hints;
 use crate::items::{AdtId, FieldId, FnId, FnKind, OpaqueId};
-use crate::solve::explain_failure;
 use crate::solve::{Cause, Reason, Solver};
 use crate::ty::{Ty, TyKind};
 
-/// Checks every item and body of the library, or of the user's code.
-pub(crate) fn validate(db: &Db, in_library: bool) {
-    validate_modules(db, &|module| db.in_library(module) == in_library);
-    if !in_library {
-        attributes::validate(db);
-    }
+/// Checks every item and body of the user's code.
+pub(crate) fn user_code(db: &Db) {
+    modules(db, &|module| !db.in_library(module));
+    attributes::validate(db);
 }
 
-pub(crate) fn validate_modules(db: &Db, is_wanted: &dyn Fn(ModuleId) -> bool) {
+/// Checks every item and body of the library.
+pub(crate) fn library(db: &Db) {
+    modules(db, &|module| db.in_library(module));
+}
+
+pub(crate) fn modules(db: &Db, is_wanted: &dyn Fn(ModuleId) -> bool) {
     db.imports().filter(|&id| is_wanted(db[id].module)).for_each(|id| db.validate_import(id));
     for module in db.modules().filter(|&id| is_wanted(id)) {
         db.validate_names(module);
@@ -70,8 +73,8 @@ fn well_formed(db: &Db, owner: Owner, ty: &Ty, span: Span) {
     let ty = solver.normalize(ty, &Cause::new(span, Reason::Other));
     solver.solve();
     match solver.failures.first() {
-        Some(failure) => db.report(explain_failure(db, &solver, failure)),
-        None if !solver.table.vars_in(&ty).is_empty() => db.report_cycle("this type", span),
+        Some(failure) => db.report(solver.explain(failure)),
+        None if !solver.table.is_settled(&ty) => db.report_cycle("this type", span),
         None => {}
     }
 }
@@ -80,11 +83,10 @@ fn well_formed(db: &Db, owner: Owner, ty: &Ty, span: Span) {
 fn has_endless_result(db: &Db, id: FnId) -> bool {
     let mut reached = IndexSet::<OpaqueId>::new();
     let add = |ty: &Ty, reached: &mut IndexSet<OpaqueId>| {
-        ty.contains(&mut |ty| {
+        ty.walk(&mut |ty| {
             if let TyKind::Opaque(inner, _) = ty.kind() {
                 reached.insert(*inner);
             }
-            false
         })
     };
     for (_, ty) in db.known_body(id).iter().flat_map(|body| &body.hidden_types) {
@@ -172,11 +174,7 @@ fn trait_definition(db: &Db, id: TraitId) {
         if let ItemKind::TypeAlias(ast::TypeAlias { ty: Some(_), .. }) =
             db.item(&db[assoc].decl).kind
         {
-            db.report(Diagnostic::error(
-                "E0113",
-                db[assoc].decl.span,
-                "an associated type cannot have a default",
-            ));
+            db.error("E0113", db[assoc].decl.span, "an associated type cannot have a default");
         }
     }
 }
@@ -213,24 +211,7 @@ fn function(db: &Db, id: FnId) {
         return;
     }
     generics(db, Owner::Fn(id));
-    if let ItemKind::Function(written) = &item.kind {
-        let serves_library = matches!(definition.parent, Some(Owner::Impl(within))
-            if db.impl_trait(within).is_some_and(|of| db.in_library(db[of].decl.module)));
-        if let Some(result) = written.result.filter(|_| {
-            !function.in_library && !serves_library && holds_reference(&function.result)
-        }) {
-            let error = Diagnostic::error(
-                "E0214",
-                db.ast(definition.decl.module)[result].span,
-                "a function cannot return a `&mut`",
-            );
-            db.report(
-                error.with_hint(
-                    "return an index or a value, or make the change inside the function",
-                ),
-            );
-        }
-    }
+    returned_reference(db, id);
     match (&function.kind, db.written_body(id)) {
         (FnKind::TraitItem | FnKind::Intrinsic(_), _) => {}
         (_, Some(_)) if db.is_away_from_cursor(item.span) => {}
@@ -241,13 +222,27 @@ fn function(db: &Db, id: FnId) {
             }
         }
         _ if function.in_library && item.attrs.has("event") => {}
-        (FnKind::Constant, None) => db.report(Diagnostic::error(
-            "E0113",
-            span,
-            format!("`{}` needs a value", function.name),
-        )),
-        (_, None) => {
-            db.report(Diagnostic::error("E0113", span, format!("`{}` needs a body", function.name)))
+        (FnKind::Constant, None) => {
+            db.error("E0113", span, format!("`{}` needs a value", function.name))
         }
+        (_, None) => db.error("E0113", span, format!("`{}` needs a body", function.name)),
+    }
+}
+
+/// Only the library, and an impl of one of its traits such as `IndexMut`, may return a `&mut`.
+fn returned_reference(db: &Db, id: FnId) {
+    let (definition, function) = (&db[id], db.function(id));
+    let ItemKind::Function(written) = &db.item(&definition.decl).kind else { return };
+    let serves_library = matches!(definition.parent, Some(Owner::Impl(within))
+        if db.impl_trait(within).is_some_and(|of| db.in_library(db[of].decl.module)));
+    if let Some(result) = written.result
+        && !function.in_library
+        && !serves_library
+        && holds_reference(&function.result)
+    {
+        let span = db.ast(definition.decl.module)[result].span;
+        let error = Diagnostic::error("E0214", span, "a function cannot return a `&mut`");
+        let hint = "return an index or a value, or make the change inside the function";
+        db.report(error.with_hint(hint));
     }
 }

@@ -100,7 +100,8 @@ impl Builder<'_> {
         let PatKind::Members { variant, members } = &body.pats[id].kind else { return };
         for &(index, member) in members {
             if let PatKind::Bind { local, .. } = body.pats[member].kind
-                && body.locals[local].name == self.member_name(&body.pats[id].ty, *variant, index)
+                && body.locals[local].name
+                    == self.flow.checked.member_name(&body.pats[id].ty, *variant, index)
             {
                 self.flow.bindings[local].is_shorthand = true;
             }
@@ -114,9 +115,9 @@ impl Builder<'_> {
         pat.for_each_child(|child| {
             let index = parts.len();
             let part = match &pat.kind {
-                PatKind::Members { variant, members } => {
-                    place.then(Step::Member(self.member_name(&pat.ty, *variant, members[index].0)))
-                }
+                PatKind::Members { variant, members } => place.then(Step::Member(
+                    self.flow.checked.member_name(&pat.ty, *variant, members[index].0),
+                )),
                 PatKind::Sequence { .. } => place.then(Step::Position(index)),
                 PatKind::Deref(_) => place.then(Step::Deref),
                 _ => place.clone(),

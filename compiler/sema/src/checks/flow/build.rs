@@ -4,7 +4,7 @@ use std::mem;
 
 use la_arena::ArenaMap;
 use rustc_hash::FxHashMap;
-use smol_str::{SmolStr, ToSmolStr};
+use smol_str::ToSmolStr;
 use udonc_syntax::Span;
 
 use super::holding::Holding;
@@ -113,7 +113,7 @@ impl Builder<'_> {
         let expr = &self.flow.body.exprs[id];
         let was_reachable = !self.frontier.is_empty();
         self.evaluate(id);
-        if *expr.ty.kind() == TyKind::Never {
+        if expr.ty.is_never() {
             self.frontier.clear();
         }
         if was_reachable && self.frontier.is_empty() {
@@ -158,7 +158,9 @@ impl Builder<'_> {
                 );
             }
             ExprKind::Construct { variant, members, base } => {
-                let step = |index| Some(Step::Member(self.member_name(&expr.ty, *variant, index)));
+                let step = |index| {
+                    Some(Step::Member(self.flow.checked.member_name(&expr.ty, *variant, index)))
+                };
                 let parts: Vec<_> = members.iter().map(|&(i, value)| (step(i), value)).collect();
                 self.aggregate(id, parts);
                 base.iter().for_each(|&base| self.read_rest(base, members));
@@ -191,7 +193,9 @@ impl Builder<'_> {
             }
             ExprKind::Continue { label } => self.jump(self.targets[label].head),
             ExprKind::Return(value) => {
-                value.map(|value| self.value(value));
+                if let Some(value) = value {
+                    self.value(*value);
+                }
                 self.frontier.clear();
             }
             _ => {
@@ -278,9 +282,9 @@ impl Builder<'_> {
             ExprKind::Local(local) => Root::Local(*local).into(),
             ExprKind::Field(field) => Root::Field(*field).into(),
             ExprKind::Constant(constant, _) => Root::Constant(*constant).into(),
-            ExprKind::Member { base, index } => {
-                self.place(*base).then(Step::Member(self.member_name(&exprs[*base].ty, 0, *index)))
-            }
+            ExprKind::Member { base, index } => self
+                .place(*base)
+                .then(Step::Member(self.flow.checked.member_name(&exprs[*base].ty, 0, *index))),
             ExprKind::Element { base, index }
             | ExprKind::Indexed { base, index }
             | ExprKind::Subslice { base, range: index } => {
@@ -314,11 +318,6 @@ impl Builder<'_> {
             }
             _ => self.place(id),
         }
-    }
-
-    pub(super) fn member_name(&self, ty: &Ty, variant: u32, index: u32) -> SmolStr {
-        let TyKind::Adt(adt, _) = ty.kind() else { return index.to_smolstr() };
-        self.flow.checked.adt(*adt).variants[variant as usize].members[index as usize].name.clone()
     }
 }
 

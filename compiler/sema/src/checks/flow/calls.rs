@@ -13,7 +13,7 @@ impl Builder<'_> {
         let only_changes = function.result == Ty::unit()
             && !matches!(function.kind, FnKind::Host(_))
             && function.params.first().is_some_and(|param| param.name == "self");
-        // As Rust's elided lifetimes have it, `get_mut` keeps its receiver borrowed and `next` does not.
+        // As with elided lifetimes, `get_mut` keeps its receiver borrowed and `next` does not.
         let keeps_borrows = function.in_library && self.holding.may_hold(&function.result);
         let mut held = Vec::new();
         for (index, (&arg, param)) in args.iter().zip(&function.params).enumerate() {

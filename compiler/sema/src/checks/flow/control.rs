@@ -91,7 +91,9 @@ impl Builder<'_> {
                     let (place, origin) = self.subject(value);
                     self.test(pat, &place);
                     let matched = self.frontier.clone();
-                    otherwise.map(|otherwise| self.value(otherwise));
+                    if let Some(otherwise) = otherwise {
+                        self.value(otherwise);
+                    }
                     self.frontier = matched;
                     self.bind(pat, &place, origin);
                 }

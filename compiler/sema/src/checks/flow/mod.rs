@@ -28,7 +28,7 @@ pub(super) struct Flow<'a> {
     pub(super) checked: &'a Checked,
     pub(super) body: &'a Body,
     pub(super) nodes: Vec<Node>,
-    pub(super) bindings: ArenaMap<LocalId, Binding>,
+    bindings: ArenaMap<LocalId, Binding>,
     /// The nodes that start, access or read from each root, in order.
     by_root: FxHashMap<Root, Vec<NodeId>>,
 }

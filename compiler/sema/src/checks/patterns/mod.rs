@@ -62,7 +62,7 @@ impl Patterns<'_, '_> {
 
     fn irrefutable(&mut self, id: PatId, site: &str, hint: &str) {
         let pat = &self.body.pats[id];
-        if matches!(pat.kind, PatKind::Wild | PatKind::Bind { sub: None, .. }) {
+        if pat.is_catch_all() {
             return;
         }
         match Coverage::of(self.checked, self.body, &pat.ty, &[(id, false)]) {
@@ -83,10 +83,8 @@ impl Patterns<'_, '_> {
     fn arms(&mut self, whole: Span, subject: ExprId, arms: &[Arm]) {
         let subject = &self.body.exprs[subject];
         let rows: Vec<_> = arms.iter().map(|arm| (arm.pat, arm.guard.is_some())).collect();
-        let catch_all = arms.iter().find(|arm| {
-            let kind = &self.body.pats[arm.pat].kind;
-            arm.guard.is_none() && matches!(kind, PatKind::Wild | PatKind::Bind { sub: None, .. })
-        });
+        let catch_all =
+            arms.iter().find(|arm| arm.guard.is_none() && self.body.pats[arm.pat].is_catch_all());
         let Ok(coverage) = Coverage::of(self.checked, self.body, &subject.ty, &rows) else {
             if catch_all.is_none() {
                 self.report.error(too_complex(subject.span).with_hint("end it with a `_` arm"));

@@ -1,7 +1,7 @@
 //! The outermost shapes of values, and the division of a type into those that patterns tell apart.
 
 use crate::typed::{Literal, Pat, PatId, PatKind};
-use crate::{Checked, IntTy, Ty, TyKind};
+use crate::{Checked, Ty, TyKind};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Shape {
@@ -72,7 +72,7 @@ impl Shape {
     /// Whether there is no value of this shape, as of `Err` in a `Result<T, Infallible>`.
     pub(super) fn is_empty(&self, checked: &Checked, ty: &Ty) -> bool {
         let (Shape::Variant { index, .. }, TyKind::Adt(adt, generics)) = (self, ty.kind()) else {
-            return *ty.kind() == TyKind::Never;
+            return ty.is_never();
         };
         checked.adt(*adt).variants[*index as usize].members.iter().any(|member| {
             let ty = match member.ty.kind() {
@@ -89,10 +89,9 @@ impl Shape {
 
 /// Divides the values of `ty` into pieces, each of which any of `seen` admits wholly or not at all.
 pub(super) fn divide(checked: &Checked, ty: &Ty, seen: &[&Shape]) -> Vec<Shape> {
-    if let Some((min, max)) = bounds(ty) {
-        return divide_range(min, max, seen, *ty.kind() == TyKind::Bool);
-    }
     match ty.kind() {
+        TyKind::Bool => vec![Shape::Range(0, 0), Shape::Range(1, 1)],
+        _ if let Some((min, max)) = bounds(ty) => divide_range(min, max, seen),
         TyKind::Tuple(_) => vec![Shape::variant(checked, ty, 0)],
         _ if seen.iter().any(|it| matches!(it, Shape::Length(_) | Shape::AtLeast(..))) => {
             divide_sequence(ty, seen)
@@ -109,9 +108,8 @@ pub(super) fn divide(checked: &Checked, ty: &Ty, seen: &[&Shape]) -> Vec<Shape> 
     }
 }
 
-fn divide_range(min: i128, max: i128, seen: &[&Shape], singly: bool) -> Vec<Shape> {
+fn divide_range(min: i128, max: i128, seen: &[&Shape]) -> Vec<Shape> {
     let mut cuts = vec![min, max + 1];
-    cuts.extend(singly.then_some(max));
     for shape in seen {
         if let Shape::Range(low, high) = shape {
             cuts.extend([*low, high + 1].map(|cut| cut.clamp(min, max + 1)));
@@ -143,21 +141,12 @@ fn divide_sequence(ty: &Ty, seen: &[&Shape]) -> Vec<Shape> {
 
 /// The least and greatest value of a type that ranges can cover.
 pub(super) fn bounds(ty: &Ty) -> Option<(i128, i128)> {
-    let signed = |bits: u32| (-(1 << (bits - 1)), (1 << (bits - 1)) - 1);
-    let unsigned = |bits: u32| (0, (1 << bits) - 1);
-    Some(match ty.kind() {
-        TyKind::Bool => unsigned(1),
-        TyKind::Int(IntTy::U8) => unsigned(8),
-        TyKind::Int(IntTy::U16) | TyKind::Char => unsigned(16),
-        TyKind::Int(IntTy::Usize) => unsigned(31),
-        TyKind::Int(IntTy::U32) => unsigned(32),
-        TyKind::Int(IntTy::U64) => unsigned(64),
-        TyKind::Int(IntTy::I8) => signed(8),
-        TyKind::Int(IntTy::I16) => signed(16),
-        TyKind::Int(IntTy::I32 | IntTy::Isize) => signed(32),
-        TyKind::Int(IntTy::I64) => signed(64),
-        _ => return None,
-    })
+    match ty.kind() {
+        TyKind::Bool => Some((0, 1)),
+        TyKind::Char => Some((0, u16::MAX.into())),
+        TyKind::Int(int) => Some(int.values().into_inner()),
+        _ => None,
+    }
 }
 
 fn number(literal: &Literal) -> i128 {

@@ -12,6 +12,8 @@ use crate::{Checked, Ty, TyKind};
 
 /// How many cells of matrices one `match` may look at.
 const BUDGET: usize = 20_000_000;
+/// What copying a row costs, apart from its cells.
+const ROW_COST: usize = 16;
 const MAX_DEPTH: usize = 1000;
 /// More than an error lists, so that it can say that there are more.
 const MAX_WITNESSES: usize = super::MAX_LISTED + 1;
@@ -145,7 +147,7 @@ impl Search<'_> {
             let rows: Vec<Row> =
                 heads.iter().filter_map(|head| self.narrow(head, piece, is_relevant)).collect();
             let width = width - 1 + piece.arity();
-            self.spend(rows.len() * (width + 16))?;
+            self.spend(rows.len() * (width + ROW_COST))?;
             let wanted = wants_examples && is_relevant && examples.len() < MAX_WITNESSES;
             for mut example in self.explore(rows, width, wanted)? {
                 let parts = example.drain(example.len() - piece.arity()..).rev().collect();
@@ -202,9 +204,7 @@ impl Search<'_> {
             }
             _ => {}
         }
-        let tests = |&pat: &PatId| {
-            !matches!(self.body.pats[pat].kind, PatKind::Wild | PatKind::Bind { sub: None, .. })
-        };
+        let tests = |&pat: &PatId| !self.body.pats[pat].is_catch_all();
         let mut row = row.clone();
         row.is_relevant &= is_relevant || head.is_some();
         row.cells.extend(parts.into_iter().rev().map(|part| part.filter(tests)));

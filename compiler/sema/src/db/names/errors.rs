@@ -10,7 +10,7 @@ use crate::hints;
 use crate::items::AdtId;
 
 /// After this many diagnostics no hint is looked for, since each takes a search of every name.
-const MOST_EXPLAINED: usize = 100;
+const MAX_EXPLAINED: usize = 100;
 
 impl Db {
     /// Reports an import that leads nowhere.
@@ -27,7 +27,7 @@ impl Db {
             _ => {
                 let name = import.path.last().expect("an import has a path");
                 let message = format!("`{name}` is imported there too, but defined nowhere");
-                return self.report(Diagnostic::error("E0102", name.span, message));
+                return self.error("E0102", name.span, message);
             }
         };
         let names: Vec<_> = import.path.iter().collect();
@@ -117,7 +117,7 @@ impl Db {
             return self.wrong_kind(&format!("a {wanted}"), res, name);
         }
         let error = Diagnostic::error("E0101", name.span, format!("cannot find {wanted} `{name}`"));
-        if self.diagnostics.borrow().len() > MOST_EXPLAINED {
+        if self.diagnostic_count() > MAX_EXPLAINED {
             return error;
         }
         if let Some(path) = self.variant_path(from, name.as_str()) {

@@ -11,15 +11,23 @@ use crate::db::{Db, ImportId, Namespace, Res, Visibility, with_stack};
 /// How many globs deep the path of a glob may be looked for. Unbounded, the search is factorial.
 const MAX_GLOB_DEPTH: u32 = 3;
 
+/// How many imports, and how many globs among them, are being resolved.
+#[derive(Clone, Copy, Default)]
+pub(in crate::db) struct ImportDepth {
+    pub(super) imports: u32,
+    globs: u32,
+}
+
 impl Db {
     pub(in crate::db) fn import_target(&self, id: ImportId, namespace: Namespace) -> Option<Res> {
         let import = &self[id];
         let known = &import.targets[namespace as usize];
-        let outer @ (imports, globs) = self.import_depth.get();
+        let outer @ ImportDepth { imports, globs } = self.import_depth.get();
         if known.get().is_some() || globs >= MAX_GLOB_DEPTH || import.is_busy.replace(true) {
             return known.get().copied().flatten();
         }
-        self.import_depth.set((imports + 1, globs + u32::from(import.is_glob)));
+        let globs = globs + u32::from(import.is_glob);
+        self.import_depth.set(ImportDepth { imports: imports + 1, globs });
         let found = with_stack(|| self.walk_import(id, namespace)).ok();
         self.import_depth.set(outer);
         import.is_busy.set(false);

@@ -6,9 +6,10 @@ mod paths;
 
 use udonc_syntax::{Span, ast};
 
+pub(super) use self::imports::ImportDepth;
 use super::{AliasId, Db, Head, ImportId, ModuleId, TraitId, with_stack};
 use crate::items::{AdtId, FieldId, FnId, HostTypeId};
-use crate::ty::{FloatTy, IntTy};
+use crate::ty::{FloatTy, IntTy, Ty, TyKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Namespace {
@@ -32,6 +33,17 @@ pub(crate) enum Res {
     Fn(FnId),
     Field(FieldId),
     Error,
+}
+
+impl Res {
+    /// The item that declares `ty`, if it is one that may have variants.
+    pub(crate) fn of_type(ty: &Ty) -> Option<Res> {
+        match *ty.kind() {
+            TyKind::Adt(id, _) => Some(Res::Adt(id)),
+            TyKind::Host(id) => Some(Res::Host(id)),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -180,9 +192,8 @@ impl Db {
             Target::Import(import) => {
                 let target = self.import_target(import, namespace);
                 self[import].is_used.update(|is_used| is_used || target.is_some());
-                target.or_else(|| {
-                    (self.import_depth.get().0 == 0 && self.is_broken(import)).then_some(Res::Error)
-                })
+                let is_final = self.import_depth.get().imports == 0;
+                target.or_else(|| (is_final && self.is_broken(import)).then_some(Res::Error))
             }
         }
     }
