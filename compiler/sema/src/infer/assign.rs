@@ -3,6 +3,7 @@
 use udonc_syntax::ast::{self, ArrayElements, ExprKind as Written, StructRest};
 use udonc_syntax::{Diagnostic, Span};
 
+use super::member_pattern::spread;
 use super::{Expect, Infer};
 use crate::ty::{IntTy, Ty, TyKind};
 use crate::typed::*;
@@ -164,7 +165,7 @@ impl Infer<'_> {
         let is_rest = |&item: &ast::ExprId| {
             matches!(ast[item].kind, Written::Range { start: None, end: None, .. })
         };
-        let spread = super::pattern::spread(items, is_rest, count)?;
+        let spread = spread(items, is_rest, count)?;
         let part = |(index, item): (u32, ast::ExprId)| match ty.kind() {
             TyKind::Tuple(types) => (item, index, types[index as usize].clone()),
             TyKind::Array(element, _) => (item, index, element.clone()),

@@ -118,7 +118,8 @@ impl Infer<'_> {
                     .with_secondary(db[id].decl.span, "this needs `pub`")
             }
             Some(id) if self.can_see(id) && is_method && !db.function(id).takes_self() => {
-                error.with_hint(format!("it takes no `self`: write `{}(…)`", db.function(id).name))
+                let path = &db.function(id).name;
+                error.with_hint(format!("it takes no `self`: write `{path}(…)`"))
             }
             _ if name.text == "split_at_mut" => {
                 error.with_hint("`.ud` has no `&mut` to part of a slice: use indexes, or `swap`")

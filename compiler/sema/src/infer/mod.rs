@@ -22,6 +22,7 @@ mod index;
 mod literal;
 mod loops;
 mod macros;
+mod member_pattern;
 mod method;
 mod mismatch;
 mod missing;
