@@ -229,6 +229,18 @@ impl Db {
         }
     }
 
+    /// The trait that a bound names, or `None` after saying why it names none.
+    pub(super) fn require_trait(&self, module: ModuleId, path: &ast::Path) -> Option<TraitId> {
+        let name = &path.segments.last()?.name;
+        match self.resolve_path(module, path, Namespace::Type) {
+            Some((Res::Trait(id), used)) if used == path.segments.len() => return Some(id),
+            Some((Res::Error, _)) => {}
+            Some((res, _)) => self.report(self.wrong_kind("a trait", res, name)),
+            None => self.report_path(module, path, Namespace::Type, Vec::new()),
+        }
+        None
+    }
+
     /// All the traits above `id`, without their arguments. It is among them if they form a cycle.
     pub(crate) fn ancestor_traits(&self, id: TraitId) -> IndexSet<TraitId> {
         let mut found = IndexSet::new();

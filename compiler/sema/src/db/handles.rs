@@ -143,7 +143,7 @@ impl Db {
             self.report(hints::left_out("`dyn` with several traits", span, instead));
             return Ty::error();
         };
-        let Some(of) = self.trait_named(module, path) else { return Ty::error() };
+        let Some(of) = self.require_trait(module, path) else { return Ty::error() };
         let is_for_behaviour = |(head, _)| match head {
             Some(Head::Host(id)) => matches!(self[id].handle, Some(Handle::File(_))),
             _ => false,

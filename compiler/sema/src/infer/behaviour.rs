@@ -82,7 +82,9 @@ impl Infer<'_> {
                 (Some(function), args)
             }
             ExprKind::Call { callee, args, .. }
-                if db[callee].parent.is_none() && !db.function(callee).in_library =>
+                if db[callee].origin == Origin::Written
+                    && db[callee].parent.is_none()
+                    && !db.function(callee).in_library =>
             {
                 (Some(callee), [self.this(span)].into_iter().chain(args).collect())
             }

@@ -4,7 +4,7 @@ use udonc_syntax::Diagnostic;
 use udonc_syntax::ast::{self, AssocBindingKind};
 
 use super::{Lower, Omitted};
-use crate::db::{Namespace, Owner, Predicate, Res, TraitId, TraitRef};
+use crate::db::{Owner, Predicate, TraitId, TraitRef};
 use crate::editor::Referent;
 use crate::items::AssocTypeId;
 use crate::ty::{Ty, TyKind};
@@ -43,18 +43,10 @@ impl Lower<'_> {
     }
 
     pub(crate) fn trait_ref(&mut self, own: &Ty, path: &ast::Path) -> Option<TraitRef> {
+        let id = self.db.require_trait(self.scope.module, path)?;
         let last = path.segments.last()?;
-        match self.db.resolve_path(self.scope.module, path, Namespace::Type) {
-            Some((Res::Trait(id), used)) if used == path.segments.len() => {
-                let args =
-                    self.arguments(Owner::Trait(id), vec![own.clone()], last, Omitted::Defaulted);
-                return Some(TraitRef { id, args });
-            }
-            Some((Res::Error, _)) => {}
-            Some((res, _)) => self.db.report(self.db.wrong_kind("a trait", res, &last.name)),
-            None => self.db.report_path(self.scope.module, path, Namespace::Type, Vec::new()),
-        }
-        None
+        let args = self.arguments(Owner::Trait(id), vec![own.clone()], last, Omitted::Defaulted);
+        Some(TraitRef { id, args })
     }
 
     pub(super) fn projection(
