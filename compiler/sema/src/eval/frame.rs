@@ -125,11 +125,11 @@ impl Frame<'_> {
             ExprKind::Match { subject, arms, .. } => {
                 let subject = self.value(*subject)?;
                 for arm in arms {
-                    let has_choices = matches!(self.pats[arm.pat].kind, PatKind::Or(_));
                     if self.matches(arm.pat, &subject)? {
                         if arm.guard.map_or(Ok(true), |guard| self.holds(guard))? {
                             return self.value(arm.body);
-                        } else if has_choices {
+                        } else if self.has_choice(arm.pat) {
+                            // The guard would have to be tried with each alternative that matches.
                             break;
                         }
                     }
@@ -154,6 +154,19 @@ impl Frame<'_> {
 
     fn value_or_unit(&mut self, id: Option<ExprId>) -> Outcome {
         id.map_or(Ok(UNIT), |id| self.value(id))
+    }
+
+    /// Whether the pattern has alternatives that bind something.
+    fn has_choice(&self, id: PatId) -> bool {
+        let binds =
+            |id| self.any_part(id, &|id| matches!(self.pats[id].kind, PatKind::Bind { .. }));
+        self.any_part(id, &|id| matches!(self.pats[id].kind, PatKind::Or(_)) && binds(id))
+    }
+
+    fn any_part(&self, id: PatId, test: &dyn Fn(PatId) -> bool) -> bool {
+        let mut is_found = test(id);
+        self.pats[id].for_each_child(|child| is_found = is_found || self.any_part(child, test));
+        is_found
     }
 
     fn call(&mut self, callee: FnId, generics: &Generics, args: &[ExprId]) -> Outcome {

@@ -3,6 +3,7 @@
 use udonc_syntax::ast::{self, ArrayElements, StructRest};
 use udonc_syntax::{Diagnostic, Span};
 
+use super::literal::LiteralMark;
 use super::{Expect, Infer};
 use crate::db::Owner;
 use crate::eval::{self, Value};
@@ -68,8 +69,9 @@ impl Infer<'_> {
             ArrayElements::Repeat { value, count } => {
                 let value = add(self, *value);
                 let index = self.fresh_index(self.ast[*count].span);
+                let mark = self.literal_mark();
                 let count = self.check(*count, &index);
-                (ExprKind::Repeat { value, count }, self.constant_length(count))
+                (ExprKind::Repeat { value, count }, self.constant_length(count, mark))
             }
         };
         let mut element = join.finish();
@@ -79,7 +81,18 @@ impl Infer<'_> {
         self.tree.expr(kind, Ty::array(element, length), span)
     }
 
-    fn constant_length(&mut self, count: ExprId) -> Option<u32> {
+    /// The value of `count`, whose literals are those since `mark`, if it is a constant.
+    fn constant_length(&mut self, count: ExprId, mark: LiteralMark) -> Option<u32> {
+        let provisional = self.evaluate_length(count)?;
+        if self.literal_mark() == mark {
+            return Some(provisional);
+        }
+        // Nothing outside a constant can decide its literals' types, so they need not wait.
+        self.settle_literals(mark);
+        self.evaluate_length(count)
+    }
+
+    fn evaluate_length(&mut self, count: ExprId) -> Option<u32> {
         self.solver.solve();
         let table = &self.solver.table;
         let own = table.shallow(&self.tree.ty(count));

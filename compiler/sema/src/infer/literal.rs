@@ -124,6 +124,10 @@ impl Infer<'_> {
         }
     }
 
+    pub(super) fn literal_mark(&self) -> LiteralMark {
+        LiteralMark { floats: self.deferred.floats.len(), ranges: self.deferred.ranges.len() }
+    }
+
     /// Gives the float literals and the range patterns since `mark` their final values. It settles
     /// their types for that.
     pub(super) fn settle_literals(&mut self, mark: LiteralMark) {
