@@ -73,6 +73,14 @@ fn long_chains_of_items_check() {
 }
 
 #[test]
+fn long_chains_of_definitions_check() {
+    let structs = repeat(10_000, |n| format!("struct S{n}(S{});", n - 1));
+    let traits = repeat(10_000, |n| format!("trait T{n}: T{} {{}}", n - 1));
+    let ends = "struct S0; trait T0 {} fn f(_: S10000) {}";
+    assert_eq!(error_codes(&[&structs, &traits, ends].concat()), [""; 0]);
+}
+
+#[test]
 fn types_that_double_are_refused() {
     let aliases = repeat(64, |n| format!("type T{n} = (T{0}, T{0});", n - 1));
     assert_eq!(error_codes(&format!("type T0 = u8; {aliases}"))[0], "E0217");
@@ -83,7 +91,8 @@ fn types_that_double_are_refused() {
 
 #[test]
 fn bounds_that_branch_without_end_are_refused() {
-    let text = "trait A {} impl<T> A for T where (T,): A, [T; 1]: A {} fn f(_: impl A) {} fn main() { f(1u8) }";
+    let text = "trait A {} impl<T> A for T where (T,): A, [T; 1]: A {}
+                fn f(_: impl A) {} fn main() { f(1u8) }";
     assert_eq!(error_codes(text), ["E0301"]);
 }
 

@@ -246,12 +246,19 @@ impl Db {
         let mut found = IndexSet::new();
         let mut pending = vec![id];
         while let Some(next) = pending.pop() {
-            for bound in self.written_bounds(Owner::Trait(next), "Self") {
-                let above = self.trait_named(self[next].decl.module, bound);
-                pending.extend(above.filter(|&above| found.insert(above)));
-            }
+            pending
+                .extend(self.parent_traits(next).into_iter().filter(|&above| found.insert(above)));
         }
         found
+    }
+
+    pub(crate) fn is_above_itself(&self, id: TraitId) -> bool {
+        self.cyclic_traits.contains(id, &|id| self.parent_traits(id))
+    }
+
+    fn parent_traits(&self, id: TraitId) -> Vec<TraitId> {
+        let bounds = self.written_bounds(Owner::Trait(id), "Self").into_iter();
+        bounds.filter_map(|bound| self.trait_named(self[id].decl.module, bound)).collect()
     }
 
     pub(crate) fn supertraits(&self, id: TraitId) -> &[Predicate] {

@@ -6,6 +6,7 @@
 
 mod adts;
 mod collect;
+mod cycles;
 mod defs;
 mod functions;
 mod generics;
@@ -34,6 +35,7 @@ use smol_str::SmolStr;
 use udonc_syntax::ast::{self, Ast, ItemKind};
 use udonc_syntax::{Diagnostic, Span};
 
+use self::cycles::Cycles;
 pub(crate) use self::defs::*;
 pub(crate) use self::generics::{GenericParams, Predicate, TraitRef};
 pub(crate) use self::handles::Handle;
@@ -87,6 +89,9 @@ pub(crate) struct Db {
     blocks: RefCell<FxHashMap<(SourceId, ast::ExprId), ModuleId>>,
     anonymous: RefCell<FxHashMap<(Scope, ast::ExprId), FnId>>,
     impl_index: ImplIndex,
+    recursive_adts: Cycles<AdtId>,
+    infinite_adts: Cycles<AdtId>,
+    cyclic_traits: Cycles<TraitId>,
     import_depth: Cell<names::ImportDepth>,
     /// The type of each file that is a behaviour.
     behaviours: RefCell<OrderedMap<SourceId, HostTypeId>>,

@@ -1,7 +1,6 @@
 //! Types that contain themselves, or that are too large to lay out.
 
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
 use udonc_syntax::ast::{self, ItemKind, TypeKind};
 use udonc_syntax::{Diagnostic, Span};
 
@@ -26,7 +25,7 @@ struct InlineParts {
 
 impl Db {
     pub(super) fn is_recursive(&self, id: AdtId) -> bool {
-        reaches_itself(id, |id| self.mentioned_adts(id))
+        self.recursive_adts.contains(id, &|id| self.mentioned_adts(id))
     }
 
     fn mentioned_adts(&self, id: AdtId) -> Vec<AdtId> {
@@ -44,7 +43,7 @@ impl Db {
 
     /// Whether the type holds itself, as written, through no `Box`, collection or reference.
     pub(crate) fn is_infinite(&self, id: AdtId) -> bool {
-        reaches_itself(id, |id| self.inline_parts(Owner::Adt(id), 0).adts)
+        self.infinite_adts.contains(id, &|id| self.inline_parts(Owner::Adt(id), 0).adts)
     }
 
     fn inline_parts(&self, owner: Owner, depth: u32) -> InlineParts {
@@ -122,14 +121,4 @@ impl Db {
         self.report(error.with_hint("keep the bulk of it in an array or a `Vec`"));
         false
     }
-}
-
-fn reaches_itself(id: AdtId, successors: impl Fn(AdtId) -> Vec<AdtId>) -> bool {
-    let mut reached: IndexSet<AdtId, FxBuildHasher> = successors(id).into_iter().collect();
-    let mut next = 0;
-    while let Some(&inner) = reached.get_index(next).filter(|_| !reached.contains(&id)) {
-        reached.extend(successors(inner));
-        next += 1;
-    }
-    reached.contains(&id)
 }

@@ -37,7 +37,10 @@ pub(crate) fn modules(db: &Db, is_wanted: &dyn Fn(ModuleId) -> bool) {
     db.traits().filter(|&id| is_wanted(db[id].decl.module)).for_each(|id| trait_definition(db, id));
     for id in db.host_types().filter(|&id| is_wanted(db[id].decl.module)) {
         db.host_type(id);
-        db.host_bases(id);
+        // A handle's bases are not written, so they cannot be wrong.
+        if db[id].handle.is_none() {
+            db.host_bases(id);
+        }
     }
     db.impl_index();
     db.impls().filter(|&id| is_wanted(db[id].module)).for_each(|id| impls::validate(db, id));
@@ -162,11 +165,10 @@ fn trait_definition(db: &Db, id: TraitId) {
     let decl = &db[id].decl;
     generics(db, Owner::Trait(id));
     db.supertraits(id);
-    let above = db.ancestor_traits(id);
     let is_earlier_in_cycle = |&other: &TraitId| {
         db[other].decl.span < decl.span && db.ancestor_traits(other).contains(&id)
     };
-    if above.contains(&id) && !above.iter().any(is_earlier_in_cycle) {
+    if db.is_above_itself(id) && !db.ancestor_traits(id).iter().any(is_earlier_in_cycle) {
         db.report_cycle(&format!("the trait `{}`", decl.name), decl.span);
     }
     for &assoc in db.trait_members(id).types.values() {

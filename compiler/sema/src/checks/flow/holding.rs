@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::db::with_stack;
 use crate::{Checked, Ty, TyKind};
 
 pub(super) struct Holding<'a> {
@@ -26,7 +27,10 @@ impl<'a> Holding<'a> {
             TyKind::Adt(id, generics) => {
                 let adt = self.checked.adt(*id);
                 let members = adt.variants.iter().flat_map(|variant| &variant.members);
-                generics.iter().chain(members.map(|member| &member.ty)).any(|it| self.may_hold(it))
+                generics
+                    .iter()
+                    .chain(members.map(|member| &member.ty))
+                    .any(|it| with_stack(|| self.may_hold(it)))
             }
             kind => kind.children().any(|child| self.may_hold(child)),
         };
