@@ -1,15 +1,20 @@
 //! The common mistakes of networking, followed from each entry through the user's functions.
 //!
-//! Each warning is meant to be quiet on correct code, so any test of ownership counts, whichever way
-//! it goes, and so does any condition that might hold a send back.
+//! Each warning is meant to be quiet on correct code, so any test of ownership counts, except where
+//! it has plainly failed, and so does any condition that might hold a send back.
+
+mod shapes;
 
 use rustc_hash::FxHashMap;
 use udonc_syntax::{SmolStr, Span};
 
+use self::shapes::{
+    Object, contains, field_of, frame_turn, is_target, leaves, object_of, rules_out_ownership,
+};
 use super::lint::{Lint, Report};
 use crate::db::with_stack;
 use crate::infer::{TO_ME, TO_OWNER};
-use crate::typed::{Body, ExprId, ExprKind, Literal, Stmt};
+use crate::typed::{Arm, Block, Body, ExprId, ExprKind};
 use crate::{Checked, FieldId, FnId, FnKind};
 
 const TAKES_OWNERSHIP: [&str; 2] = ["UdonBehaviour::take_ownership", "Networking::set_owner"];
@@ -44,15 +49,54 @@ const FRAME_EVENTS: [&str; 9] = [
 const CHANGE: &str = "on change";
 const EVENTS_BEFORE_RESTORE: [&str; 4] = ["_start", "_onEnable", "_onPlayerJoined", CHANGE];
 
+/// What the local player may have made sure of owning, from the least to the most.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Ownership {
+    #[default]
+    Nothing,
+    OtherObjects,
+    Everything,
+}
+
 /// What is known on the way to an expression.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 struct Path {
-    has_ownership: bool,
+    ownership: Ownership,
+    /// Whether the last test showed that someone else owns this object.
+    is_not_owner: bool,
     has_waited: bool,
+    /// Whether the event, or the turn of a loop, comes in every frame.
+    is_every_frame: bool,
     /// Whether a condition on something other than ownership led here.
     is_occasional: bool,
     /// Whether a condition on a field did.
     is_flagged: bool,
+}
+
+impl Path {
+    fn may_own(self, object: Object) -> bool {
+        match object {
+            Object::This => self.ownership == Ownership::Everything && !self.is_not_owner,
+            Object::Another => self.ownership != Ownership::Nothing,
+        }
+    }
+
+    fn owning(self) -> Path {
+        Path { ownership: Ownership::Everything, is_not_owner: false, ..self }
+    }
+}
+
+/// A write to a synced field.
+struct Write {
+    field: FieldId,
+    object: Object,
+    span: Span,
+}
+
+/// One way out of an `if` or a `match`.
+struct Branch {
+    body: Option<ExprId>,
+    rules_out_ownership: bool,
 }
 
 struct Walker<'a, 'r> {
@@ -62,7 +106,7 @@ struct Walker<'a, 'r> {
     /// The path out of each function that has been entered on a given path.
     outcomes: FxHashMap<(FnId, Path), Path>,
     /// Writes without ownership. Taking it later in the same event makes them good.
-    unowned: Vec<(FieldId, Span)>,
+    unowned: Vec<Write>,
 }
 
 pub(super) fn check(checked: &Checked, report: &mut Report) {
@@ -77,10 +121,10 @@ pub(super) fn check(checked: &Checked, report: &mut Report) {
     {
         let goes_to_owner = rate.is_some()
             && sends.iter().all(|(sent, is_to_owner)| sent != export || *is_to_owner);
-        let path = Path {
-            has_ownership: goes_to_owner || OWNERS_EVENTS.contains(&export),
-            ..Path::default()
-        };
+        let mut path = Path { is_every_frame: FRAME_EVENTS.contains(&export), ..Path::default() };
+        if goes_to_owner || OWNERS_EVENTS.contains(&export) {
+            path = path.owning();
+        }
         let mut walker =
             Walker { checked, report, export, outcomes: FxHashMap::default(), unowned: Vec::new() };
         walker.function(function, path);
@@ -111,30 +155,39 @@ impl Walker<'_, '_> {
         }
         self.outcomes.insert((id, path), path);
         let end = self.expr(&body, body.value, path);
-        let outcome = Path { has_ownership: end.has_ownership, has_waited: end.has_waited, ..path };
+        let outcome = Path {
+            ownership: end.ownership,
+            is_not_owner: path.is_not_owner && end.is_not_owner,
+            has_waited: end.has_waited,
+            ..path
+        };
         self.outcomes.insert((id, path), outcome);
         outcome
     }
 
     fn expr(&mut self, body: &Body, id: ExprId, path: Path) -> Path {
-        with_stack(|| match &body.exprs[id].kind {
+        with_stack(|| match body.exprs[id].kind {
             ExprKind::If { condition, then, otherwise } => {
-                self.branches(body, *condition, [Some(*then), *otherwise].into_iter(), path)
+                let branches =
+                    [(Some(then), true), (otherwise, false)].map(|(arm, outcome)| Branch {
+                        body: arm,
+                        rules_out_ownership: rules_out_ownership(
+                            self.checked,
+                            body,
+                            condition,
+                            outcome,
+                        ),
+                    });
+                self.branches(body, condition, branches, path)
             }
-            ExprKind::Match { subject, arms, .. } => {
-                self.branches(body, *subject, arms.iter().map(|arm| Some(arm.body)), path)
+            ExprKind::Match { subject, ref arms, .. } => {
+                let branch =
+                    |arm: &Arm| Branch { body: Some(arm.body), rules_out_ownership: false };
+                self.branches(body, subject, arms.iter().map(branch), path)
             }
-            ExprKind::Loop { body: turn, .. } => {
-                let again = self.expr(body, *turn, path);
-                let end = if again.has_waited && !path.has_waited {
-                    self.expr(body, *turn, again)
-                } else {
-                    again
-                };
-                Path { is_occasional: path.is_occasional, ..end }
-            }
-            ExprKind::Closure(closure) => {
-                Path { has_ownership: self.expr(body, closure.body, path).has_ownership, ..path }
+            ExprKind::Loop { body: turn, .. } => self.repeat(body, turn, path),
+            ExprKind::Closure(ref closure) => {
+                Path { ownership: self.expr(body, closure.body, path).ownership, ..path }
             }
             _ => {
                 let mut path = path;
@@ -144,11 +197,24 @@ impl Walker<'_, '_> {
         })
     }
 
+    fn repeat(&mut self, body: &Body, turn: ExprId, path: Path) -> Path {
+        let mut end = self.expr(body, turn, path);
+        if end.has_waited && !path.has_waited {
+            end = self.expr(body, turn, end);
+        }
+        // A `break` may have left before the test that the turn ends with.
+        end.is_not_owner &= path.is_not_owner;
+        if let Some(turn) = frame_turn(self.checked, body, turn) {
+            self.expr(body, turn, Path { is_every_frame: true, is_occasional: false, ..end });
+        }
+        Path { is_occasional: path.is_occasional, ..end }
+    }
+
     fn branches(
         &mut self,
         body: &Body,
         condition: ExprId,
-        arms: impl Iterator<Item = Option<ExprId>>,
+        branches: impl IntoIterator<Item = Branch>,
         path: Path,
     ) -> Path {
         let before = self.expr(body, condition, path);
@@ -158,16 +224,18 @@ impl Walker<'_, '_> {
                 || contains(body, condition, &|kind| matches!(kind, ExprKind::Field(_))),
             ..before
         };
-        let mut after = Path { has_ownership: true, ..before };
-        for arm in arms {
-            let end = arm.map_or(inside, |arm| self.expr(body, arm, inside));
-            if arm
-                .is_some_and(|arm| contains(body, arm, &|kind| matches!(kind, ExprKind::Return(_))))
-            {
+        let skips =
+            |kind: &ExprKind| matches!(kind, ExprKind::Return(_) | ExprKind::Continue { .. });
+        let mut after = Path { ownership: Ownership::Everything, is_not_owner: true, ..before };
+        for Branch { body: arm, rules_out_ownership } in branches {
+            let start = Path { is_not_owner: inside.is_not_owner || rules_out_ownership, ..inside };
+            let end = arm.map_or(start, |arm| self.expr(body, arm, start));
+            if arm.is_some_and(|arm| contains(body, arm, &skips)) {
                 (after.is_occasional, after.is_flagged) = (inside.is_occasional, inside.is_flagged);
             }
             if !arm.is_some_and(|arm| leaves(body, arm)) {
-                after.has_ownership &= end.has_ownership;
+                after.ownership = after.ownership.min(end.ownership);
+                after.is_not_owner &= end.is_not_owner;
                 after.has_waited |= end.has_waited;
             }
         }
@@ -191,11 +259,19 @@ impl Walker<'_, '_> {
             ExprKind::Assign { place, .. }
             | ExprKind::Update { place, .. }
             | ExprKind::Borrow(place) => {
-                let field =
-                    field_of(body, place).filter(|&it| self.checked.field(it).sync.is_some());
-                self.unowned
-                    .extend(field.filter(|_| !path.has_ownership).map(|field| (field, span)));
+                if let Some((field, object)) = field_of(body, place)
+                    && self.checked.field(field).sync.is_some()
+                    && !path.may_own(object)
+                {
+                    self.unowned.push(Write { field, object, span });
+                }
                 path
+            }
+            // A `break` may have left before the test that the block ends with.
+            ExprKind::Block(Block { label: Some(_), .. }) => Path { is_not_owner: false, ..path },
+            ExprKind::Call { callee, ref args, .. } if self.takes_ownership(callee) => {
+                let object = args.last().and_then(|&arg| object_of(self.checked, body, arg));
+                self.take_ownership(object, path)
             }
             // A send to oneself has no rate.
             ExprKind::Call { callee, ref args, .. }
@@ -216,23 +292,36 @@ impl Walker<'_, '_> {
             || (function.in_library && function.name.ends_with("::send_custom_network_event"))
     }
 
+    fn takes_ownership(&self, callee: FnId) -> bool {
+        let function = self.checked.function(callee);
+        function.in_library && TAKES_OWNERSHIP.contains(&function.name.as_str())
+    }
+
+    /// An unknown object may be any.
+    fn take_ownership(&mut self, object: Option<Object>, path: Path) -> Path {
+        if object != Some(Object::Another) {
+            self.unowned.clear();
+            return path.owning();
+        }
+        self.unowned.retain(|write| write.object == Object::This);
+        Path { ownership: path.ownership.max(Ownership::OtherObjects), ..path }
+    }
+
     fn call(&mut self, callee: FnId, span: Span, mut path: Path) -> Path {
         let function = self.checked.function(callee);
         let name = function.name.as_str();
-        if self.is_send(callee) && FRAME_EVENTS.contains(&self.export) && !path.is_occasional {
-            let hint = "VRChat sends an event 5 times a second unless told more, and queues the rest for ever; sync a field instead";
+        if self.is_send(callee) && path.is_every_frame && !path.is_occasional {
+            let hint = "VRChat sends an event 5 times a second unless told more, and queues the \
+                        rest for ever; sync a field instead";
             self.report.warn(Lint::SEND_EVERY_FRAME, span, "this is sent every frame", |it| {
                 it.with_hint(hint)
             });
         } else if !function.in_library {
             path = self.function(callee, path);
-        } else if TAKES_OWNERSHIP.contains(&name) {
-            self.unowned.clear();
-            path.has_ownership = true;
         } else if TESTS_OWNERSHIP.contains(&name)
             || (name == "Player::is_local" && TRANSFER_EVENTS.contains(&self.export))
         {
-            path.has_ownership = true;
+            path = path.owning();
         } else if CALLING_PLAYER.contains(&name) && path.has_waited {
             let hint = "read it before the first `.await`";
             self.report.warn(
@@ -245,7 +334,7 @@ impl Walker<'_, '_> {
             self.player_data(method, span, path);
         } else if self.checked.waits(callee) {
             self.report_unowned();
-            path.has_waited = true;
+            path = Path { has_waited: true, is_not_owner: false, ..path };
         }
         path
     }
@@ -264,7 +353,7 @@ impl Walker<'_, '_> {
     }
 
     fn report_unowned(&mut self) {
-        for (field, span) in std::mem::take(&mut self.unowned) {
+        for Write { field, span, .. } in std::mem::take(&mut self.unowned) {
             let message = format!(
                 "`{}` is synced, and this may not be its owner",
                 self.checked.field(field).name
@@ -274,42 +363,5 @@ impl Walker<'_, '_> {
                     .with_hint("call `this.take_ownership()` first, or test `this.is_owner()`")
             });
         }
-    }
-}
-
-fn is_target(body: &Body, target: ExprId, number: i128) -> bool {
-    matches!(body.exprs[target].kind, ExprKind::Literal(Literal::Int(it)) if it == number)
-}
-
-/// The field that a place is in.
-fn field_of(body: &Body, place: ExprId) -> Option<FieldId> {
-    match body.exprs[place].kind {
-        ExprKind::Field(field) | ExprKind::RemoteField { field, .. } => Some(field),
-        ExprKind::Member { base, .. }
-        | ExprKind::Element { base, .. }
-        | ExprKind::Subslice { base, .. }
-        | ExprKind::Property { base, .. }
-        | ExprKind::AsSlice(base) => field_of(body, base),
-        _ => None,
-    }
-}
-
-fn contains(body: &Body, id: ExprId, is_wanted: &impl Fn(&ExprKind) -> bool) -> bool {
-    let mut is_found = is_wanted(&body.exprs[id].kind);
-    body.exprs[id].for_each_child(|child| is_found = is_found || contains(body, child, is_wanted));
-    is_found
-}
-
-/// Whether control plainly does not go on after the expression.
-fn leaves(body: &Body, id: ExprId) -> bool {
-    match &body.exprs[id].kind {
-        ExprKind::Block(block) => {
-            let statements = block
-                .stmts
-                .iter()
-                .filter_map(|it| if let Stmt::Expr(expr) = it { Some(*expr) } else { None });
-            statements.chain(block.tail).any(|expr| leaves(body, expr))
-        }
-        _ => body.exprs[id].ty.is_never(),
     }
 }
