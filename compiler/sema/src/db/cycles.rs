@@ -61,7 +61,7 @@ mod tests {
         let edges: [&[usize]; 7] = [&[1], &[2, 4], &[3], &[1, 5], &[3], &[6], &[6]];
         for start in 0..edges.len() {
             let cycles = Cycles::default();
-            let is_on_cycle = |id| cycles.contains(id, &|id| edges[id].to_vec());
+            let is_on_cycle = |id| cycles.contains(id, &|id: usize| edges[id].to_vec());
             is_on_cycle(start);
             let found: Vec<_> = (0..edges.len()).filter(|&id| is_on_cycle(id)).collect();
             assert_eq!(found, [1, 2, 3, 4, 6]);
