@@ -41,7 +41,10 @@ fn impls(len: usize) -> String {
     let hash = each("self.#.hash(state); ", len);
     let members = chain("self.#.fmt(f)?; f.write_str(\", \")?; ", "self.#.fmt(f)?; ", "");
     let close = if len == 1 { ",)" } else { ")" };
-    let debug = format!("f.write_str(\"(\")?; {members}f.write_str(\"{close}\")");
+    let debug = match len {
+        0 => "f.pad(\"()\")".to_owned(),
+        _ => format!("f.write_str(\"(\")?; {members}f.write_str(\"{close}\")"),
+    };
 
     [
         ("Clone", format!("fn clone(&self) -> Self {{ ({clone}) }}")),

@@ -20,7 +20,8 @@ Names and results are Rust's, with these exceptions besides the language's own:
 |---|---|
 | `usize` | `MAX` is 2^31 - 1, and the `wrapping_` methods work modulo 2^31. |
 | `drain`, `splice`, `extract_if`, and a string's `split` and `matches` | They do all of their work at once, and give an iterator over the result. |
-| `to_uppercase`, `to_lowercase` | One character gives one, so `ß` stays as it is. |
+| `to_uppercase`, `to_lowercase` | One character gives one, whatever is beside it, so `ß` stays as it is. |
+| `is_alphabetic`, `is_lowercase`, `is_uppercase` | They go by a character's category, as .NET does, so `Ⅳ` and a combining vowel are no letters. |
 | `{:.2}` | Halves round away from zero, and digits after the fifteenth are zeros. |
 | `{:?}` of text | The common invisible characters are escaped, not all that Unicode has. |
 
