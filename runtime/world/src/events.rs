@@ -4,7 +4,7 @@
 //! caller carries on.
 
 use udonc_program::{Slot, Type, Value};
-use udonc_vm::{FaultKind, Halt};
+use udonc_vm::{Fault, FaultKind, Halt};
 
 use crate::{BehaviourId, World};
 
@@ -83,22 +83,38 @@ impl World {
         if behaviour.halt.is_some() || behaviour.handle.is_destroyed.get() {
             return;
         }
-        if self.running.is_empty() {
-            self.log.begin_event();
-        }
-        self.running.push(id);
-        let outcome = if self.running.len() < MAX_NESTING {
-            stacker::maybe_grow(STACK_HEADROOM, STACK_SEGMENT, || self.run_vm(id, address))
-        } else {
-            let fault = FaultKind::UdonVm.because(format!("events are nested {MAX_NESTING} deep"));
-            Err(Halt { fault, pc: address })
+        let outcome = match self.admit_event() {
+            Ok(()) => {
+                self.running.push(id);
+                let run = || self.run_vm(id, address);
+                let outcome = stacker::maybe_grow(STACK_HEADROOM, STACK_SEGMENT, run);
+                self.running.pop();
+                outcome
+            }
+            Err(fault) => Err(Halt { fault, pc: address }),
         };
-        self.running.pop();
         if let Err(halt) = outcome {
             self.behaviours[id.0].halt.get_or_insert(halt);
             self.first_halted.get_or_insert(id);
             self.set_enabled(id, false);
         }
+    }
+
+    /// Fails if one more event would pass a limit.
+    fn admit_event(&mut self) -> Result<(), Fault> {
+        if self.running.len() + 1 >= MAX_NESTING {
+            return Err(FaultKind::UdonVm.because(format!("events are nested {MAX_NESTING} deep")));
+        }
+        if self.running.is_empty() {
+            if self.schedule.is_frame_overdue() {
+                let budget = self.budget;
+                let cause =
+                    format!("the events of one frame ran for more than {budget} instructions");
+                return Err(FaultKind::TimeLimit.because(cause));
+            }
+            self.log.begin_event();
+        }
+        Ok(())
     }
 
     /// `SetProgramVariable`: stores `value` as an `object`, and runs the change handler if it is new.

@@ -51,6 +51,8 @@ pub(crate) struct Schedule {
     date_shift: i64,
     /// `None` between frames.
     pub phase: Option<Phase>,
+    /// When the frame has had its budget, by [`udonc_vm::spent`].
+    deadline: u64,
     /// For each phase, or `None` when that has to be worked out again.
     members: [Option<Rc<[Member]>>; 4],
     /// For each phase, by the frame in which they are due and then the order of asking.
@@ -72,6 +74,11 @@ struct Delayed {
 }
 
 impl Schedule {
+    /// Without this, delayed events that multiply would never end, though each of them is short.
+    pub(crate) fn is_frame_overdue(&self) -> bool {
+        self.phase.is_some() && udonc_vm::spent() > self.deadline
+    }
+
     pub(crate) fn invalidate(&mut self) {
         self.members = Default::default();
     }
@@ -116,6 +123,7 @@ impl World {
     /// Runs one frame.
     pub fn step(&mut self) {
         self.schedule.frame += 1;
+        self.schedule.deadline = udonc_vm::spent().saturating_add(self.budget);
         self.receive_from_network();
         for (phase, event) in PHASES {
             self.schedule.phase = Some(phase);

@@ -42,7 +42,7 @@ pub struct World {
 /// What a [`World`] is made with.
 #[derive(Clone)]
 pub struct Config {
-    /// The instructions that one event may take.
+    /// The instructions that one event may take. A frame starts no more events once it has taken as many.
     pub budget: u64,
     /// Where `UnityEngine.Random` starts.
     pub seed: u64,

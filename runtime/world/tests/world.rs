@@ -150,3 +150,25 @@ fn an_endless_loop_of_growing_copies_runs_out_of_time() {
     assert_eq!(world.halt(id).unwrap().fault.kind(), FaultKind::TimeLimit);
     assert!(world.stats().instructions < 100_000);
 }
+
+#[test]
+fn delayed_events_that_multiply_run_out_of_time() {
+    const DELAY: &str = "VRCUdonCommonInterfacesIUdonEventReceiver.__SendCustomEventDelayedFrames__\
+        SystemString_SystemInt32_VRCUdonCommonEnumsEventTiming__SystemVoid";
+    let mut code = Builder::new("_start");
+    let this =
+        code.variable("this", Value::This(Type::named("VRC.Udon.UdonBehaviour", "VRC.Udon")));
+    let timing = Type::named("VRC.Udon.Common.Enums.EventTiming", "VRC.Udon.Common");
+    let rest = [Value::string("_start"), Value::Int32(1), Value::enumeration(timing, 0)];
+    let arguments = [&[this], &rest.map(|value| code.slot(value))[..]].concat();
+    code.call(DELAY, &arguments);
+    code.call(DELAY, &arguments);
+
+    let mut world = World::with_budget(100_000);
+    let id = world.add("Cube", &code.0).unwrap();
+    world.start();
+    (0..5).for_each(|_| world.step());
+    assert!(world.halt(id).is_none());
+    (0..15).for_each(|_| world.step());
+    assert!(world.halt(id).unwrap().fault.message().contains("events of one frame"));
+}
