@@ -37,5 +37,6 @@ pub use log::{Level, LogEntry};
 pub use net::{Instance, SyncMode, Timeline};
 pub use observer::{Moment, Observer};
 pub use players::PlayerId;
+pub use properties::with_property;
 pub use scene::{ComponentId, ObjectId};
 pub use world::{Config, World};

@@ -68,7 +68,7 @@ pub(crate) fn structure(ty: &Type, properties: &[(&str, Value)]) -> Value {
 
 /// A copy of a struct, with one property set. The entries are sorted, so that equal structs compare
 /// equal in whatever order their properties were set.
-pub(crate) fn with_property(node: &Node, name: &str, value: Value) -> Value {
+pub fn with_property(node: &Node, name: &str, value: Value) -> Value {
     let mut entries = node.entries.borrow().clone();
     entries.retain(|entry| !is_named(entry, name));
     entries.push(Entry::named(name, value));

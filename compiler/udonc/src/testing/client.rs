@@ -1,10 +1,9 @@
 //! The externs of `std::test` that act on one world: `Udonc.TestScene` builds its scene,
 //! `Udonc.TestClient` stands in for the engine, and `Udonc.TestHost` does what fits at any time.
 
-use std::rc::Rc;
 use std::sync::LazyLock;
 
-use udonc_program::{Array, Entry, Node, Str, Type, Value};
+use udonc_program::{Array, Str, Type, Value};
 use udonc_vm::binding::{ArrayOf, Class};
 use udonc_vm::{Externs, Fault};
 use udonc_world::{BehaviourId, DownloadId, Entity, ObjectId, SyncMode, World};
@@ -138,7 +137,7 @@ fn host(class: &mut Class<'_, World>) {
     class.function(
         "Supply",
         |world: &mut World, on: Value, member: Str, result: Value, outs: ArrayOf<Value>| {
-            world.supply_with_outs(
+            world.supply(
                 Some(&on).filter(|it| !it.is_null()),
                 &member.to_string(),
                 result,
@@ -172,10 +171,7 @@ fn with(of: Value, name: Str, value: Value) -> Result<Value, Fault> {
     let Value::Opaque(node) = &of else {
         return Err(refusal(format!("`test::with` cannot set `{name}` on a `{}`", of.ty())));
     };
-    let mut entries = node.entries.borrow().clone();
-    entries.retain(|entry| entry.name.as_ref() != Some(&name));
-    entries.push(Entry::named(&name.to_string(), value));
-    Ok(Value::Opaque(Rc::new(Node::new(node.ty.clone(), false, entries))))
+    Ok(udonc_world::with_property(node, &name.to_string(), value))
 }
 
 /// The oldest that is waiting for `url`.

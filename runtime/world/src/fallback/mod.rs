@@ -50,7 +50,7 @@ pub struct Call {
 }
 
 impl Call {
-    /// Whether it is a call of a member named as in [`World::supply_with_outs`].
+    /// Whether it is a call of a member named as in [`World::supply`].
     pub fn is(&self, on: Option<&Value>, member: &str) -> bool {
         is_name_of(member, &self.member) && on.is_none_or(|on| Some(on) == self.instance.as_ref())
     }
@@ -109,13 +109,7 @@ impl World {
     /// Gives the result of a member that is not simulated, from now on: `on` one object, or on any.
     /// The member is named as in `Physics.Raycast` or `isPlaying`, and stands for all its overloads.
     /// `outs` are the values of its `out` parameters, of which a result of `false` needs none.
-    pub fn supply_with_outs(
-        &mut self,
-        on: Option<&Value>,
-        member: &str,
-        result: Value,
-        outs: Vec<Value>,
-    ) {
+    pub fn supply(&mut self, on: Option<&Value>, member: &str, result: Value, outs: Vec<Value>) {
         let supplies = &mut self.fallback.supplies;
         supplies.retain(|old| old.member != member || old.on.as_ref() != on);
         supplies.push(Supply { on: on.cloned(), member: member.to_owned(), result, outs });

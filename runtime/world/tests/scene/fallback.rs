@@ -50,7 +50,7 @@ fn a_result_and_its_out_parameters_must_be_supplied() {
     );
     let hit =
         Value::structure(ty("UnityEngineRaycastHit"), vec![Entry::named("distance", 2_f32.into())]);
-    world.supply_with_outs(None, "Physics.Raycast", true.into(), vec![hit]);
+    world.supply(None, "Physics.Raycast", true.into(), vec![hit]);
     let outputs = world.invoke(cast, &[Value::Null]).unwrap();
     let distance =
         world.invoke("UnityEngineRaycastHit.__get_distance__SystemSingle", &outputs[..1]);
@@ -62,7 +62,7 @@ fn no_key_is_down_until_that_is_supplied() {
     let mut world = world();
     let key = [Value::string("e")];
     assert_eq!(call(&mut world, "Input.GetKey", &key), false.into());
-    world.supply_with_outs(None, "Input.GetKey", true.into(), Vec::new());
+    world.supply(None, "Input.GetKey", true.into(), Vec::new());
     assert_eq!(call(&mut world, "Input.GetKey", &key), true.into());
 }
 
