@@ -1,9 +1,8 @@
 //! `udonc api`, and the use of what it imports.
 
-use libtest_mimic::Trial;
 use serde_json::{Value, json};
 
-use crate::command_line::{Folder, folder_trials};
+use crate::folder::{Folder, folder_trials};
 
 folder_trials![
     "api_commands",

@@ -13,7 +13,7 @@ use udonc_sema::{DeclaredMember, Files, HostApi, MemberRole};
 use udonc_syntax::SourceMap;
 use udonc_tests::catalog::{self, Catalog};
 
-use crate::command_line::Folder;
+use crate::folder::Folder;
 use crate::support::none_of;
 
 const SAMPLE_STEP: usize = 16;

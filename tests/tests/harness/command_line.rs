@@ -1,13 +1,9 @@
 //! The command as a user meets it: in a process of its own, in a scratch folder.
 
-use std::process::Command;
-use std::{env, fs};
+use std::fs;
 
-use libtest_mimic::Trial;
-use tempfile::TempDir;
-
-/// Makes the test binary act as `udonc`, whose own binary belongs to another package.
-pub(crate) const BE_UDONC: &str = "UDONC_TESTS_BE_UDONC";
+use crate::folder::{Folder, folder_trials};
+use crate::support::udonc_command;
 
 const HELLO: &str = "on start() { println!(\"hello\"); }\n";
 const COUNTER: &str = "pub let step = 1;
@@ -15,19 +11,6 @@ let mut total = 0;
 on interact() { total += step; println!(\"{total}\"); }
 pub fn add(points: i32, team: &str) { total += points; println!(\"{team} {total}\"); }
 ";
-
-macro_rules! folder_trials {
-    ($area:literal, $($test:ident),* $(,)?) => {
-        pub(crate) fn trials() -> Vec<Trial> {
-            vec![$(Trial::test(concat!($area, "::",  stringify!($test)), || {
-                $test(&Folder::new());
-                Ok(())
-            })),*]
-        }
-    };
-}
-
-pub(crate) use folder_trials;
 
 folder_trials![
     "command_line",
@@ -53,60 +36,6 @@ folder_trials![
     the_test_library_cannot_be_built,
     assembly_makes_the_round_trip,
 ];
-
-pub(crate) struct Folder(pub(crate) TempDir);
-
-#[derive(Debug)]
-pub(crate) struct Ran {
-    status: Option<i32>,
-    pub(crate) out: String,
-    pub(crate) err: String,
-}
-
-impl Folder {
-    pub(crate) fn new() -> Folder {
-        Folder(TempDir::new().unwrap())
-    }
-
-    pub(crate) fn path(&self) -> &std::path::Path {
-        self.0.path()
-    }
-
-    pub(crate) fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
-        let path = self.0.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, contents).unwrap();
-    }
-
-    pub(crate) fn read(&self, name: &str) -> Option<Vec<u8>> {
-        fs::read(self.0.path().join(name)).ok()
-    }
-
-    /// Runs `udonc`, which must end with `status` and without a panic or colour.
-    #[track_caller]
-    pub(crate) fn udonc(&self, status: i32, args: &[&str]) -> Ran {
-        let mut command = Command::new(env::current_exe().unwrap());
-        let output = command.env(BE_UDONC, "1").current_dir(&self.0).args(args).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        let ran = Ran {
-            status: output.status.code(),
-            out: text(output.stdout),
-            err: text(output.stderr),
-        };
-        assert_eq!(ran.status, Some(status), "{args:?}: {ran:#?}");
-        assert!(!ran.err.contains("has a bug") && !ran.err.contains('\x1b'), "{}", ran.err);
-        ran
-    }
-}
-
-impl Ran {
-    #[track_caller]
-    pub(crate) fn says(&self, parts: &[&str]) {
-        for part in parts {
-            assert!(self.err.contains(part), "expected {part:?} in:\n{}", self.err);
-        }
-    }
-}
 
 fn build_writes_an_asset_that_runs(folder: &Folder) {
     folder.write("hello.ud", HELLO);
@@ -255,8 +184,8 @@ fn json_has_the_place_and_the_fix(folder: &Folder) {
 fn output_that_is_lost_is_an_error(folder: &Folder) {
     let Ok(full) = fs::File::options().write(true).open("/dev/full") else { return };
     folder.write("a.ud", HELLO);
-    let mut command = Command::new(env::current_exe().unwrap());
-    command.env(BE_UDONC, "1").current_dir(folder.path()).args(["run", "a.ud"]).stdout(full);
+    let mut command = udonc_command();
+    command.current_dir(folder.path()).args(["run", "a.ud"]).stdout(full);
     let output = command.output().unwrap();
     assert_eq!(output.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write to standard output"));

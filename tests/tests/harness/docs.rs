@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use libtest_mimic::{Failed, Trial};
 use udonc_tests::{files, path, stem};
 
-use crate::command_line::Folder;
+use crate::folder::Folder;
 
 pub(crate) fn trials() -> Vec<Trial> {
     let pages = files("../docs", "md").into_iter().chain([path("../README.md")]);

@@ -3,7 +3,7 @@
 use libtest_mimic::Trial;
 use udonc_tests::path;
 
-use crate::command_line::Folder;
+use crate::folder::Folder;
 use crate::support::asserting;
 
 pub(crate) fn trials() -> Vec<Trial> {

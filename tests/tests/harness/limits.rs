@@ -2,7 +2,8 @@
 
 use libtest_mimic::Trial;
 
-use crate::command_line::Folder;
+use crate::folder::Folder;
+use crate::support::asserting;
 
 const MANY: usize = 100_000;
 
@@ -47,23 +48,21 @@ const CASES: &[Case] = &[
 
 pub(crate) fn trials() -> Vec<Trial> {
     let refusal = |&(name, command, source, expected): &Case| {
-        Trial::test(format!("limits::{name}"), move || {
+        asserting(format!("limits::{name}"), move || {
             let folder = Folder::new();
             folder.write("big.ud", source());
             let ran = folder.udonc(1, &[command, "big.ud"]);
             let said = ran.out + &ran.err;
             assert!(said.len() < MOST_OUTPUT && said.contains(expected), "{said:.2000}");
             assert!(said.contains("big.ud") && !said.contains('\x1b'), "{said}");
-            Ok(())
         })
     };
-    let call_tree = Trial::test("limits::a_doubling_call_tree_is_not_inlined", || {
+    let call_tree = asserting("limits::a_doubling_call_tree_is_not_inlined", || {
         let (folder, first) = (Folder::new(), "fn f0(x: i32) -> i32 { x * 3 + 1 }");
         let tree = forty(first, "#[inline(always)] fn f{n}(x: i32) -> i32 { f{m}(f{m}(x)) }");
         folder.write("big.ud", tree + "pub let a = 1;" + &printing("f40(a)"));
         folder.udonc(0, &["build", "big.ud"]);
         assert!(folder.read("build/big.asset").unwrap().len() < 1 << 20);
-        Ok(())
     });
     CASES.iter().map(refusal).chain([call_tree]).collect()
 }

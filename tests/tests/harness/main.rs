@@ -9,6 +9,7 @@ mod diagnostics;
 mod docs;
 mod examples;
 mod externs;
+mod folder;
 mod formats;
 mod formatter;
 mod fuzz;
@@ -37,7 +38,7 @@ use std::process::ExitCode;
 use libtest_mimic::Arguments;
 
 fn main() -> ExitCode {
-    if std::env::var_os(command_line::BE_UDONC).is_some() {
+    if std::env::var_os(support::BE_UDONC).is_some() {
         return udonc::main();
     }
     let areas = [

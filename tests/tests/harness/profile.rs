@@ -1,8 +1,6 @@
 //! `udonc profile`, whose parts must add up to the cost that `udonc run` reports.
 
-use libtest_mimic::Trial;
-
-use crate::command_line::{Folder, folder_trials};
+use crate::folder::{Folder, folder_trials};
 
 const GAME: &str = "pub let n = 12;
 let mut total = 0;

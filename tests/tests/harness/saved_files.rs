@@ -1,8 +1,6 @@
 //! Files as people save and name them, and users' text in each format that is written.
 
-use libtest_mimic::Trial;
-
-use crate::command_line::{Folder, folder_trials};
+use crate::folder::{Folder, folder_trials};
 
 folder_trials![
     "saved_files",

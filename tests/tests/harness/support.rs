@@ -5,7 +5,8 @@ use std::process::Command;
 
 use libtest_mimic::{Failed, Trial};
 
-use crate::command_line::BE_UDONC;
+/// Makes the test binary act as `udonc`, whose own binary belongs to another package.
+pub(crate) const BE_UDONC: &str = "UDONC_TESTS_BE_UDONC";
 
 /// Each level's name in a trial's, and whether it optimises.
 pub(crate) const LEVELS: [(&str, bool); 2] = [("O0", false), ("optimised", true)];

@@ -5,8 +5,8 @@ use std::process::{Command, Stdio};
 
 use libtest_mimic::Trial;
 
-use crate::command_line::{BE_UDONC, Folder};
-use crate::support::asserting;
+use crate::folder::Folder;
+use crate::support::{BE_UDONC, asserting};
 
 pub(crate) fn trials() -> Vec<Trial> {
     let trial = |name: &str, test: fn(&Folder)| {

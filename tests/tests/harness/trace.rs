@@ -1,9 +1,8 @@
 //! `udonc trace`, on logs in the SDK's format of programs that halt in the simulator.
 
-use libtest_mimic::Trial;
 use udonc_world::World;
 
-use crate::command_line::{Folder, folder_trials};
+use crate::folder::{Folder, folder_trials};
 
 const SCORE: &str = "use maths::share;
 pub let people = 0;

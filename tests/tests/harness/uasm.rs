@@ -12,7 +12,7 @@ use udonc_tests::transcript::Transcript;
 use udonc_tests::{files, same_text, stem};
 use udonc_world::World;
 
-use crate::command_line::Folder;
+use crate::folder::Folder;
 use crate::support::{asserting, compiling};
 
 const TARGETS: [Target; 2] = [Target::Binary, Target::Text];

@@ -4,10 +4,9 @@ use std::fs;
 use std::time::{Duration, SystemTime};
 
 use base64::Engine;
-use libtest_mimic::Trial;
 use serde_json::{Value, json};
 
-use crate::command_line::{Folder, folder_trials};
+use crate::folder::{Folder, folder_trials};
 
 const PACKAGE: &str = "私の World/Packages/com.udonc.unity";
 

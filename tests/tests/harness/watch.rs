@@ -6,9 +6,7 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 use std::{fs, io, thread};
 
-use libtest_mimic::Trial;
-
-use crate::command_line::{Folder, folder_trials};
+use crate::folder::{Folder, folder_trials};
 use crate::support::udonc_command;
 
 /// Only keeps a broken watch from hanging the suite.

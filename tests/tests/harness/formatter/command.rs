@@ -2,9 +2,7 @@
 
 use std::fs;
 
-use libtest_mimic::Trial;
-
-use crate::command_line::{Folder, folder_trials};
+use crate::folder::{Folder, folder_trials};
 
 const MESSY: &str = "// 扉\non start(){open( )}";
 const TIDY: &str = "// 扉\non start() {\n    open()\n}\n";

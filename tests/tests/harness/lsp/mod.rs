@@ -16,7 +16,7 @@ use lsp_server::ResponseError;
 use serde_json::{Value, json};
 use udonc_tests::editor::{self, Client};
 
-use crate::command_line::Folder;
+use crate::folder::Folder;
 use crate::support::udonc_command;
 
 /// The project is somewhere that a URI has to escape.
