@@ -9,7 +9,7 @@ use udonc_syntax::{Diagnostic, SmolStr, Span};
 
 use crate::error::{Error, Result};
 use crate::files::{Modules, display_path};
-use crate::render::Report;
+use crate::report::Report;
 
 /// The checker recurses over a source's nesting, which the parser bounds.
 const STACK_SIZE: usize = 512 << 20;

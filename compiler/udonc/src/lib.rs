@@ -14,7 +14,7 @@ mod halt;
 mod load;
 mod lsp;
 mod profile;
-mod render;
+mod report;
 mod run;
 mod spelling;
 mod stamp;
@@ -28,7 +28,7 @@ pub use commands::main;
 pub use compile::{Built, Compilation, Options, check, compile, with_large_stack};
 pub use error::Error;
 pub use load::Loaded;
-pub use render::Report;
+pub use report::Report;
 pub use run::{Outcome, Scenario, run};
 pub use testing::{Case, Failure, Seeds, Suite};
 

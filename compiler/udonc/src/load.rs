@@ -10,7 +10,7 @@ use udonc_syntax::{Diagnostic, SourceMap, Span};
 use crate::compile::{Built, Compilation, Options, compile};
 use crate::error::{Error, Result};
 use crate::files::{self, display_path, has_extension, stem};
-use crate::render::Report;
+use crate::report::Report;
 
 /// A program as VRChat would get it: written by the serializer and read back.
 pub struct Loaded {

@@ -13,7 +13,7 @@ use super::{Optimisation, Verdict, parallel};
 use crate::compile::{Built, Compilation, Options, compile};
 use crate::error::{Error, Result};
 use crate::files::{self, Input};
-use crate::render::Report;
+use crate::report::Report;
 
 #[derive(Args)]
 pub(super) struct Build {

@@ -10,7 +10,7 @@ use super::{Verdict, console, parallel};
 use crate::compile::check;
 use crate::error::{Error, Result};
 use crate::files::{self, Input};
-use crate::render::Report;
+use crate::report::Report;
 
 /// How the codes of errors about names begin.
 const NAME_ERRORS: &str = "E01";

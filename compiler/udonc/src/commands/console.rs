@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use anstyle::AnsiColor;
 
 use crate::error::{Error, Result};
-use crate::render::Report;
+use crate::report::Report;
 
 /// The first failure to write to standard output.
 static LOST_OUTPUT: OnceLock<io::Error> = OnceLock::new();

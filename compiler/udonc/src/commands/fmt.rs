@@ -12,7 +12,7 @@ use udonc_syntax::Bodies;
 use super::{Verdict, console, parallel};
 use crate::error::{Error, Result};
 use crate::files::{self, display_path};
-use crate::render::Report;
+use crate::report::Report;
 
 #[derive(Args)]
 pub(super) struct Fmt {

@@ -8,7 +8,7 @@ use udonc_syntax::Diagnostic;
 
 use crate::error::{Error, Result};
 use crate::files::{has_extension, stem};
-use crate::render::Report;
+use crate::report::Report;
 
 #[derive(ValueEnum, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Format {

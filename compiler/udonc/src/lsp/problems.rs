@@ -12,7 +12,7 @@ use udonc_ide::{File, Location, Problem, Range, Snapshot};
 
 use super::{BUG, Server, convert};
 use crate::compile;
-use crate::render::Report;
+use crate::report::Report;
 
 /// Lets the request for completions, which follows a change at once, go first.
 const PAUSE_BEFORE_CHECKING: Duration = Duration::from_millis(5);

@@ -14,7 +14,7 @@ use crate::compile::{Options, analyse, generate};
 use crate::error::Error;
 use crate::files::{self, has_extension};
 use crate::load::{Loaded, load};
-use crate::render::Report;
+use crate::report::Report;
 
 /// Errors here are ready to print.
 #[derive(Clone)]

@@ -1,38 +1,20 @@
-//! Diagnostics for people, and for editors.
+//! Diagnostics for people, each with the lines that it is about.
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
 
 use ariadne::{Color, Config, IndexType, ReportKind};
-use serde_json::{Value, json};
-use udonc_syntax::{Diagnostic, SourceMap, Span};
+use udonc_syntax::{Diagnostic, Span};
 
+use super::{Report, severity};
 use crate::excerpt;
-use crate::files::display_path;
 
 /// More than this, of errors or of warnings, only scrolls the first one away.
 const MOST_SHOWN: usize = 30;
 
-/// The same for JSON, which an editor lists.
-const MOST_LISTED: usize = 1000;
-
 /// A longer line is not quoted.
 const LONGEST_LINE: usize = 500;
 
-/// Diagnostics, with the sources that they point into.
-#[derive(Clone, Debug, Default)]
-pub struct Report {
-    pub sources: SourceMap,
-    pub diagnostics: Vec<Diagnostic>,
-    /// The files that `mod` items have brought in, by their canonical paths.
-    pub(crate) submodules: Vec<PathBuf>,
-}
-
 impl Report {
-    pub fn has_errors(&self) -> bool {
-        self.diagnostics.iter().any(Diagnostic::is_error)
-    }
-
     pub fn to_text(&self, colour: bool) -> String {
         let (errors, warnings): (Vec<_>, Vec<_>) =
             self.diagnostics.iter().partition(|it| it.is_error());
@@ -44,23 +26,6 @@ impl Report {
             }
         }
         text
-    }
-
-    /// The place for what concerns a whole file, which must be among the sources.
-    pub(crate) fn start_of(&self, path: &Path) -> Span {
-        let file = self.sources.iter().find(|(_, it)| it.path == display_path(path));
-        Span::new(file.expect("the file is a source").0, 0, 0)
-    }
-
-    /// One JSON object a line.
-    pub(crate) fn to_json(&self) -> String {
-        let mut counts = [0; 2];
-        let listed = self.diagnostics.iter().filter(|diagnostic| {
-            let count = &mut counts[usize::from(diagnostic.is_error())];
-            *count += 1;
-            *count <= MOST_LISTED
-        });
-        listed.map(|diagnostic| format!("{}\n", self.json(diagnostic))).collect()
     }
 
     fn render(&self, diagnostic: &Diagnostic, colour: bool) -> String {
@@ -117,35 +82,6 @@ impl Report {
         let end = text[range.end..].find('\n').map_or(text.len(), |offset| range.end + offset);
         text[start..end].lines().any(|line| line.len() > LONGEST_LINE)
     }
-
-    pub(crate) fn json(&self, diagnostic: &Diagnostic) -> Value {
-        let located = |span: Span, mut fields: Value| {
-            let (start, end) =
-                (self.sources.line_column(span), self.sources.line_column(span.after()));
-            fields["file"] = self.sources[span.file].path.as_str().into();
-            (fields["line"], fields["column"]) = (start.line.into(), start.column.into());
-            (fields["end_line"], fields["end_column"]) = (end.line.into(), end.column.into());
-            fields
-        };
-        let related = diagnostic
-            .secondary
-            .iter()
-            .map(|it| located(it.span, json!({ "message": it.message })));
-        let fields = json!({
-            "severity": severity(diagnostic),
-            "code": diagnostic.code,
-            "message": diagnostic.message,
-            "label": diagnostic.primary.message,
-            "hint": diagnostic.hint,
-            "related": related.collect::<Vec<_>>(),
-            "fix": diagnostic.fix.as_ref().map(|it| located(it.span, json!({ "replacement": it.replacement }))),
-        });
-        located(diagnostic.primary.span, fields)
-    }
-}
-
-fn severity(diagnostic: &Diagnostic) -> &'static str {
-    if diagnostic.is_error() { "error" } else { "warning" }
 }
 
 /// The text at the same byte offsets, less the characters that would command a terminal, or that
