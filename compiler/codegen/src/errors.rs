@@ -73,7 +73,7 @@ impl Problem {
             }
             Problem::TaskReference => error("E0214", "a task cannot hold a `&mut`")
                 .with_hint("a closure that changes a local holds one: change a field instead, or write `move`"),
-            Problem::TakenSymbol(name) => error("E0520", &format!("VRChat uses the name `{name}` for something else here"))
+            Problem::TakenSymbol(name) => error("E0520", &format!("the symbol `{name}` is needed for something else here"))
                 .with_hint("rename the public or synced field that has it"),
             Problem::WanderingReference => {
                 error("E0503", "a `&mut` cannot be moved to ever new places in a loop")

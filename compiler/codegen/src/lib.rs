@@ -23,7 +23,10 @@ use udonc_syntax::{Diagnostic, SourceMap};
 use self::errors::{Problem, users_span};
 
 pub use emit::{DebugInfo, EmitError, Emitted, Options, SourceFrame, Target, emit};
-pub use lower::{BUILD_SYMBOL, InspectorField, InspectorValue, Shape, Variable, inspector_fields};
+pub use lower::{
+    BUILD_SYMBOL, InspectorField, InspectorShape, InspectorValue, InspectorVariable,
+    inspector_fields,
+};
 
 /// What to compile out of a checked file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,7 +4,7 @@ use udonc_program::{Effects, Failure, Reach, Type, TypeKind};
 
 use crate::integer::Range;
 use crate::{
-    BinaryOp, Bounds, Extern, Function, Inst, Module, Op, Ownership, Pass, ValueId, Visibility,
+    BinaryOp, Bounds, Extern, Function, Inst, Module, Op, Ownership, ParamMode, ValueId, Visibility,
 };
 
 impl Module {
@@ -61,7 +61,7 @@ impl Module {
 /// What is declared, and what follows from the operands.
 fn extern_effects(function: &Function, inst: &Inst, declared: &Extern) -> Effects {
     let mut values = inst.args.iter().chain(&inst.results);
-    let reach = if declared.params.contains(&Pass::Filled) {
+    let reach = if declared.params.contains(&ParamMode::Filled) {
         Reach::Writes
     } else if values.any(|&value| function.ty(value).element().is_some()) {
         Reach::Reads

@@ -28,7 +28,7 @@ pub use function::{
 };
 pub use interpreter::{Interpreter, Stop};
 pub use module::{
-    Entry, Extern, ExternId, FuncId, Global, GlobalId, Location, LocationId, Module, Pass,
+    Entry, Extern, ExternId, FuncId, Global, GlobalId, Location, LocationId, Module, ParamMode,
     Visibility,
 };
 pub use op::{BinaryOp, Bounds, Comparison, Op, Ownership};

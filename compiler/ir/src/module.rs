@@ -73,12 +73,12 @@ pub struct Entry {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Extern {
     pub signature: SmolStr,
-    pub params: Vec<Pass>,
+    pub params: Vec<ParamMode>,
     pub effects: Effects,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Pass {
+pub enum ParamMode {
     In,
     /// The extern replaces what is in the slot: `ref`, `out`, or the struct of a field's setter.
     InOut,

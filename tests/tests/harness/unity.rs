@@ -130,7 +130,7 @@ fn a_description_has_every_public_symbol_once(folder: &Folder) {
     ];
     let mut source =
         "pub enum Mode { A = -4, B }\npub struct Unit;\npub struct Pair<T>(T, Transform);\n\
-        pub let words: &[&str] = &[\"a\"];\npub let taken__0 = 1;\npub let taken: Pair<i32>;\n"
+        pub let words: &[&str] = &[\"a\"];\npub let pair: Pair<i32>;\n"
             .to_owned();
     for (number, kind) in kinds.iter().enumerate() {
         source += &format!(

@@ -8,7 +8,7 @@ use la_arena::ArenaMap;
 use rustc_hash::FxHashMap;
 use udonc_ir::{
     BinaryOp, BlockId, Bounds, Comparison, Extern, Function, GlobalId, Inst, LocationId, Module,
-    Op, Ownership, Pass, ValueId, Values,
+    Op, Ownership, ParamMode, ValueId, Values,
 };
 use udonc_program::{Effects, Type, TypeKind, Value};
 use udonc_syntax::SmolStr;
@@ -213,7 +213,7 @@ impl Builder {
             "SystemObject.__ReferenceEquals__SystemObject_SystemObject__SystemBoolean".into();
         let is_same = module.intern_extern(Extern {
             signature,
-            params: vec![Pass::In; 2],
+            params: vec![ParamMode::In; 2],
             effects: Effects::PURE,
         });
         let null = self.constant(&Rep::ANY, Value::Null);

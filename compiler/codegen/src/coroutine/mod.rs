@@ -13,8 +13,8 @@ mod segments;
 use indexmap::IndexSet;
 use la_arena::ArenaMap;
 use udonc_ir::{
-    Bounds, CallGraph, Extern, ExternId, FuncId, Function, Inline, LocationId, Module, Op, Pass,
-    Target, Terminator, ValueId,
+    Bounds, CallGraph, Extern, ExternId, FuncId, Function, Inline, LocationId, Module, Op,
+    ParamMode, Target, Terminator, ValueId,
 };
 use udonc_program::{Effects, Type, Value};
 
@@ -58,7 +58,7 @@ pub(crate) fn split(
     let mut marker = |name: &str, params| {
         module.intern_extern(Extern { signature: name.into(), params, effects: Effects::UNKNOWN })
     };
-    let (suspend, resume) = (marker(SUSPEND, Vec::new()), marker(RESUME, vec![Pass::In]));
+    let (suspend, resume) = (marker(SUSPEND, Vec::new()), marker(RESUME, vec![ParamMode::In]));
     let driver = reserve(module);
     let carry_on = module.functions.alloc(carry_on(driver, location));
     let blocks = module.functions.values_mut().flat_map(|function| function.blocks.values_mut());

@@ -6,7 +6,7 @@ use la_arena::ArenaMap;
 use rustc_hash::FxHashMap;
 use udonc_asm::SlotId;
 use udonc_ir::{
-    self as ir, Cfg, Comparison, ExternId, FuncId, Function, GlobalId, Inst, Module, Op, Pass,
+    self as ir, Cfg, Comparison, ExternId, FuncId, Function, GlobalId, Inst, Module, Op, ParamMode,
     Target, Terminator, ValueId, ValueKind,
 };
 use udonc_program::{Type, Value};
@@ -209,18 +209,18 @@ impl Selector<'_> {
         let mut results = inst.results.iter();
         for (&arg, pass) in inst.args.iter().zip(&declared.params) {
             let (var, access) = match (pass, self.input(arg)) {
-                (Pass::In | Pass::Filled, input) => {
+                (ParamMode::In | ParamMode::Filled, input) => {
                     call.operands.push((input, Access::Read));
                     continue;
                 }
-                (Pass::Restored, input @ (Operand::Var(_) | Operand::Reserved(_))) => {
+                (ParamMode::Restored, input @ (Operand::Var(_) | Operand::Reserved(_))) => {
                     call.operands.push((input, Access::Restore));
                     continue;
                 }
-                (Pass::Restored, _) => {
+                (ParamMode::Restored, _) => {
                     (self.body.new_var(self.function.ty(arg).clone().into()), Access::Restore)
                 }
-                (Pass::InOut, _) => {
+                (ParamMode::InOut, _) => {
                     let &result = results.next().expect("an `InOut` parameter has a result");
                     (self.define(result), Access::Update)
                 }

@@ -13,6 +13,7 @@ use super::storage::Stored;
 use super::value::{Cell, Part, Parts, Place, single};
 use super::{Lowerer, Program};
 use crate::builder::Flow;
+use crate::errors::Problem;
 use crate::evaluate::Initialiser;
 use crate::host_names::synced;
 use crate::layout::member_types;
@@ -49,6 +50,10 @@ impl Program<'_> {
                     continue;
                 }
             };
+            // Others find it by this name alone.
+            if field.is_public && self.globals.contains_key(name.as_str()) {
+                return Err(self.fail(Problem::TakenSymbol(name.into())));
+            }
             let global = self.global(&name, &rep, visibility);
             let declared = &mut self.module.globals[global];
             if place.last() == Some(&Cell::Validity) {

@@ -1,6 +1,6 @@
 //! Calls to the host, which holds every value in one slot, and the way of values there and back.
 
-use udonc_ir::{Extern, Op, Pass, ValueId, Values};
+use udonc_ir::{Extern, Op, ParamMode, ValueId, Values};
 use udonc_program::{Effects, Reach, Type, Value};
 use udonc_sema::typed::{ExprId, ExprKind};
 use udonc_sema::{FnId, FnKind, Function, HostFunction, HostKind, Ty, TyKind};
@@ -15,7 +15,7 @@ use crate::rep::Rep;
 struct Borrowed {
     place: Place,
     ty: Ty,
-    pass: Pass,
+    mode: ParamMode,
     value: ValueId,
 }
 
@@ -59,44 +59,53 @@ impl Lowerer<'_, '_> {
         for (arg, ty) in args {
             if let TyKind::Mut(pointee) = ty.kind() {
                 let lent = self.lend_to_host(&arg, pointee)?;
-                passed.push((lent.pass, lent.value));
+                passed.push((lent.mode, lent.value));
                 borrowed.push(lent);
             } else {
                 let is_restored = host.writes_instance && passed.is_empty();
-                let pass = if is_restored { Pass::Restored } else { Pass::In };
-                passed.push((pass, self.give_to_host(arg, &ty)?));
+                let mode = if is_restored { ParamMode::Restored } else { ParamMode::In };
+                passed.push((mode, self.give_to_host(arg, &ty)?));
             }
         }
         if host.takes_type {
             let ty = generics.last().expect("the function is generic");
-            passed.push((Pass::In, self.system_type(ty)?));
+            passed.push((ParamMode::In, self.system_type(ty)?));
         }
         let result = self.program.checked.instantiate(&function.result, generics);
         let rep = self.host_rep(&result)?;
+        // `Player::get_players` gives back the very array that it has filled.
+        let is_filling = passed.iter().any(|(mode, _)| *mode == ParamMode::Filled);
+        let shared = rep.clone().filter(|rep| is_filling && rep.is_managed());
+        let rep = shared.as_ref().map(|rep| Rep::plain(rep.ty())).or(rep);
         let mut results =
             self.call_extern(&host.signature, &passed, host.effects, rep.as_ref()).into_iter();
         for mut lent in borrowed {
-            if lent.pass == Pass::InOut {
+            if lent.mode == ParamMode::InOut {
                 lent.value = results.next().expect("each `InOut` has a result");
             }
             self.write_back(lent)?;
         }
-        results.next().map_or(Ok(Vec::new()), |value| self.take_from_host(value, &result))
+        let Some(mut value) = results.next() else { return Ok(Vec::new()) };
+        if let Some(rep) = shared {
+            let foreign = self.ir.retype(value, &rep);
+            value = self.ir.own(foreign);
+        }
+        self.take_from_host(value, &result)
     }
 
     fn lend_to_host(&mut self, reference: &[Part], ty: &Ty) -> Flow<Borrowed> {
         let place = self.deref(reference)?;
-        let (value, pass) = match ty.kind() {
-            TyKind::Slice(_) => (self.read(&place)?, Pass::Filled),
-            TyKind::Array(..) => (self.take(&place)?, Pass::Filled),
-            _ => (self.take(&place)?, Pass::InOut),
+        let (value, mode) = match ty.kind() {
+            TyKind::Slice(_) => (self.read(&place)?, ParamMode::Filled),
+            TyKind::Array(..) => (self.take(&place)?, ParamMode::Filled),
+            _ => (self.take(&place)?, ParamMode::InOut),
         };
         let value = self.give_to_host(value, ty)?;
         let value = self.ir.own(value);
-        if pass == Pass::Filled {
+        if mode == ParamMode::Filled {
             self.program.note_changed(&self.ir.rep(value));
         }
-        Ok(Borrowed { place, ty: ty.clone(), pass, value })
+        Ok(Borrowed { place, ty: ty.clone(), mode, value })
     }
 
     fn write_back(&mut self, Borrowed { place, ty, value, .. }: Borrowed) -> Flow {
@@ -117,9 +126,9 @@ impl Lowerer<'_, '_> {
         let function = self.program.checked.function(getter);
         let host = host_of(&function);
         let rep = self.host_rep(&function.result)?.expect("a property has a value");
-        let pass = if host.writes_instance { Pass::Restored } else { Pass::In };
+        let mode = if host.writes_instance { ParamMode::Restored } else { ParamMode::In };
         let mut get = |rep: &Rep| {
-            self.call_extern(&host.signature, &[(pass, instance)], host.effects, Some(rep))[0]
+            self.call_extern(&host.signature, &[(mode, instance)], host.effects, Some(rep))[0]
         };
         if !(rep.is_managed() && shares_arrays(host)) {
             return Ok(get(&rep));
@@ -141,14 +150,17 @@ impl Lowerer<'_, '_> {
             || self.program.host_kind(&function.params[0].ty) == Some(HostKind::Struct);
         let host = host_of(&function);
         let value = if shares_arrays(host) { self.ir.own(value) } else { value };
-        let args = [(if is_struct { Pass::InOut } else { Pass::In }, instance), (Pass::In, value)];
+        let args = [
+            (if is_struct { ParamMode::InOut } else { ParamMode::In }, instance),
+            (ParamMode::In, value),
+        ];
         Ok(self.call_extern(&host.signature, &args, host.effects, None).first().copied())
     }
 
     pub(super) fn call_extern(
         &mut self,
         signature: &str,
-        args: &[(Pass, ValueId)],
+        args: &[(ParamMode, ValueId)],
         effects: Effects,
         result: Option<&Rep>,
     ) -> Values {
@@ -156,7 +168,7 @@ impl Lowerer<'_, '_> {
         let declaration = Extern { signature: signature.into(), params, effects };
         let id = self.program.module.intern_extern(declaration);
         self.reenters |= effects.reach == Reach::Reenters;
-        let replaced = args.iter().filter(|(pass, _)| *pass == Pass::InOut);
+        let replaced = args.iter().filter(|(mode, _)| *mode == ParamMode::InOut);
         let reps: Vec<_> =
             replaced.map(|&(_, value)| self.ir.rep(value)).chain(result.cloned()).collect();
         self.ir.inst(Op::Extern(id), &values, &reps)
@@ -168,7 +180,7 @@ impl Lowerer<'_, '_> {
         args: &[ValueId],
         result: &Rep,
     ) -> ValueId {
-        let args: Vec<_> = args.iter().map(|&value| (Pass::In, value)).collect();
+        let args: Vec<_> = args.iter().map(|&value| (ParamMode::In, value)).collect();
         self.call_extern(signature, &args, Effects::PURE, Some(result))[0]
     }
 

@@ -24,23 +24,23 @@ const MOST_FORMER_NAMES: usize = 64;
 pub struct InspectorField {
     pub name: SmolStr,
     pub presentation: Presentation,
-    pub shape: Shape,
+    pub shape: InspectorShape,
 }
 
 #[derive(Clone, Debug)]
-pub enum Shape {
+pub enum InspectorShape {
     Value(Box<InspectorValue>),
     Struct(Vec<InspectorField>),
     /// Each symbol inside has one more level of arrays, all of one length.
     Array {
-        element: Box<Shape>,
+        element: Box<InspectorShape>,
         length: Option<i32>,
     },
 }
 
 #[derive(Clone, Debug)]
 pub struct InspectorValue {
-    pub variable: Variable,
+    pub variable: InspectorVariable,
     /// Whether it is a reference that may not be empty.
     pub is_required: bool,
     /// Whether it is a `usize`, whose .NET type would also take a negative number.
@@ -50,11 +50,11 @@ pub struct InspectorValue {
     /// The name of the handle's type, and which behaviours it takes.
     pub behaviour: Option<(SmolStr, BehaviourKind)>,
     /// The tag of an `Option`, where the program does not work it out from the reference.
-    pub presence: Option<Variable>,
+    pub presence: Option<InspectorVariable>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Variable {
+pub struct InspectorVariable {
     pub symbol: SmolStr,
     /// What `#[renamed_from]` says that it was called.
     pub former_symbols: Vec<String>,
@@ -101,10 +101,10 @@ impl Walk<'_, '_> {
         Ok(InspectorField { name, presentation, shape })
     }
 
-    fn shape(&mut self, ty: &Ty) -> Flow<Shape> {
+    fn shape(&mut self, ty: &Ty) -> Flow<InspectorShape> {
         let checked = self.program.checked;
         Ok(match ty.kind() {
-            _ if self.program.layout(ty)?.leaves.is_empty() => Shape::Struct(Vec::new()),
+            _ if self.program.layout(ty)?.leaves.is_empty() => InspectorShape::Struct(Vec::new()),
             TyKind::Array(element, _) => self.array(element, fixed_length(ty))?,
             TyKind::Slice(element) => {
                 let size = Ty::new(TyKind::Int(IntTy::Usize));
@@ -114,7 +114,7 @@ impl Walk<'_, '_> {
                     ("start", self.shape(&size)?),
                     ("length", self.shape(&size)?),
                 ];
-                Shape::Struct(Vec::from(parts.map(|(name, shape)| InspectorField {
+                InspectorShape::Struct(Vec::from(parts.map(|(name, shape)| InspectorField {
                     name: name.into(),
                     presentation: Presentation::default(),
                     shape,
@@ -124,7 +124,7 @@ impl Walk<'_, '_> {
                 let presence = self.next();
                 let value =
                     InspectorValue { presence, is_required: false, ..self.value(&generics[0])? };
-                Shape::Value(Box::new(value))
+                InspectorShape::Value(Box::new(value))
             }
             TyKind::Adt(id, generics) if !checked.adt(*id).is_enum => {
                 let adt = checked.adt(*id);
@@ -132,19 +132,19 @@ impl Walk<'_, '_> {
                     let ty = checked.instantiate(&member.ty, generics);
                     self.field(member.name.clone(), checked.member_presentation(*id, index), &ty)
                 });
-                Shape::Struct(members.collect::<Flow<_>>()?)
+                InspectorShape::Struct(members.collect::<Flow<_>>()?)
             }
-            _ => Shape::Value(Box::new(self.value(ty)?)),
+            _ => InspectorShape::Value(Box::new(self.value(ty)?)),
         })
     }
 
     /// An element with no leaves has an array of `bool` that gives the length.
-    fn array(&mut self, element: &Ty, length: Option<i32>) -> Flow<Shape> {
+    fn array(&mut self, element: &Ty, length: Option<i32>) -> Flow<InspectorShape> {
         let element = match self.program.layout(element)?.leaves.is_empty() {
             true => self.shape(&Ty::new(TyKind::Bool))?,
             false => self.shape(element)?,
         };
-        Ok(Shape::Array { element: Box::new(element), length })
+        Ok(InspectorShape::Array { element: Box::new(element), length })
     }
 
     fn value(&mut self, ty: &Ty) -> Flow<InspectorValue> {
@@ -180,7 +180,7 @@ impl Walk<'_, '_> {
     }
 
     /// The next cell, unless it is a tag that is not kept.
-    fn next(&mut self) -> Option<Variable> {
+    fn next(&mut self) -> Option<InspectorVariable> {
         let global = self.cells.pop_front().expect("each leaf has a cell").global()?;
         let declared = &self.program.module.globals[global];
         let (mut rep, mut arrays) = (&self.program.global_reps[global], Vec::new());
@@ -188,7 +188,7 @@ impl Walk<'_, '_> {
             arrays.push(rep.ty());
             rep = element;
         }
-        Some(Variable {
+        Some(InspectorVariable {
             symbol: declared.name.clone(),
             former_symbols: self.former_symbols(&declared.name),
             ty: declared.ty.clone(),

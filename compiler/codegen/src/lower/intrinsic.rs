@@ -1,6 +1,6 @@
 //! The functions of `std::intrinsics`, which says what each promises.
 
-use udonc_ir::{HaltReason, Op, Pass, Terminator, ValueId};
+use udonc_ir::{HaltReason, Op, ParamMode, Terminator, ValueId};
 use udonc_program::{Effects, Type, Value};
 use udonc_sema::{BehaviourKind, Entry, Ty, TyKind};
 use udonc_syntax::SmolStr;
@@ -106,7 +106,7 @@ impl Lowerer<'_, '_> {
                 Vec::new()
             }
             "resume" => {
-                let frame = [(Pass::In, args[0][0].value())];
+                let frame = [(ParamMode::In, args[0][0].value())];
                 let waiting =
                     self.call_extern(coroutine::RESUME, &frame, Effects::UNKNOWN, Some(&Rep::ANY));
                 single(waiting[0])

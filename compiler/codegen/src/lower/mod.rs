@@ -52,7 +52,9 @@ use udonc_syntax::{Diagnostic, SmolStr, SourceMap, Span};
 pub use self::behaviour::BUILD_SYMBOL;
 use self::behaviour::Start;
 use self::control::Scope;
-pub use self::inspector::{InspectorField, InspectorValue, Shape, Variable, inspector_fields};
+pub use self::inspector::{
+    InspectorField, InspectorShape, InspectorValue, InspectorVariable, inspector_fields,
+};
 use self::instance::{Instance, InstanceKey};
 use self::loan::Loan;
 use self::signature::Callable;

@@ -1,6 +1,6 @@
 //! An `Option` as the host holds it: a reference in one slot, which is null for `None`.
 
-use udonc_ir::{Bounds, Op, Pass, ValueId};
+use udonc_ir::{Bounds, Op, ParamMode, ValueId};
 use udonc_program::{Effects, Failure, Reach, Value};
 
 use super::Lowerer;
@@ -21,7 +21,7 @@ impl Lowerer<'_, '_> {
     pub(super) fn option_of(&mut self, mut nullable: ValueId) -> Flow<Parts> {
         let effects = Effects { reach: Reach::Reads, failure: Failure::Never };
         let is_some =
-            self.call_extern(IS_VALID, &[(Pass::In, nullable)], effects, Some(&Rep::BOOL))[0];
+            self.call_extern(IS_VALID, &[(ParamMode::In, nullable)], effects, Some(&Rep::BOOL))[0];
         if self.ir.is_managed(nullable) {
             let rep = self.ir.rep(nullable);
             nullable = self.either_value(is_some, |this, it| {

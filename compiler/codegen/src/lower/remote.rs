@@ -1,6 +1,6 @@
 //! Reaching another behaviour, here or on other players' machines. It is all done by name.
 
-use udonc_ir::{Pass, ValueId};
+use udonc_ir::{ParamMode, ValueId};
 use udonc_program::{Effects, Failure, Reach, Value};
 use udonc_sema::{FieldId, Function, Remote};
 
@@ -133,13 +133,13 @@ impl Lowerer<'_, '_> {
 
     fn get_variable(&mut self, behaviour: ValueId, symbol: &str, effects: Effects) -> ValueId {
         let args =
-            [behaviour, self.ir.literal(Value::string(symbol))].map(|value| (Pass::In, value));
+            [behaviour, self.ir.literal(Value::string(symbol))].map(|value| (ParamMode::In, value));
         let signature = format!("{RECEIVER}.__GetProgramVariable__SystemString__SystemObject");
         self.call_extern(&signature, &args, effects, Some(&Rep::ANY))[0]
     }
 
     fn receiver_extern(&mut self, method: &str, args: &[ValueId]) {
-        let args: Vec<_> = args.iter().map(|&value| (Pass::In, value)).collect();
+        let args: Vec<_> = args.iter().map(|&value| (ParamMode::In, value)).collect();
         self.call_extern(&format!("{RECEIVER}.__{method}"), &args, Effects::UNKNOWN, None);
     }
 

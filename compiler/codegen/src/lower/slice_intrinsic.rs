@@ -1,6 +1,6 @@
 //! The intrinsics whose names begin with `slice_`. The library has checked their indexes.
 
-use udonc_ir::{BinaryOp, Bounds, Op, Pass, ValueId};
+use udonc_ir::{BinaryOp, Bounds, Op, ParamMode, ValueId};
 use udonc_program::{Effects, Failure, Reach, Value};
 use udonc_sema::Ty;
 
@@ -87,7 +87,7 @@ impl Lowerer<'_, '_> {
         let signature =
             format!("SystemArray.__{name}__SystemArray_SystemInt32_SystemInt32__SystemVoid");
         self.change_each(arrays, |this, array| {
-            let args = [(Pass::Filled, array), (Pass::In, start), (Pass::In, count)];
+            let args = [(ParamMode::Filled, array), (ParamMode::In, start), (ParamMode::In, count)];
             this.call_extern(&signature, &args, IN_RANGE, None);
         })
     }
@@ -136,7 +136,7 @@ impl Lowerer<'_, '_> {
         let signature =
             "SystemArray.__IndexOf__SystemArray_SystemObject_SystemInt32_SystemInt32__SystemInt32";
         let array = self.read_value(&slice.arrays[0])?;
-        let args = [array, item, slice.start, slice.len].map(|value| (Pass::In, value));
+        let args = [array, item, slice.start, slice.len].map(|value| (ParamMode::In, value));
         let found = self.call_extern(signature, &args, IN_RANGE, Some(&Rep::INT))[0];
         let is_offset = !self.ir.is_zero(slice.start);
         Ok(if is_offset { self.ir.binary(BinaryOp::Sub, found, slice.start) } else { found })

@@ -6,7 +6,7 @@ use la_arena::ArenaMap;
 use udonc_program::{Reach, Type, TypeKind};
 
 use crate::id_set::IdSet;
-use crate::{CallGraph, FuncId, Function, GlobalId, Inst, Module, Op, Pass, ValueId};
+use crate::{CallGraph, FuncId, Function, GlobalId, Inst, Module, Op, ParamMode, ValueId};
 
 #[derive(Default)]
 pub(crate) struct Summary {
@@ -94,7 +94,7 @@ pub(super) fn written_arrays<'a>(
     let is_written = move |index: usize| match inst.op {
         Op::ArraySet(_) => index == 0,
         Op::ArrayCopy => index == 2,
-        Op::Extern(id) => module[id].params[index] == Pass::Filled,
+        Op::Extern(id) => module[id].params[index] == ParamMode::Filled,
         _ => false,
     };
     (0..inst.args.len()).filter(move |&index| is_written(index)).map(|index| inst.args[index])

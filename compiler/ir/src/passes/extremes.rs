@@ -5,7 +5,7 @@ use udonc_program::{Effects, Type};
 
 use crate::Comparison::{Ge, Gt, Le, Lt};
 use crate::analysis::{Definitions, UseCounts};
-use crate::{BlockId, Extern, Function, Inst, Module, Op, Pass, Target, Terminator};
+use crate::{BlockId, Extern, Function, Inst, Module, Op, ParamMode, Target, Terminator};
 
 const MIN: &str = "UnityEngineMathf.__Min__SystemInt32_SystemInt32__SystemInt32";
 const MAX: &str = "UnityEngineMathf.__Max__SystemInt32_SystemInt32__SystemInt32";
@@ -61,7 +61,7 @@ fn choice(
 
 fn rewrite(function: &mut Function, module: &mut Module, block: BlockId, choice: Choice) {
     let Choice { comparison, signature, mut target, argument } = choice;
-    let (signature, params) = (signature.into(), vec![Pass::In; 2]);
+    let (signature, params) = (signature.into(), vec![ParamMode::In; 2]);
     let call =
         Op::Extern(module.intern_extern(Extern { signature, params, effects: Effects::PURE }));
     target.args[argument] =

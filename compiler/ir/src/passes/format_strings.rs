@@ -8,7 +8,7 @@ use udonc_program::{Effects, Failure, Type, Value};
 
 use crate::analysis::{Definitions, UseCounts};
 use crate::integer::is_integral;
-use crate::{BlockId, Extern, Function, Inst, Module, Op, Pass, ValueId, Values};
+use crate::{BlockId, Extern, Function, Inst, Module, Op, ParamMode, ValueId, Values};
 
 const MAX_FIELDS: usize = 3;
 const MAX_WIDTH: i128 = 99;
@@ -258,7 +258,7 @@ fn format_call(function: &mut Function, module: &mut Module, pieces: &[Piece]) -
     let effects = Effects { failure: Failure::Guarded, ..Effects::PURE };
     let id = module.intern_extern(Extern {
         signature: signature.into(),
-        params: vec![Pass::In; args.len()],
+        params: vec![ParamMode::In; args.len()],
         effects,
     });
     (Op::Extern(id), args)

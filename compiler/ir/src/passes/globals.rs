@@ -5,7 +5,7 @@ use udonc_program::{Reach, Type, Value};
 
 use crate::edit::Substitution;
 use crate::evaluate::is_storable;
-use crate::{FuncId, Function, GlobalId, Inst, Module, Op, Pass, ValueId, Visibility};
+use crate::{FuncId, Function, GlobalId, Inst, Module, Op, ParamMode, ValueId, Visibility};
 
 #[derive(Clone, Copy, Default)]
 struct Usage {
@@ -65,7 +65,7 @@ fn only_reads(module: &Module, inst: &Inst, index: usize) -> bool {
     match inst.op {
         Op::ArrayGet(_) | Op::ArrayLength | Op::ArrayClone | Op::ArrayCopy => index == 0,
         Op::Extern(id) => {
-            module[id].params[index] == Pass::In && module[id].effects.reach != Reach::Reenters
+            module[id].params[index] == ParamMode::In && module[id].effects.reach != Reach::Reenters
         }
         _ => false,
     }

@@ -9,7 +9,7 @@ use crate::BinaryOp::{Add, And, Div, Mul, Or, Rem, Shl, Shr, Sub, Xor};
 use crate::Comparison::{Eq, Ge, Gt, Le, Lt, Ne};
 use crate::{
     Block, BlockId, Bounds, Entry, Extern, FuncId, Function, Global, GlobalId, HaltReason, Inline,
-    Inst, Location, Module, Op, Pass, Target, Terminator, ValueId, Visibility,
+    Inst, Location, Module, Op, ParamMode, Target, Terminator, ValueId, Visibility,
 };
 
 pub(super) fn module(text: &str) -> Module {
@@ -232,7 +232,7 @@ fn op<'t, 'a>(module: &mut Module, tokens: &'t [&'a str]) -> (Op, &'t [&'a str])
         kind @ ("extern" | "reenter") => {
             let reach = if kind == "extern" { Reach::Pure } else { Reach::Reenters };
             let (params, effects) =
-                (vec![Pass::In; tokens.len() - 2], Effects { reach, failure: Failure::Never });
+                (vec![ParamMode::In; tokens.len() - 2], Effects { reach, failure: Failure::Never });
             let id = module.intern_extern(Extern { signature: tokens[1].into(), params, effects });
             return (Op::Extern(id), &tokens[2..]);
         }

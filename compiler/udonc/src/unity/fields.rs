@@ -1,7 +1,7 @@
 //! The inspector's fields in a description.
 
 use serde_json::{Value as Json, json};
-use udonc_codegen::{InspectorField, InspectorValue, Shape, Variable};
+use udonc_codegen::{InspectorField, InspectorShape, InspectorValue, InspectorVariable};
 use udonc_program::{Program, Type, Value};
 use udonc_sema::BehaviourKind;
 
@@ -21,13 +21,13 @@ pub(super) fn describe(fields: &[InspectorField], program: &Program) -> Json {
     fields.iter().map(field).collect()
 }
 
-fn shape(shown: &Shape, range: Range, program: &Program) -> Json {
+fn shape(shown: &InspectorShape, range: Range, program: &Program) -> Json {
     match shown {
-        Shape::Value(leaf) => value(leaf, range, program),
-        Shape::Struct(members) => {
+        InspectorShape::Value(leaf) => value(leaf, range, program),
+        InspectorShape::Struct(members) => {
             json!({ "kind": "struct", "members": describe(members, program) })
         }
-        Shape::Array { element, length } => {
+        InspectorShape::Array { element, length } => {
             json!({ "kind": "array", "element": shape(element, range, program), "length": length })
         }
     }
@@ -61,7 +61,7 @@ fn value(leaf: &InspectorValue, range: Range, program: &Program) -> Json {
     })
 }
 
-fn variable(variable: &Variable, program: &Program) -> Json {
+fn variable(variable: &InspectorVariable, program: &Program) -> Json {
     let symbol = program.symbols.get(&variable.symbol).expect("a public field has its symbols");
     json!({
         "symbol": variable.symbol.as_str(),

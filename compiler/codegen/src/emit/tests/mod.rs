@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use udonc_asm::Syntax;
 use udonc_ir::{
     BinaryOp, BlockId, Comparison, Entry, Extern, FuncId, Function, Global, GlobalId, Inst,
-    Location, LocationId, Module, Op, Pass, Target, Terminator, ValueId, Values, Visibility,
+    Location, LocationId, Module, Op, ParamMode, Target, Terminator, ValueId, Values, Visibility,
 };
 use udonc_program::{Effects, Program, Slot, Type, Value};
 use udonc_syntax::Span;
@@ -167,14 +167,14 @@ impl<'a> Pen<'a> {
         self.value(Op::Binary(op), &[left, right], Type::Int32)
     }
 
-    fn host(&mut self, signature: &str, params: &[Pass], effects: Effects) -> Op {
+    fn host(&mut self, signature: &str, params: &[ParamMode], effects: Effects) -> Op {
         let declared = Extern { signature: signature.into(), params: params.to_vec(), effects };
         Op::Extern(self.module.intern_extern(declared))
     }
 
     fn nest(&mut self, entry: usize, arg: ValueId) -> ValueId {
         let (op, entry) =
-            (self.host(NEST, &[Pass::In; 2], Effects::UNKNOWN), self.constant(entry as i32));
+            (self.host(NEST, &[ParamMode::In; 2], Effects::UNKNOWN), self.constant(entry as i32));
         self.value(op, &[entry, arg], Type::Int32)
     }
 

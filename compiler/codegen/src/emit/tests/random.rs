@@ -296,7 +296,7 @@ impl Generator<'_> {
             Type::String => {
                 let to_text = self.pen.host(
                     "SystemInt32.__ToString__SystemString",
-                    &[Pass::In],
+                    &[ParamMode::In],
                     Effects::PURE,
                 );
                 let text = self.pen.value(to_text, &[number], Type::String);
@@ -308,7 +308,7 @@ impl Generator<'_> {
             Type::Vector3 => {
                 let small = self.pen.arithmetic(BinaryOp::And, number, 1023);
                 let x = self.pen.value(Op::Convert, &[small], Type::Single);
-                let passes = [Pass::InOut, Pass::In];
+                let passes = [ParamMode::InOut, ParamMode::In];
                 let set = self.pen.host(
                     "UnityEngineVector3.__set_x__SystemSingle",
                     &passes,
@@ -333,7 +333,7 @@ impl Generator<'_> {
             Type::String => {
                 let length = self.pen.host(
                     "SystemString.__get_Length__SystemInt32",
-                    &[Pass::In],
+                    &[ParamMode::In],
                     Effects::PURE,
                 );
                 self.pen.value(length, &[value], Type::Int32)
@@ -341,7 +341,7 @@ impl Generator<'_> {
             Type::Vector3 => {
                 let get = self.pen.host(
                     "UnityEngineVector3.__get_x__SystemSingle",
-                    &[Pass::Restored],
+                    &[ParamMode::Restored],
                     Effects::PURE,
                 );
                 let x = self.pen.value(get, &[value], Type::Single);

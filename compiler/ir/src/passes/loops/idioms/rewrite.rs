@@ -10,7 +10,7 @@ use crate::passes::loops::induction::Limit;
 use crate::passes::loops::{Shape, force, guard};
 use crate::ssa::Copier;
 use crate::{
-    Block, BlockId, Bounds, Extern, Function, Inst, LocationId, Module, Op, Pass, Target,
+    Block, BlockId, Bounds, Extern, Function, Inst, LocationId, Module, Op, ParamMode, Target,
     Terminator, ValueId, Values,
 };
 
@@ -64,7 +64,12 @@ impl Rewriter<'_> {
             Idiom::Search { among, item, block, found_on } => {
                 let start = self.start(among, lowest, count);
                 let at = self.function.new_value(Type::Int32);
-                self.call(INDEX_OF, Pass::In, &[among.array, item, start, count], smallvec![at]);
+                self.call(
+                    INDEX_OF,
+                    ParamMode::In,
+                    &[among.array, item, start, count],
+                    smallvec![at],
+                );
                 self.guard(Ge, [at, zero], &finished);
                 let reached = among.offset.map_or(at, |offset| self.compute(Sub, at, offset));
                 let found = self.last_step(reached, &[(header, stays_on), (block, found_on)]);
@@ -72,7 +77,7 @@ impl Rewriter<'_> {
             }
             Idiom::Clear(cleared) => {
                 let start = self.start(cleared, lowest, count);
-                self.call(CLEAR, Pass::Filled, &[cleared.array, start, count], Values::new());
+                self.call(CLEAR, ParamMode::Filled, &[cleared.array, start, count], Values::new());
             }
             Idiom::Fill(filled, value) => {
                 let least = self.number(MIN_FILLED);
@@ -151,8 +156,8 @@ impl Rewriter<'_> {
         self.function.blocks[self.block].terminator = Terminator::Jump(target);
     }
 
-    fn call(&mut self, signature: &str, array: Pass, args: &[ValueId], results: Values) {
-        let mut params = vec![Pass::In; args.len()];
+    fn call(&mut self, signature: &str, array: ParamMode, args: &[ValueId], results: Values) {
+        let mut params = vec![ParamMode::In; args.len()];
         params[0] = array;
         let effects = Effects { reach: Reach::Reads, failure: Failure::Guarded };
         let id = self.module.intern_extern(Extern { signature: signature.into(), params, effects });
