@@ -10,11 +10,11 @@ use indexmap::IndexMap;
 use udonc_sema::IMPORTED_API;
 use udonc_sema::editor::{Exposure, Occurrence, Symbol, SymbolKind};
 use udonc_syntax::ast::{Ast, ExprKind, PatKind};
+use udonc_syntax::is_name;
 use udonc_syntax::{FileId, Span};
 
 use crate::position::{Edit, File, Position, Range};
 use crate::snapshot::Snapshot;
-use crate::words::is_name;
 use crate::workspace::{Edited, Workspace};
 
 #[derive(Clone, Debug)]

@@ -1,6 +1,6 @@
 //! Names in plain text, and how well one matches what has been typed.
 
-use udonc_syntax::ast::{Ast, ItemKind};
+use udonc_syntax::ast::Ast;
 use udonc_syntax::{Bodies, Diagnostic, SourceMap};
 
 /// The best comes first.
@@ -47,14 +47,6 @@ pub(crate) fn has_word(text: &str, word: &str) -> bool {
         !text[..at].ends_with(is_word_char) && !text[at + word.len()..].starts_with(is_word_char)
     };
     text.match_indices(word).any(|(at, _)| stands_alone(at))
-}
-
-/// Whether something can be declared with this name.
-pub(crate) fn is_name(text: &str) -> bool {
-    let (ast, errors) = parse(&format!("fn {text}() {{}}"));
-    let [only] = ast.items[..] else { return false };
-    let ItemKind::Function(function) = &ast[only].kind else { return false };
-    errors.is_empty() && function.name.text == text.trim_start_matches("r#")
 }
 
 /// With each run of white space as one space, and none at the ends.

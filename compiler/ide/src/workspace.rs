@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
-use udonc_sema::editor::behaviour_name;
-
-use crate::words::is_name;
+use udonc_sema::type_name;
+use udonc_syntax::is_name;
 
 /// A file's text, or why it cannot be read.
 pub type Contents = Result<Arc<str>, String>;
@@ -69,7 +68,15 @@ pub fn folder_of(path: &str) -> &str {
 }
 
 fn stem(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path).trim_end_matches(".ud")
+    let name = path.rsplit('/').next().unwrap_or(path);
+    name.rsplit_once('.').filter(|(_, it)| it.eq_ignore_ascii_case("ud")).map_or(name, |it| it.0)
+}
+
+/// The name by which `use` finds a file: `door_toggle` for `Door Toggle.ud`.
+fn module_name(path: &str) -> Option<String> {
+    let words = stem(path).split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty());
+    let in_snake_case = words.collect::<Vec<_>>().join("_").to_lowercase();
+    [stem(path).to_owned(), in_snake_case].into_iter().find(|it| is_name(it))
 }
 
 /// The names of a folder's `.ud` files and folders.
@@ -115,7 +122,7 @@ fn contains(workspace: &dyn Workspace, path: &str, phrase: &str) -> bool {
 /// The names by which `use` finds the files in a folder, apart from `own`.
 pub(crate) fn modules_in(workspace: &dyn Workspace, folder: &str, own: &str) -> Vec<String> {
     let others = workspace.files_in(folder).into_iter().filter(|it| it != own);
-    others.map(|it| stem(&it).to_owned()).filter(|it| is_name(it)).collect()
+    others.filter_map(|it| module_name(&it)).collect()
 }
 
 /// A behaviour in the same folder as some file.
@@ -134,9 +141,9 @@ pub(crate) fn behaviours_beside(
 ) -> Vec<Neighbour> {
     let mut found = Vec::new();
     for other in workspace.files_in(folder_of(path)).iter().filter(|other| *other != path) {
-        let (module, name) = (stem(other), behaviour_name(other));
+        let name = type_name(other);
         if is_wanted(&name)
-            && is_name(module)
+            && let Some(module) = module_name(other)
             && text_of(workspace, other).is_some_and(|text| seems_a_behaviour(&text))
         {
             found.push(Neighbour { import: format!("use {module}::{name};"), name });

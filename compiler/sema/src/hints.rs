@@ -109,6 +109,12 @@ pub(crate) fn not_yet(what: &str, span: Span) -> Diagnostic {
     Diagnostic::error("E0107", span, format!("{what} is not supported yet"))
 }
 
+/// `#[cfg(test)]` removes nothing: an item stays out of a build by not being used there.
+pub(crate) fn cfg_in_a_build(span: Span) -> Diagnostic {
+    Diagnostic::error("E0113", span, "`#[cfg(test)]` cannot keep this out of a build")
+        .with_hint("it may mark a module, or an item that nothing but tests uses")
+}
+
 pub(crate) fn duplicate(name: &str, first: Span, second: Span) -> Diagnostic {
     Diagnostic::error("E0103", second, format!("`{name}` is defined more than once"))
         .with_secondary(first, "first defined here")

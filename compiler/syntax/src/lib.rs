@@ -13,6 +13,7 @@ mod stack;
 
 pub use diagnostic::{Diagnostic, Fix, Label, Severity};
 pub use formatter::format;
+pub use lexer::is_name;
 pub use parser::{Bodies, parse, parse_part};
 pub use smol_str::SmolStr;
 pub use source::{FileId, LineColumn, SourceFile, SourceMap, Span};

@@ -12,6 +12,9 @@ use crate::items::{Entry, FieldId, FnId, Remote};
 /// The symbol that VRChat reads an event's result from.
 const EVENT_RESULT: &str = "__returnValue";
 
+/// How the entries and the symbols begin that the compiler adds.
+const RESERVED_PREFIXES: [&str; 2] = ["_udonc_", "__udonc_"];
+
 /// `id` is a handler, a `pub fn`, a trait's function, or one of an `extern behaviour`.
 pub(crate) fn names(db: &Db, id: FnId) -> Remote {
     let item = db.item(&db[id].decl);
@@ -117,6 +120,23 @@ pub(super) fn report_shared_symbols(db: &Db, fields: &[FieldId], entries: &[Entr
                 db.report(error.with_secondary(first.span, "first here"));
             }
         }
+    }
+}
+
+/// Keeping the whole prefix lets a later compiler add entries and symbols without breaking a program.
+pub(super) fn report_reserved(db: &Db, fields: &[FieldId], entries: &[Entry]) {
+    let of_fields = fields.iter().map(|&id| (&db[id].decl.name, &db[id].decl));
+    let of_entries = entries.iter().flat_map(|entry| {
+        let names = [&entry.export].into_iter().chain(&entry.param_symbols);
+        names.chain(&entry.result_symbol).map(|name| (name, &db[entry.function].decl))
+    });
+    let mut reserved: Vec<_> = of_fields.chain(of_entries).collect();
+    reserved.retain(|(name, _)| RESERVED_PREFIXES.iter().any(|it| name.starts_with(it)));
+    reserved.dedup_by_key(|(_, decl)| decl.span);
+    for (name, decl) in reserved {
+        let message = format!("`{name}` is among the names that udonc keeps for itself");
+        let hint = "choose a name that does not start with `udonc_`";
+        db.report(Diagnostic::error("E0312", decl.span, message).with_hint(hint));
     }
 }
 

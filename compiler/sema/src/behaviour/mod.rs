@@ -67,6 +67,8 @@ fn describe(db: &Db, file: ModuleId) -> Behaviour {
     let impls = own.map(|own| db.behaviour_impls(own)).unwrap_or_default();
     entries.extend(impls.iter().flat_map(|&within| trait_entries(db, file, within)));
     exports::report_clashes(db, &entries);
+    exports::report_reserved(db, &fields, &entries);
+    report_cfg(db, &entries);
     exports::report_shared_symbols(db, &fields, &entries);
     Behaviour {
         name: type_name(&db[db[file].source].path).into(),
@@ -154,6 +156,15 @@ fn main(db: &Db, id: FnId) -> Option<Entry> {
     Some(entry(event_names(db, start_event(db)), runner(db, function, None)))
 }
 
+/// An entry point is in every build. A handler's attributes are checked with all the others.
+fn report_cfg(db: &Db, entries: &[Entry]) {
+    let items = entries.iter().map(|entry| db.item(&db[entry.function].decl));
+    let functions = items.filter(|item| matches!(item.kind, ItemKind::Function(_)));
+    for cfg in functions.filter_map(|item| item.attrs.get("cfg")) {
+        db.report(crate::hints::cfg_in_a_build(cfg.span));
+    }
+}
+
 /// A `pub fn`, or a function of the trait that `within` implements.
 fn exported(db: &Db, id: FnId, within: Option<ImplId>) -> Option<Entry> {
     let decl = &db[id].decl;
@@ -181,14 +192,5 @@ fn exported(db: &Db, id: FnId, within: Option<ImplId>) -> Option<Entry> {
         );
         return None;
     }
-    let network_rate = network::rate(db, id);
-    if !export.starts_with('_') && network_rate.is_none() {
-        let warning = Diagnostic::warning(
-            "W0301",
-            decl.span,
-            format!("any player can call `{export}` over the network"),
-        );
-        db.report(warning.with_hint("a name that starts with `_` stays local"));
-    }
-    Some(Entry { network_rate, ..entry(names, function) })
+    Some(Entry { network_rate: network::rate(db, id), ..entry(names, function) })
 }

@@ -12,6 +12,8 @@ pub(super) struct Lint {
 }
 
 impl Lint {
+    pub(super) const NETWORK_CALLABLE_EXPORT: Lint =
+        Lint { code: "W0301", name: "network_callable_export" };
     pub(super) const UNUSED_VARIABLE: Lint = Lint { code: "W0401", name: "unused_variables" };
     pub(super) const UNUSED_MUT: Lint = Lint { code: "W0402", name: "unused_mut" };
     pub(super) const UNUSED_ASSIGNMENT: Lint = Lint { code: "W0403", name: "unused_assignments" };

@@ -6,6 +6,7 @@
 mod dead_code;
 mod dead_writes;
 mod exclusivity;
+mod exports;
 mod field_uses;
 mod flow;
 mod initialisation;
@@ -49,6 +50,7 @@ pub(crate) fn check_program(checked: &Checked, out: &mut Vec<Diagnostic>) {
     let dead = dead_code::check(checked, &mut report);
     unread_fields::check(checked, &dead, &mut report);
     unused_imports::check(checked, &mut report);
+    exports::check(checked, &mut report);
     network::check(checked, &mut report);
     players::check_fields(checked, &mut report);
     out.extend(report.finish());

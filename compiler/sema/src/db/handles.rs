@@ -63,6 +63,11 @@ impl Db {
         self.behaviours.borrow().get(&self[module].source).copied()
     }
 
+    /// Whether `name` would be the type of `module`'s file, were that a behaviour.
+    pub(super) fn is_would_be_behaviour(&self, module: ModuleId, name: &str) -> bool {
+        self.behaviour_of(module).is_none() && type_name(&self[self[module].source].path) == name
+    }
+
     /// Whether the item stands at the top level of a behaviour's file.
     pub(crate) fn is_of_behaviour(&self, decl: &Decl) -> bool {
         self.behaviour_of(decl.module).is_some_and(|id| self[id].decl.module == decl.module)

@@ -25,8 +25,6 @@ pub(crate) struct HostLibrary {
 }
 
 struct Part {
-    /// Its name in `host`. An imported part has none.
-    name: SmolStr,
     extent: Span,
     /// Whether it has something that is found without being named.
     is_eager: bool,
@@ -38,10 +36,10 @@ const KEYWORDS: [&str; 9] =
     ["pub", "extern", "class", "struct", "enum", "type", "const", "async", "fn"];
 
 impl HostLibrary {
-    pub(super) fn add_module(&mut self, name: &str, file: FileId, sources: &SourceMap) {
+    pub(super) fn add_module(&mut self, file: FileId, sources: &SourceMap) {
         let source = &sources[file];
         self.files.insert(file, source.clone());
-        self.add_part(name, file, &source.text, 0..source.text.len());
+        self.add_part(file, &source.text, 0..source.text.len());
     }
 
     pub(super) fn add_imported(&mut self, file: FileId, sources: &SourceMap) {
@@ -51,13 +49,13 @@ impl HostLibrary {
         for line in source.text.split_inclusive('\n') {
             end += line.len();
             if matches!(line, "\n" | "\r\n") || end == source.text.len() {
-                self.add_part("", file, &source.text, start..end);
+                self.add_part(file, &source.text, start..end);
                 start = end;
             }
         }
     }
 
-    fn add_part(&mut self, name: &str, file: FileId, text: &str, range: Range<usize>) {
+    fn add_part(&mut self, file: FileId, text: &str, range: Range<usize>) {
         let (part, mut is_eager) = (self.parts.len(), false);
         for line in text[range.clone()].lines().filter(|line| !line.starts_with([' ', '/'])) {
             let starts = |prefixes: &[&str]| prefixes.iter().any(|it| line.starts_with(it));
@@ -77,7 +75,7 @@ impl HostLibrary {
             }
         }
         let extent = Span::new(file, range.start as u32, range.end as u32);
-        self.parts.push(Part { name: name.into(), extent, is_eager, module: Cell::new(None) });
+        self.parts.push(Part { extent, is_eager, module: Cell::new(None) });
     }
 
     pub(super) fn eager_extents(&self) -> impl Iterator<Item = Span> {
@@ -113,11 +111,6 @@ impl Db {
     /// The module of the host's that declares `name`.
     pub(super) fn host_module_of(&self, name: &str) -> Option<ModuleId> {
         Some(self.host_part(*self.host.declared.get(name)?))
-    }
-
-    /// The module `host::name`.
-    pub(super) fn host_module(&self, name: &str) -> Option<ModuleId> {
-        Some(self.host_part(self.host.parts.iter().position(|part| part.name == name)?))
     }
 
     /// A type never comes without its impls, so what is known of it cannot change later.

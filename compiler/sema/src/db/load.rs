@@ -91,9 +91,10 @@ impl Loader<'_> {
         let mut files = Vec::new();
         for &(path, text) in udonc_stdlib::MODULES {
             let file = self.sources.add_library(path.replace("::", "/") + ".ud", text);
-            match path.strip_prefix("host::") {
-                Some(name) => self.db.host.add_module(name, file, self.sources),
-                None => files.push((path, file)),
+            if path.starts_with("host::") {
+                self.db.host.add_module(file, self.sources);
+            } else {
+                files.push((path, file));
             }
         }
         let whole = |file: FileId| Span::new(file, 0, self.sources[file].text.len() as u32);
@@ -113,7 +114,12 @@ impl Loader<'_> {
             let module = self.db.add_module(source, Some(parent));
             let span = Span::new(file, 0, 0);
             let name = ast::Name { text: name.into(), span };
-            self.db.define(parent, &name, Namespace::Type, Res::Module(module), Visibility::Public);
+            let visibility = if udonc_stdlib::is_public(path) {
+                Visibility::Public
+            } else {
+                Visibility::Library
+            };
+            self.db.define(parent, &name, Namespace::Type, Res::Module(module), visibility);
             self.db.collect_file(module);
             modules.insert(path, module);
             if path == "std::prelude" {

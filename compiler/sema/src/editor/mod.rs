@@ -137,8 +137,3 @@ impl Analysis {
         self.db().notes.as_ref().expect("an analysis takes notes")
     }
 }
-
-/// The type that the file at `path` has if it is a behaviour.
-pub fn behaviour_name(path: &str) -> String {
-    crate::type_name(path)
-}

@@ -9,7 +9,8 @@ use crate::typed::*;
 impl Infer<'_> {
     pub(super) fn closure(
         &mut self,
-        params: &[ast::ClosureParam],
+        is_move: bool,
+        params: &[ast::ShortParam],
         result: Option<ast::TypeId>,
         body: ast::ExprId,
         expect: &Expect,
@@ -36,7 +37,6 @@ impl Infer<'_> {
         (self.targets, self.result, self.may_wait) = outer;
         self.diverges = false;
 
-        let is_move = self.source(span).starts_with("move");
         let ty = Ty::new(TyKind::Closure(self.id, id, self.db.identity(self.scope.owner)));
         self.tree.exprs[id] =
             Expr { kind: ExprKind::Closure(Closure { is_move, params, result, body }), ty, span };
@@ -44,14 +44,10 @@ impl Infer<'_> {
     }
 
     /// The type of each parameter: the one that is written, or else the one that is expected.
-    fn closure_params(
-        &mut self,
-        params: &[ast::ClosureParam],
-        expected: Option<Vec<Ty>>,
-    ) -> Vec<Ty> {
+    fn closure_params(&mut self, params: &[ast::ShortParam], expected: Option<Vec<Ty>>) -> Vec<Ty> {
         let mut expected =
             expected.filter(|types| types.len() == params.len()).into_iter().flatten();
-        let param_type = |param: &ast::ClosureParam| {
+        let param_type = |param: &ast::ShortParam| {
             let (written, expected) = (param.ty.map(|ty| self.written_type(ty)), expected.next());
             if let (Some(written), Some(expected)) = (&written, &expected) {
                 self.unify(written, expected);

@@ -83,8 +83,8 @@ impl Infer<'_> {
             Written::Index { base, index } => self.index(*base, *index, span),
             Written::Try(inner) => self.try_expr(*inner, span),
             Written::Await(call) => self.await_expr(*call, expect, span),
-            Written::Closure { params, result, body } => {
-                self.closure(params, *result, *body, expect, span)
+            Written::Closure { is_move, params, result, body } => {
+                self.closure(*is_move, params, *result, *body, expect, span)
             }
             Written::Block(block) => self.block(id, block, expect),
             Written::If { condition, then, otherwise } => {

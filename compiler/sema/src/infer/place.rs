@@ -30,6 +30,7 @@ impl Infer<'_> {
             TyKind::Adt(id, _) if !self.db[*id].is_enum => self.find_member(&ty, 0, name),
             TyKind::Tuple(items)
                 if let Ok(index) = name.as_str().parse::<u32>()
+                    && name.text == index.to_string()
                     && let Some(item) = items.get(index as usize) =>
             {
                 Some((index, item.clone()))

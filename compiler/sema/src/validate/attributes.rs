@@ -58,6 +58,20 @@ pub(super) fn validate(db: &Db) {
         let item = item.map(|item| &item.kind);
         attrs.list.iter().filter_map(|meta| mistake(meta, item)).for_each(|it| db.report(it));
     });
+    refuse_cfg_in_trait_impls(db);
+}
+
+/// Such a member would replace the trait's default in a build too.
+fn refuse_cfg_in_trait_impls(db: &Db) {
+    for module in db.modules().filter(|&module| !db.in_library(module)) {
+        let ast = db.ast(module);
+        for &item in db[module].items.borrow().iter() {
+            if let ItemKind::Impl(ast::Impl { of_trait: Some(_), items, .. }) = &ast[item].kind {
+                let cfgs = items.iter().filter_map(|&member| ast[member].attrs.get("cfg"));
+                cfgs.for_each(|cfg| db.report(hints::cfg_in_a_build(cfg.span)));
+            }
+        }
+    }
 }
 
 /// What is wrong with an attribute, which stands on `item` if on one.
@@ -72,6 +86,9 @@ fn mistake(meta: &ast::Meta, item: Option<&ItemKind>) -> Option<Diagnostic> {
         "cfg" if !argument_names(meta).map(ast::Name::as_str).eq(["test"]) => {
             let instead = "test a `const` with `if`; only what is used is built";
             hints::left_out("conditional compilation", meta.span, instead)
+        }
+        "cfg" if matches!(item, None | Some(ItemKind::Handler(_) | ItemKind::Field(_))) => {
+            hints::cfg_in_a_build(meta.span)
         }
         "sync" if is_on_other_item => error("E0320", "only a behaviour's field can be synced"),
         name @ ("header" | "hide" | "range" | "renamed_from") if is_on_other_item => {

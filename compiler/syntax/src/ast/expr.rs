@@ -80,7 +80,8 @@ pub enum ExprKind {
     Try(ExprId),
     Await(ExprId),
     Closure {
-        params: Vec<ClosureParam>,
+        is_move: bool,
+        params: Vec<ShortParam>,
         result: Option<TypeId>,
         body: ExprId,
     },
@@ -210,8 +211,9 @@ impl BinaryOp {
     }
 }
 
+/// A parameter of a closure or a handler, whose type may be left out.
 #[derive(Clone, Copy, Debug)]
-pub struct ClosureParam {
+pub struct ShortParam {
     pub pat: PatId,
     pub ty: Option<TypeId>,
 }

@@ -1,6 +1,6 @@
 //! Items: Rust's, a behaviour's fields and handlers, and the host's declarations.
 
-use super::{Attrs, Body, ExprId, Generics, ItemId, Name, PatId, Path, TypeId};
+use super::{Attrs, Body, ExprId, Generics, ItemId, Name, PatId, Path, ShortParam, TypeId};
 use crate::Span;
 
 /// The parser takes any item anywhere (in a file, a module, a block, an `impl`, a trait or an
@@ -193,16 +193,10 @@ pub struct Field {
 #[derive(Clone, Debug)]
 pub struct Handler {
     pub name: Name,
-    pub params: Vec<HandlerParam>,
+    /// Those of `on change` have no type; the checker asks for the others'.
+    pub params: Vec<ShortParam>,
     pub result: Option<TypeId>,
     pub body: Body,
-}
-
-/// The parameters of `on change` have no type; the checker asks for the others'.
-#[derive(Clone, Copy, Debug)]
-pub struct HandlerParam {
-    pub pat: PatId,
-    pub ty: Option<TypeId>,
 }
 
 /// `extern struct Vector3 { }`, `extern class Transform: Component { }`, `extern behaviour B { }`

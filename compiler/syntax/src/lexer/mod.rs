@@ -250,3 +250,10 @@ fn pair_brackets(tokens: &[Token]) -> Vec<Option<u32>> {
     }
     partners
 }
+
+/// Whether something can be declared with this name.
+pub fn is_name(text: &str) -> bool {
+    let mut lexer = Token::lexer(text);
+    let is_one_word = lexer.next() == Some(Ok(Token::Ident)) && lexer.slice() == text;
+    is_one_word && text.trim_start_matches("r#") != "this"
+}

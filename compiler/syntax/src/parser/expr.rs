@@ -16,7 +16,7 @@ use super::pattern::{REST_COMES_LAST, single_pattern};
 use super::state::State;
 use super::types::{annotation, starts_path, ty, value_args, value_path};
 use crate::ast::{
-    ArrayElements, ClosureParam, Expr, ExprId, ExprKind, FieldInit, GenericArgs, Name, StructRest,
+    ArrayElements, Expr, ExprId, ExprKind, FieldInit, GenericArgs, Name, ShortParam, StructRest,
 };
 use crate::lexer::Token;
 use crate::{Diagnostic, Span, codes};
@@ -268,11 +268,17 @@ fn split_struct_parts(
 }
 
 fn closure<'s>(context: Context) -> impl Rule<'s, ExprKind> {
-    let param = single_pattern().then(annotation()).map(|(pat, ty)| ClosureParam { pat, ty });
+    let param = single_pattern().then(annotation()).map(|(pat, ty)| ShortParam { pat, ty });
     let typed_body = token(Token::Arrow).ignore_then(ty().map(Some).then(block()));
     let body = typed_body.or(expr_in(context).map(|body| (None, body)));
-    group((token(Token::Move).or_not(), list(Token::Pipe, param), body))
-        .map(|(_, params, (result, body))| ExprKind::Closure { params, result, body })
+    group((token(Token::Move).or_not(), list(Token::Pipe, param), body)).map(
+        |(keyword, params, (result, body))| ExprKind::Closure {
+            is_move: keyword.is_some(),
+            params,
+            result,
+            body,
+        },
+    )
 }
 
 fn jump<'s>(context: Context) -> impl Rule<'s, ExprKind> {

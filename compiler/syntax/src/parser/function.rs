@@ -13,8 +13,7 @@ use super::recovery::semicolon;
 use super::types::{annotation, generic_params, required_annotation, ty, where_clause};
 use super::{Bodies, csharp};
 use crate::ast::{
-    Body, BodyState, DeferredBody, Function, Generics, Handler, HandlerParam, Param, PatId,
-    SelfParam,
+    Body, BodyState, DeferredBody, Function, Generics, Handler, Param, PatId, SelfParam, ShortParam,
 };
 use crate::lexer::Token;
 
@@ -100,7 +99,7 @@ fn body<'s>() -> impl Rule<'s, Body> {
 }
 
 pub(super) fn handler<'s>() -> impl Rule<'s, Handler> {
-    let param = parameter_pattern().then(annotation()).map(|(pat, ty)| HandlerParam { pat, ty });
+    let param = parameter_pattern().then(annotation()).map(|(pat, ty)| ShortParam { pat, ty });
     let params = list(Token::OpenParen, param).required("`(`").map(Option::unwrap_or_default);
     let result = token(Token::Arrow).ignore_then(ty()).or_not();
     when(starts_handler)

@@ -7,14 +7,9 @@ use udonc_sema::DeclaredType;
 
 use crate::spelling::{is_identifier, primitive, snake_case};
 
-const KEYWORDS: &str = "abstract as async await become box break const continue crate do dyn else \
-    enum extern false final fn for if impl in let loop macro match mod move mut override priv pub \
-    ref return self Self static struct super this trait true try type typeof unsafe unsized use \
-    virtual where while yield _";
-
 /// The name, changed if it is a keyword.
 pub(super) fn unreserved(name: String) -> String {
-    if KEYWORDS.split(' ').any(|keyword| keyword == name) { name + "_" } else { name }
+    if udonc_syntax::is_name(&name) { name } else { name + "_" }
 }
 
 /// The name, numbered if it is taken. It is taken from now on.

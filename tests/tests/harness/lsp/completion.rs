@@ -112,7 +112,9 @@ fn paths_and_imports(editor: &mut Editor) {
     editor.offers_in_body("std::mem::‸", "swap take");
     editor.save("util.ud", "pub fn ease() {}\nfn hidden() {}\npub struct Curve;");
     editor.offers("use ‸", "util std crate -main -Vec");
-    editor.offers("use crate::‸", "util");
+    editor.save("Score Board.ud", "pub fn reset() {}");
+    editor.offers("use crate::‸", "util score_board");
+    editor.offers("use score_board::‸", "reset");
     editor.offers("use util::‸", "ease Curve -hidden");
     editor.offers("use std::collections::{HashMap, ‸};", "VecDeque");
     editor.offers("use util::*;\nfn f() { ‸ }", "ease -hidden");

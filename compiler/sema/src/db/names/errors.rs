@@ -23,7 +23,7 @@ impl Db {
         let attempts = [Namespace::Value, Namespace::Type].map(|ns| self.walk_import(id, ns).err());
         import.is_busy.set(false);
         let lost = match attempts {
-            [Some(lost @ Lost::Private(_)), _] | [_, Some(lost)] => lost,
+            [Some(lost @ (Lost::Private(_) | Lost::Ambiguous(_))), _] | [_, Some(lost)] => lost,
             _ => {
                 let name = import.path.last().expect("an import has a path");
                 let message = format!("`{name}` is imported there too, but defined nowhere");
@@ -65,7 +65,8 @@ impl Db {
         mut candidates: Vec<SmolStr>,
     ) -> Diagnostic {
         let (index, searched) = match *lost {
-            Lost::Private(index) => return self.explain_private(names[index]),
+            Lost::Private(index) => return self.explain_private(names[0], names[index]),
+            Lost::Ambiguous(index) => return explain_ambiguous(names[index]),
             Lost::Missing(index, searched) => (index, searched),
         };
         let name = names[index];
@@ -97,9 +98,13 @@ impl Db {
         hints::suggest(Diagnostic::error("E0101", name.span, message), name, candidates)
     }
 
-    fn explain_private(&self, name: &Name) -> Diagnostic {
-        Diagnostic::error("E0104", name.span, format!("`{name}` is private"))
-            .with_hint("an item needs `pub` to be used outside its module")
+    /// `first` starts the path that `name` is in.
+    fn explain_private(&self, first: &Name, name: &Name) -> Diagnostic {
+        let hint = match self.roots.contains_key(first.as_str()) {
+            true => "the library's listing has the paths that programs may use",
+            false => "an item needs `pub` to be used outside its module",
+        };
+        Diagnostic::error("E0104", name.span, format!("`{name}` is private")).with_hint(hint)
     }
 
     fn explain_unknown(
@@ -127,6 +132,11 @@ impl Db {
             let import = format!("use {module}::{name};");
             let fix = self.new_import(from, &import);
             return Diagnostic { fix, ..error.with_hint(format!("add `{import}`")) };
+        }
+        if self.is_would_be_behaviour(from, name.as_str()) {
+            return error.with_hint(
+                "a file has a type once it is a behaviour: give it a field, or `on start() {}`",
+            );
         }
         for module in self.lexical_chain(from).chain(self.preludes.iter().copied()) {
             let names = self[module].names.borrow();
@@ -205,4 +215,10 @@ impl Db {
             _ => error,
         }
     }
+}
+
+fn explain_ambiguous(name: &Name) -> Diagnostic {
+    let message = format!("`{name}` is brought in by more than one `*` import");
+    Diagnostic::error("E0112", name.span, message)
+        .with_hint("import the one that you mean by name, or write its path")
 }

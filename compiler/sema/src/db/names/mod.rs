@@ -70,6 +70,8 @@ pub(super) enum Target {
 pub(crate) struct Binding {
     pub(crate) res: Res,
     pub(crate) visibility: Visibility,
+    /// Whether another glob brings something else of the same name.
+    is_ambiguous: bool,
 }
 
 /// Why a path leads nowhere, by the index of the name at fault.
@@ -77,6 +79,7 @@ enum Lost {
     /// With what was searched, unless that was the scope.
     Missing(usize, Option<Res>),
     Private(usize),
+    Ambiguous(usize),
 }
 
 pub(super) const PRIMITIVES: [(&str, Head); 16] = [
@@ -139,9 +142,17 @@ impl Db {
 
     /// What an unqualified name stands for.
     pub(crate) fn lookup(&self, module: ModuleId, name: &str, namespace: Namespace) -> Option<Res> {
-        let mut chain = self.lexical_chain(module);
-        let found = chain.find_map(|module| self.lookup_in(module, name, namespace));
+        let found = self.lookup_lexical(module, name, namespace);
         found.map(|binding| binding.res).or_else(|| self.lookup_global(name, namespace))
+    }
+
+    fn lookup_lexical(
+        &self,
+        module: ModuleId,
+        name: &str,
+        namespace: Namespace,
+    ) -> Option<Binding> {
+        self.lexical_chain(module).find_map(|module| self.lookup_in(module, name, namespace))
     }
 
     fn lookup_global(&self, name: &str, namespace: Namespace) -> Option<Res> {
@@ -182,7 +193,8 @@ impl Db {
     ) -> Option<Binding> {
         let names = self[module].names.borrow();
         names.get(name)?.iter().filter(|entry| accept(entry)).find_map(|entry| {
-            Some(Binding { res: self.follow(entry, namespace)?, visibility: entry.visibility })
+            let res = self.follow(entry, namespace)?;
+            Some(Binding { res, visibility: entry.visibility, is_ambiguous: false })
         })
     }
 
@@ -219,15 +231,23 @@ impl Db {
             return None;
         }
         visited.push(module);
-        globs.iter().find_map(|&glob| {
-            let res = match self.import_target(glob, Namespace::Type)? {
+        let found = globs.iter().filter_map(|&glob| {
+            let visibility = self[glob].visibility;
+            match self.import_target(glob, Namespace::Type)? {
                 Res::Module(source) => {
                     let binding = with_stack(|| self.search(source, name, namespace, visited))?;
-                    self.can_see(module, binding.visibility).then_some(binding.res)?
+                    let is_seen = self.can_see(module, binding.visibility);
+                    is_seen.then_some(Binding { visibility, ..binding })
                 }
-                other => self.enum_member(other, name)?,
-            };
-            Some(Binding { res, visibility: self[glob].visibility })
+                other => {
+                    let res = self.enum_member(other, name)?;
+                    Some(Binding { res, visibility, is_ambiguous: false })
+                }
+            }
+        });
+        found.reduce(|first, other| {
+            let differs = first.res != other.res && ![first.res, other.res].contains(&Res::Error);
+            Binding { is_ambiguous: first.is_ambiguous || other.is_ambiguous || differs, ..first }
         })
     }
 

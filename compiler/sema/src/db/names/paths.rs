@@ -52,7 +52,11 @@ impl Db {
             ("self", Namespace::Type) => Some(Res::Module(own())),
             ("super", Namespace::Type) => self.outer_module(own()),
             ("crate", Namespace::Type) => self.ancestors(from).last().map(Res::Module),
-            (name, _) => self.lookup(from, name, first_namespace),
+            (name, _) => match self.lookup_lexical(from, name, first_namespace) {
+                Some(binding) if binding.is_ambiguous => return Err(Lost::Ambiguous(0)),
+                Some(binding) => Some(binding.res),
+                None => self.lookup_global(name, first_namespace),
+            },
         };
         self.offer(names[0], || Site::Scope(from, first_namespace));
         let first = first.ok_or(Lost::Missing(0, None))?;
@@ -87,8 +91,11 @@ impl Db {
                     self.outer_module(module).ok_or(Lost::Missing(index, Some(res)))?
                 }
                 Res::Module(module) => match self.lookup_in(module, name.as_str(), namespace) {
-                    Some(binding) if self.can_see(from, binding.visibility) => binding.res,
-                    Some(_) => return Err(Lost::Private(index)),
+                    Some(binding) if !self.can_see(from, binding.visibility) => {
+                        return Err(Lost::Private(index));
+                    }
+                    Some(binding) if binding.is_ambiguous => return Err(Lost::Ambiguous(index)),
+                    Some(binding) => binding.res,
                     None => self
                         .implicit_member(module, name.as_str(), namespace)
                         .ok_or(Lost::Missing(index, Some(res)))?,
@@ -107,9 +114,7 @@ impl Db {
     /// is built in, wherever Rust keeps it.
     fn implicit_member(&self, module: ModuleId, name: &str, namespace: Namespace) -> Option<Res> {
         match name {
-            _ if module == self.roots["host"] => self.lookup_host(name, namespace).or_else(|| {
-                self.host_module(name).filter(|_| namespace == Namespace::Type).map(Res::Module)
-            }),
+            _ if module == self.roots["host"] => self.lookup_host(name, namespace),
             _ if namespace == Namespace::Value => None,
             _ if !self.in_library(module) => {
                 self.project_file(name).filter(|_| module == self.root()).map(Res::Module)
