@@ -75,7 +75,7 @@ impl Snapshot {
         new: &str,
     ) -> Result<Renaming, Refusal> {
         let start = self.renamable(position)?;
-        if !is_free_name(new) {
+        if !is_name(new) {
             return Err(Refusal(format!("`{new}` cannot be a name")));
         }
         let draft = self.draft(workspace, start, new);
@@ -92,7 +92,7 @@ impl Snapshot {
             return Err(Refusal("there is nothing to rename here".to_owned()));
         };
         let why = match self.analysis.exposure(found.symbol) {
-            _ if !is_free_name(self.snippet(found.span)) => "is part of the language",
+            _ if !is_name(self.snippet(found.span)) => "is part of the language",
             _ if !self.is_declared_by_user(found.symbol) => "belongs to the library",
             Exposure::File => "is named after its file: rename that",
             Exposure::Foreign => "is the name that VRChat or another program uses",
@@ -196,11 +196,6 @@ impl Snapshot {
         let errors = self.analysis.diagnostics().iter().filter(|it| it.is_error());
         errors.map(|error| error.message.clone()).collect()
     }
-}
-
-/// `this` is no keyword to the parser, but it is taken.
-fn is_free_name(text: &str) -> bool {
-    is_name(text) && text.trim_start_matches("r#") != "this"
 }
 
 /// The whole of `x` or `ref mut x` in a struct's braces, if `name` is its `x`.
