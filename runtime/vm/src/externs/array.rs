@@ -177,12 +177,35 @@ pub(super) fn bytes_of(array: &Array) -> Result<Ref<'_, [u8]>> {
 }
 
 fn copy_values(from: &Array, source: Range<usize>, to: &Array, target: Range<usize>) {
+    let (source, target) = match &mut *to.elements_mut() {
+        Elements::Values(slots) if from.identity() == to.identity() => shift(slots, source, target),
+        _ => (source, target),
+    };
     let mut values = match &*from.elements() {
         Elements::Values(values) => values[source].to_vec(),
         Elements::Packed(_) => unreachable!("primitives are copied as bytes"),
     };
     if let Elements::Values(slots) = &mut *to.elements_mut() {
         slots[target].swap_with_slice(&mut values);
+    }
+}
+
+/// Does most of an overlapping copy by moving, which is far quicker than cloning. Gives the
+/// source and the target of the copy that is left to do.
+fn shift<T>(
+    slots: &mut [T],
+    source: Range<usize>,
+    target: Range<usize>,
+) -> (Range<usize>, Range<usize>) {
+    let distance = source.start.abs_diff(target.start);
+    if distance >= source.len() {
+        (source, target)
+    } else if target.start < source.start {
+        slots[target.start..source.end].rotate_left(distance);
+        (target.end - distance..target.end, target.end..source.end)
+    } else {
+        slots[source.start..target.end].rotate_right(distance);
+        (target.start..target.start + distance, source.start..target.start)
     }
 }
 
@@ -261,4 +284,23 @@ fn sort(keys: Array, items: Option<Array>, start: i32, count: i32) -> Result<()>
     let compare = |a, b| order(&element(&keys, a), &element(&keys, b));
     let swap = |a, b| std::iter::once(&keys).chain(&items).for_each(|array| array.swap(a, b));
     super::sort::introsort(range, keys.len(), &compare, &swap)
+}
+
+#[cfg(test)]
+mod tests {
+    use udonc_program::{Array, Type, Value};
+
+    #[test]
+    fn a_copy_within_an_array_reads_before_it_writes() {
+        let boxed = |numbers: [i32; 6]| numbers.map(Value::Int32);
+        for count in 0..=6 {
+            for (start, at) in (0..=6 - count).flat_map(|a| (0..=6 - count).map(move |b| (a, b))) {
+                let mut expected = [0, 1, 2, 3, 4, 5];
+                let array = Array::from_values(&Type::Object, boxed(expected));
+                expected.copy_within(start..start + count, at);
+                super::copy_values(&array, start..start + count, &array, at..at + count);
+                assert_eq!(Vec::from_iter(array.iter()), boxed(expected), "{count} from {start}");
+            }
+        }
+    }
 }
