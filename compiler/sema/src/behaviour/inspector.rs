@@ -38,9 +38,6 @@ pub(crate) fn check_members(db: &Db, id: AdtId) {
         let members = db.members(id, variant);
         for (member, ty) in members.iter().zip(types) {
             check(db, &member.attrs, ty, &|name| members.iter().any(|it| it.name.text == name));
-            if let Some(meta) = member.attrs.get("hide") {
-                db.report(mistake(meta, "only a whole field can be hidden"));
-            }
         }
     }
 }

@@ -218,8 +218,9 @@ pub struct ShortParam {
     pub ty: Option<TypeId>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Arm {
+    pub attrs: Attrs,
     pub pat: PatId,
     pub guard: Option<ExprId>,
     pub body: ExprId,

@@ -214,6 +214,11 @@ fn arm<'s>() -> impl Rule<'s, Arm> {
             .ignore_then(body),
         expr_node(expected("`=>`").ignore_then(skip_arm)),
     ));
-    let arm = group((pattern(), guard(), body)).map(|(pat, guard, body)| Arm { pat, guard, body });
-    dropped(outer_attrs()).ignore_then(arm)
+    let attrs = outer_attrs().build(|attrs, _, state| refuse_cfg(attrs, state));
+    group((attrs, pattern(), guard(), body)).map(|(attrs, pat, guard, body)| Arm {
+        attrs,
+        pat,
+        guard,
+        body,
+    })
 }
