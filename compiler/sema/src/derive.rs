@@ -69,9 +69,13 @@ impl Derive {
     }
 }
 
-/// The variant that a derived `Default` gives.
+/// The variant that a derived `Default` gives, if just one is marked.
 pub(crate) fn default_variant(db: &Db, id: AdtId) -> Option<u32> {
-    let marked =
-        db.written_variants(&db[id].decl).iter().position(|variant| variant.attrs.has("default"));
-    if db[id].is_enum { marked.map(|index| index as u32) } else { Some(0) }
+    if !db[id].is_enum {
+        return Some(0);
+    }
+    let variants = (0..).zip(db.written_variants(&db[id].decl));
+    let mut marked = variants.filter(|(_, variant)| variant.attrs.has("default"));
+    let (index, _) = marked.next()?;
+    marked.next().is_none().then_some(index)
 }

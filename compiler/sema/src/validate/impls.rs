@@ -176,7 +176,7 @@ fn derived(db: &Db, id: ImplId, adt: AdtId, derive: Derive) {
                 db[id].span,
                 "a derived `Default` needs to know the variant",
             );
-            return db.report(error.with_hint("put `#[default]` on one"));
+            return db.report(error.with_hint("put `#[default]` on exactly one"));
         };
         variants = vec![variant];
     }

@@ -4,7 +4,7 @@ mod sites;
 mod table;
 
 use smol_str::SmolStr;
-use udonc_syntax::ast::{self, Attrs, ItemKind, Meta};
+use udonc_syntax::ast::{self, Attrs, ItemKind, Meta, MetaKind};
 use udonc_syntax::{Diagnostic, Span};
 
 use self::sites::Site;
@@ -15,8 +15,10 @@ use crate::hints;
 pub(super) fn validate(db: &Db) {
     sites::for_each(db, &mut |attrs, _, site| {
         for meta in &attrs.list {
-            let mistake =
-                unknown(meta).or_else(|| misplaced(meta, site)).or_else(|| malformed(meta, attrs));
+            let mistake = unknown(meta)
+                .or_else(|| misplaced(meta, site))
+                .or_else(|| repeated(meta, attrs))
+                .or_else(|| malformed(meta, attrs));
             mistake.into_iter().for_each(|error| db.report(error));
         }
     });
@@ -56,17 +58,39 @@ fn refused_cfg(meta: &Meta, site: Site) -> Option<Diagnostic> {
     is_always_built.then(|| hints::cfg_in_a_build(meta.span))
 }
 
+/// Only the first would be read.
+fn repeated(meta: &Meta, beside: &Attrs) -> Option<Diagnostic> {
+    let name = meta.name.as_str();
+    let adds_up = table::placement(name).is_none() || matches!(name, "derive" | "renamed_from");
+    let is_first = beside.get(name).is_some_and(|first| first.span == meta.span);
+    let message = format!("`#[{name}]` is given more than once");
+    (!adds_up && !is_first).then(|| Diagnostic::error("E0113", meta.span, message))
+}
+
 /// The arguments of other attributes are judged where they are read.
 fn malformed(meta: &Meta, beside: &Attrs) -> Option<Diagnostic> {
     let is_one_of = |words: [&str; 2]| words.iter().any(|word| argument(meta, word).is_some());
+    let is_word = matches!(meta.kind, MetaKind::Word);
+    let expected = argument(meta, "expected").unwrap_or(meta).string();
     let message = match meta.name.as_str() {
         "export_name" if meta.string().is_none_or(str::is_empty) => {
-            "`export_name` needs a name, as in `#[export_name = \"Open\"]`"
+            "`export_name` needs a name, as in `#[export_name = \"Open\"]`".to_owned()
         }
-        "inline" if !meta.args().is_empty() && !is_one_of(["always", "never"]) => {
-            "write `#[inline]`, `#[inline(always)]` or `#[inline(never)]`"
+        "inline" if !is_word && !is_one_of(["always", "never"]) => {
+            "write `#[inline]`, `#[inline(always)]` or `#[inline(never)]`".to_owned()
         }
-        "should_panic" if !beside.has("test") => "`#[should_panic]` needs `#[test]` beside it",
+        "should_panic" if !beside.has("test") => {
+            "`#[should_panic]` needs `#[test]` beside it".to_owned()
+        }
+        "should_panic" if !is_word && expected.is_none() => {
+            "write `#[should_panic]` or `#[should_panic(expected = \"text\")]`".to_owned()
+        }
+        name @ ("default" | "hide") if !is_word => format!("`#[{name}]` takes no arguments"),
+        name @ ("derive" | "network" | "sync" | "test")
+            if matches!(meta.kind, MetaKind::Value(_)) =>
+        {
+            format!("the arguments of `{name}` go in brackets: `#[{name}(…)]`")
+        }
         _ => return None,
     };
     Some(Diagnostic::error("E0113", meta.span, message))
