@@ -43,6 +43,7 @@ pub(crate) enum Problem {
         message: String,
     },
     EvaluationTooLong(SmolStr),
+    NestedTooDeeply(SmolStr),
     UsedTooEarly {
         name: SmolStr,
         at: Span,
@@ -138,6 +139,10 @@ impl Problem {
                         "compile-time code has {} steps and 64 MiB; look for an endless loop, or fill it in `on start`",
                         limits::EVALUATION_STEPS
                     ))
+            }
+            Problem::NestedTooDeeply(name) => {
+                error("E0514", &format!("the value of `{name}` is nested too deeply to be stored"))
+                    .with_hint("make it a private field, which is built when the behaviour starts")
             }
             Problem::BehaviourInTest => error("E0516", "a test runs outside any behaviour")
                 .with_label("this uses a field, `this` or a wait")

@@ -63,6 +63,9 @@ pub(crate) fn constants(
         let values = budget.call(&mut interpreter, constant.function).map_err(|stop| {
             problem(stop, &function.name, constant.span, module, sources).at(constant.span)
         })?;
+        if !nests_within(&values, limits::CONSTANT_DEPTH) {
+            return Err(Problem::NestedTooDeeply(function.name.clone()).at(constant.span).into());
+        }
         module.functions[constant.function] = returning(function, values);
     }
     Ok(())
@@ -112,7 +115,9 @@ impl<'a> Fields<'a> {
             };
         }
         match self.run(initialiser) {
-            Ok(values) => Ok((is_public || is_storable(&values)).then_some(values)),
+            Ok(values) => {
+                Ok((is_public || nests_within(&values, limits::STORED_DEPTH)).then_some(values))
+            }
             Err(Stop::NeedsWorld(_)) if !is_public => Ok(None),
             Err(stop) => Err(problem(stop, field, span, self.module, self.sources)),
         }
@@ -157,10 +162,10 @@ impl<'a> Fields<'a> {
     }
 }
 
-/// Whether the arrays nest shallowly enough for the serializer. A long linked list does not.
-fn is_storable(values: &[Value]) -> bool {
+/// Whether arrays of objects stand less than `depth` deep. A long linked list's do not.
+fn nests_within(values: &[Value], depth: usize) -> bool {
     let mut level = values.to_vec();
-    for _ in 0..limits::STORED_DEPTH {
+    for _ in 0..depth {
         let mut seen = FxHashSet::default();
         let nested = level.iter().filter_map(|value| match value {
             Value::Array(array) if *array.element_type() == Type::Object => Some(array),

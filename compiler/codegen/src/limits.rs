@@ -26,3 +26,6 @@ pub(crate) const EVALUATED_BYTES: usize = 256 << 20;
 
 /// Arrays inside each other in a field's first value. A deeper one is built at run time.
 pub(crate) const STORED_DEPTH: usize = 32;
+
+/// The same in a constant, which cannot wait for run time. This is what the serializer takes.
+pub(crate) const CONSTANT_DEPTH: usize = udonc_program::Node::MAX_DEPTH;

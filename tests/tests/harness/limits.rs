@@ -28,6 +28,7 @@ const CASES: &[Case] = &[
     ("endless_recursion", "build", || constant("f() + 1"), "E0514"),
     ("table", "build", || "const T: [u8; 2000000000] = [1; 2000000000];".to_owned() + &printing("T[0]"), "E0514"),
     ("field", "build", || "let mut t = [0; 2000000000];".to_owned() + &printing("t[0]"), "E0514"),
+    ("linked_list", "build", long_linked_list, "`LIST` is nested too deeply"),
     ("many_tables", "build", || forty("", "pub let t{n} = [0i64; 7000000];"), "E0514"),
     ("doubling_struct", "build", || structs("let mut a: Option<T40> = None; on start() { a = None; }"), "too large"),
     ("doubling_public_struct", "build", || structs("pub let a: T40;"), "too large"),
@@ -91,6 +92,12 @@ fn forty(first: &str, line: &str) -> String {
 
 fn structs(usage: &str) -> String {
     forty("pub struct T0(i32);", "pub struct T{n}(T{m}, T{m});") + usage
+}
+
+fn long_linked_list() -> String {
+    let list = "enum List { End, Link(Box<List>) }
+        const LIST: List = (0..200).fold(List::End, |rest, _| List::Link(Box::new(rest)));";
+    list.to_owned() + &printing("matches!(LIST, List::End)")
 }
 
 fn doubling_instances() -> String {
