@@ -131,6 +131,8 @@ fn events_and_fields_are_typed(folder: &Folder) {
     folder.udonc(2, &["run", "a.ud", "--event", "add(1)"]).says(&["add(i32, String)"]);
     folder.udonc(2, &["run", "a.ud", "--set", "step=1.5"]).says(&["`i32`"]);
     folder.udonc(2, &["run", "a.ud", "--set", "total=1"]).says(&["`total`"]);
+    folder.write("b.ud", "pub let hinge: Transform;");
+    folder.udonc(2, &["run", "b.ud", "--set", "hinge=1"]).says(&["`None`", "`test::add`"]);
 }
 
 fn an_event_goes_by_its_handlers_name(folder: &Folder) {

@@ -116,6 +116,10 @@ fn export_called<'p>(program: &'p Program, name: &str) -> Result<&'p str> {
 fn value(text: &str, symbol: &Symbol, receiver: &str) -> Result<Value> {
     let ty = symbol.ty.as_ref().unwrap_or(&Type::Object);
     literal::parse(text, ty).ok_or_else(|| {
+        if literal::parse("None", ty).is_some() {
+            return Error::usage(format!("`{receiver}` can be given nothing but `None` here"))
+                .with_hint("a `#[test]` can make an object for it, with `test::add`");
+        }
         let (ty, text) = (type_name(ty), text.trim());
         Error::usage(format!("`{receiver}` needs a value of type `{ty}`, not `{text}`"))
     })
